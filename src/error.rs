@@ -27,3 +27,9 @@ impl Error {
         Self::Input(input::Error(message.into()))
     }
 }
+
+impl From<ride::Diverged> for Error {
+    fn from(cause: ride::Diverged) -> Self {
+        Self::NoResult(cause.to_string())
+    }
+}

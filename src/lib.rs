@@ -19,4 +19,4 @@ mod report;
 mod store;
 
 pub use error::Error;
-pub use {exchange, input, ride, search, study, suspension, table, tuning};
+pub use {damper, exchange, input, learn, ride, search, study, suspension, table, tuning, twin};

@@ -9,6 +9,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 JOUNCE = Path(os.environ.get("JOUNCE", ROOT / "target/release/jounce")).resolve()
+# Other people's files, which are not in the repository.
+SHARED = Path(os.environ.get("JOUNCE_SHARED", ROOT.parent / "shared")) / "data"
 
 
 @pytest.fixture(scope="session")

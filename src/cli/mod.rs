@@ -58,13 +58,16 @@ enum Command {
     /// Train and test a force controller for an active damper
     #[command(subcommand)]
     Force(jobs::force::Command),
+    /// Learn a damper from its logs, predict with it, and watch it for wear
+    #[command(subcommand)]
+    Twin(jobs::twin::Command),
     /// Make suspension files from a table of hard points, or from another program's file
     Import(jobs::import::Options),
     /// Write hard points for CAD or ADAMS, and curves as a workbook
     Export(jobs::export::Options),
     /// Give a measured road's spectrum, ISO 8608 class and IRI, or generate a road
     Road(Box<jobs::road::Options>),
-    /// Find the LQR weights that ride best within limits on force, tire load and travel
+    /// Find the LQR weights, or a damper's agent, that ride best within limits on force, tire load and travel
     Tune(jobs::tune::Options),
 }
 
@@ -88,6 +91,18 @@ pub fn main() -> ExitCode {
         }
         Command::Force(jobs::force::Command::Test(options)) => {
             cli.show(jobs::force::test::run(options, common))
+        }
+        Command::Twin(command) => {
+            use jobs::twin::{Command, ablate, fit, monitor, predict, simulate};
+            match command {
+                Command::Fit(options) => {
+                    cli.show(watch(quiet, |observer| fit::run(options, common, observer)))
+                }
+                Command::Predict(options) => cli.show(predict::run(options, common)),
+                Command::Monitor(options) => cli.show(monitor::run(options, common)),
+                Command::Simulate(options) => cli.show(simulate::run(options, common)),
+                Command::Ablate(options) => cli.show(ablate::run(options, common)),
+            }
         }
         Command::Analyze(options) => cli.show(jobs::analyze::run(options, common)),
         Command::Rank(options) => cli.show(jobs::rank::run(options, common)),

@@ -9,6 +9,8 @@ use search::{Observer, Progress};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
+/// How finely the bar moves.
+const STEPS: u64 = 10_000;
 /// A short job shows no progress at all.
 const FIRST_SHOWN: Duration = Duration::from_millis(500);
 /// Without a terminal, as in a log, progress is a line this often.
@@ -26,7 +28,7 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
         eprintln!("warning: Ctrl-C will lose the results: {error}");
     }
     let style = ProgressStyle::with_template("{bar:24} {eta:>3} left  {wide_msg}");
-    let bar = ProgressBar::no_length().with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    let bar = ProgressBar::new(STEPS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
     let mut next_shown = Instant::now() + FIRST_SHOWN;
     let result = job(&mut |progress| {
         if !quiet && Instant::now() >= next_shown {
@@ -34,8 +36,11 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
                 eprintln!("{}", describe(progress));
                 next_shown = Instant::now() + LOG_INTERVAL;
             } else {
-                bar.set_length(progress.budget as u64);
-                bar.set_position(progress.evaluations as u64);
+                let done = match progress.stage {
+                    Some((_, done)) if progress.budget == 0 => done,
+                    _ => progress.evaluations as f64 / progress.budget as f64,
+                };
+                bar.set_position((STEPS as f64 * done) as u64);
                 bar.set_message(describe(progress));
             }
         }
@@ -50,15 +55,14 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
 }
 
 fn describe(progress: &Progress) -> String {
-    let mut count = format!("{} of {} designs", progress.evaluations, progress.budget);
-    if let Some((stage, done)) = progress.stage {
-        count += &format!("; {stage}, {:.0}%", 100.0 * done);
-    }
-    match progress.best {
-        Some(best) => format!(
-            "{count}; best so far: {} bands met, mean objective {:.4}",
+    let count = (progress.budget > 0)
+        .then(|| format!("{} of {} designs", progress.evaluations, progress.budget));
+    let stage = progress.stage.map(|(stage, done)| format!("{stage}, {:.0}%", 100.0 * done));
+    let best = progress.best.map(|best| {
+        format!(
+            "best so far: {} bands met, mean objective {:.4}",
             best.bands_met, best.mean_objective
-        ),
-        None => count,
-    }
+        )
+    });
+    [count, stage, best].into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -9,7 +9,7 @@ use table::Table;
 use super::offer::{self, AGENT, DESIGNS, Summary};
 use super::{Common, check_count};
 use crate::Error;
-use crate::store::{self, Record};
+use crate::store::Record;
 
 /// Which agent to ask, and for how much.
 #[derive(Clone, Debug, clap::Args)]
@@ -37,7 +37,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         )
         .into());
     }
-    let policy: Policy = store::read_versioned(&agent)?;
+    let policy: Policy = input::read_versioned(&agent)?;
     if !policy.fits(definition) {
         return Err(input::Error::in_file(&agent, "is damaged, or belongs to another study").into());
     }

@@ -16,6 +16,8 @@ pub mod sample;
 pub mod sensitivity;
 pub mod tolerance;
 pub mod tune;
+pub mod tune_valve;
+pub mod twin;
 
 mod at_design;
 mod designs;
@@ -24,8 +26,10 @@ mod offer;
 mod surrogate;
 
 use std::fmt::Display;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use search::{Observer, Progress};
 use serde::Serialize;
 
 /// The options that every job takes.
@@ -60,6 +64,16 @@ fn check_count(option: &str, count: usize) -> Result<usize, crate::Error> {
         1..=MOST_EVALUATIONS => Ok(count),
         _ => Err(crate::Error::option(format!("make {option} between 1 and {MOST_EVALUATIONS}"))),
     }
+}
+
+/// An observer for work that evaluates no designs, and knows only the share that is done.
+fn stage(observer: Observer, name: &'static str) -> impl FnMut(f64) -> ControlFlow<()> {
+    move |done| observer(&Progress { stage: Some((name, done)), ..Progress::default() })
+}
+
+/// For a job that has nothing to show until it ends.
+fn interrupted() -> crate::Error {
+    crate::Error::NoResult("interrupted; nothing was written".to_owned())
 }
 
 /// A number for a terminal: three decimals, or a word for NaN.

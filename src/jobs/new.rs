@@ -26,6 +26,7 @@ const EXAMPLES: &[Example] = &[
     example!("trailing-arm": "study.toml", "suspension.toml"),
     example!("spreadsheet": "hard-points.csv", "study.toml"),
     example!("quarter-car": "ride.toml"),
+    example!("semi-active": "ride.toml", "damper.toml"),
     example!("active-damper": "damper.toml"),
     example!("coil-spring": "study.toml", "model.py"),
 ];
@@ -35,7 +36,7 @@ const EXAMPLES: &[Example] = &[
 pub struct Options {
     /// Which example: double-wishbone, macpherson, five-link, push-rod, trailing-arm (a layout of
     /// your own), spreadsheet (a table to import), coil-spring (an outside simulator),
-    /// quarter-car or active-damper
+    /// quarter-car, semi-active or active-damper
     pub example: String,
     /// The folder to write it in; the example's name by default
     pub dir: Option<PathBuf>,

@@ -13,7 +13,7 @@ use table::Csv;
 use super::highest_yield::{self, YieldSummary};
 use super::surrogate::SurrogateSummary;
 use super::{designs, shown};
-use crate::store::{Folder, versioned};
+use crate::store::Folder;
 use crate::{Error, report};
 
 /// How many designs `designs.csv` holds at most.
@@ -139,7 +139,7 @@ pub(super) fn write(
     }
     folder.write(DESIGNS, designs_table(definition, history, &chosen).as_str())?;
     if let Some(policy) = &outcome.policy {
-        folder.write(AGENT, &versioned(policy)?)?;
+        folder.write(AGENT, &input::versioned(policy))?;
     }
 
     let progress = run.progress();

@@ -4,20 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use search::rank::k_levels;
 use serde::Serialize;
-use table::{Content, Csv, Table};
+use table::{Content, Table};
 
 use super::Common;
 use crate::Error;
-use crate::store::NewFile;
+use crate::store::{NewFile, header_with};
 
 /// What a column `k` of the input is called in the output.
 const PREVIOUS: &str = "k_previous";
-/// How many rows are formatted before they are written, and how many of them by one thread.
-const BLOCK: usize = 8192;
-const TASK: usize = 256;
 
 /// What to rank.
 #[derive(Clone, Debug, clap::Args)]
@@ -90,8 +86,11 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         ));
     }
     let mut warnings = Vec::new();
-    file.write(header(&table, &mut warnings).as_str())?;
-    write_rows(&table, &ks, &mut file)?;
+    file.write(header_with(&table, &["k"], &mut warnings).as_str())?;
+    file.write_rows(ks.len(), |row, csv| {
+        table.copy_row(row, csv);
+        csv.number(ks[row].map_or(f64::NAN, f64::from));
+    })?;
 
     let unranked = ks.iter().filter(|k| k.is_none()).count();
     if unranked > 0 {
@@ -167,36 +166,6 @@ fn levels_of_complete_rows(mut values: Vec<f64>, signs: &[f64]) -> Vec<Option<i3
     }
     let mut levels = k_levels(&values[..kept * m], m).into_iter();
     is_complete.iter().map(|&complete| if complete { levels.next() } else { None }).collect()
-}
-
-/// The input's names and then `k`. A column that has that name already gets another.
-fn header(table: &Table, warnings: &mut Vec<String>) -> Csv {
-    let mut names: Vec<_> = table.columns().iter().map(|column| column.name.clone()).collect();
-    if let Some(taken) = names.iter().position(|name| name == "k") {
-        let (mut name, mut number) = (PREVIOUS.to_owned(), 1);
-        while names.contains(&name) {
-            number += 1;
-            name = format!("{PREVIOUS}_{number}");
-        }
-        warnings.push(format!("the table's own column `k` is written as `{name}`"));
-        names[taken] = name;
-    }
-    Csv::with_header(names.iter().map(String::as_str).chain(["k"]))
-}
-
-fn write_rows(table: &Table, ks: &[Option<i32>], file: &mut NewFile) -> Result<(), Error> {
-    for (block, ks) in ks.chunks(BLOCK).enumerate() {
-        let pieces = ks.par_chunks(TASK).enumerate().map(|(task, ks)| {
-            let mut piece = Csv::default();
-            for (row, k) in (block * BLOCK + task * TASK..).zip(ks) {
-                table.copy_row(row, &mut piece);
-                piece.number(k.map_or(f64::NAN, f64::from)).end_row();
-            }
-            piece
-        });
-        pieces.collect::<Vec<_>>().iter().try_for_each(|piece| file.write(piece.as_str()))?;
-    }
-    Ok(())
 }
 
 impl super::Summary for Summary {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use ride::{
-    Actuator, ClosedLoop, Course, Diverged, Feedback, Margins, Mode, RandomRoad, Signal, Signals,
-    Trace,
+    Actuator, ClosedLoop, Course, Diverged, Feedback, Margins, Mode, RandomRoad, Sample, Signal,
+    Signals, Trace,
 };
 use serde::Serialize;
 use table::Csv;
-use tuning::{Controller, Ride};
+use tuning::{Controller, DamperModel, Ride, ValveLaw};
 
 use super::{Common, shown};
 use crate::store::Folder;
@@ -31,7 +31,8 @@ pub struct Options {
 pub struct Figures {
     /// `K` of `f = -K x`.
     pub gain: [f64; 4],
-    /// The linear car's exact standard deviations. A bump, a sine and a semi-active damper have none.
+    /// The linear car's exact standard deviations. A bump, a sine, a semi-active actuator and a
+    /// `[damper]` have none.
     pub stationary: Option<Signals>,
     /// The standard deviations of the simulation, with everything that is not linear. NaN if it failed.
     pub simulated: Signals,
@@ -58,6 +59,8 @@ pub(crate) struct Design {
     pub name: &'static str,
     pub closed: ClosedLoop,
     pub trace: Result<Trace, Diverged>,
+    /// The log of the `[damper]`, if there is one.
+    pub strut: Vec<Sample>,
     pub figures: Figures,
 }
 
@@ -85,16 +88,22 @@ pub struct Summary {
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let ride = Ride::read(&options.ride)?;
     let (closed, course) = (ride.closed_loop()?, ride.drive.course(common.seed));
-    let name = if ride.controller == Controller::Passive { "Passive" } else { "Controlled" };
+    let law = ride
+        .damper
+        .as_ref()
+        .map(|damper| &damper.law)
+        .filter(|law| !matches!(law, ValveLaw::Fixed(_)));
+    let is_passive = ride.controller == Controller::Passive;
+    let name = if is_passive && law.is_none() { "Passive" } else { "Controlled" };
     let (design, passive) = rayon::join(
         || Design::new(name, &ride, closed, &course),
-        || Design::passive(&ride, &course).filter(|_| ride.controller != Controller::Passive),
+        || (!is_passive).then(|| Design::passive(&ride, &course)).flatten(),
     );
     let folder =
         Folder::create(common.out.as_deref(), "ride", ["time.csv", "summary.json", "report.html"])?;
     let summary = Summary {
         out: folder.path().to_owned(),
-        controller: ride.controller.name(),
+        controller: law.filter(|_| is_passive).map_or(ride.controller.name(), ValveLaw::name),
         figures: design.figures.clone(),
         passive: passive.as_ref().map(|passive| passive.figures.clone()),
         road_cutoff_cycles_per_m: ride.drive.random.map(|_| RandomRoad::BAND[0]),
@@ -102,7 +111,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         warnings: design.warnings(&ride),
     };
     if let Ok(trace) = &design.trace {
-        folder.write("time.csv", &time_table(&course, trace))?;
+        folder.write("time.csv", &time_table(&course, trace, &design.strut))?;
     }
     folder.write_summary(&summary)?;
     let designs: Vec<_> = passive.into_iter().chain([design]).collect();
@@ -112,14 +121,17 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 
 impl Design {
     pub fn new(name: &'static str, ride: &Ride, closed: ClosedLoop, course: &Course) -> Self {
-        let trace = ride.simulation(closed.feedback()).run(course);
+        let (trace, strut) = match ride.run(closed.feedback(), course) {
+            Ok((trace, strut)) => (Ok(trace), strut),
+            Err(cause) => (Err(cause), Vec::new()),
+        };
         let share = |of: fn(&Trace) -> f64| trace.as_ref().map_or(f64::NAN, of);
         let is_clipped = matches!(ride.actuator, Actuator::SemiActive { .. })
             && closed.feedback() != Feedback::default();
         let stationary = ride
             .drive
             .random
-            .filter(|_| !is_clipped)
+            .filter(|_| !is_clipped && ride.damper.is_none())
             .map(|road| closed.stationary(&road, ride.drive.speed));
         let simulated = trace.as_ref().map_or(Signals::from_fn(|_| f64::NAN), Trace::deviations);
         let deviations = stationary.unwrap_or(simulated);
@@ -144,7 +156,7 @@ impl Design {
                 .collect(),
             margins: (!is_clipped).then(|| closed.margins()),
         };
-        Self { name, closed, trace, figures }
+        Self { name, closed, trace, strut, figures }
     }
 
     /// The car with no controller, if it is stable so.
@@ -163,6 +175,12 @@ impl Design {
             Err(Diverged::TooStiff(_)) if self.figures.stationary.is_some() => None,
             _ => self.trace.as_ref().err().map(ToString::to_string),
         }
+    }
+
+    /// A warning if this drive takes a twin beyond its training.
+    pub fn untrusted(&self, model: &DamperModel) -> Option<String> {
+        let share = 100.0 * model.untrusted_share(&self.strut);
+        (share > 0.1).then(|| format!("the rod is faster than in the twin's logs {share:.1}% of the time; log a rougher run"))
     }
 
     pub fn warnings(&self, ride: &Ride) -> Vec<String> {
@@ -194,25 +212,33 @@ impl Design {
             warnings.push(format!("there are no simulated figures: {cause}"));
         }
         warnings.extend_from_slice(&ride.drive.warnings);
-        if ride.has_damper_table() {
+        if let Some(damper) = &ride.damper {
+            warnings.extend(self.untrusted(&damper.model));
+        } else if ride.has_real_damper() {
             warnings.push(format!("the linear figures take the damper's table as {:.0} N s/m at the wheel; the simulated ones use the table", ride.car.damping));
         }
         warnings
     }
 }
 
-fn time_table(course: &Course, trace: &Trace) -> String {
+fn time_table(course: &Course, trace: &Trace, strut: &[Sample]) -> String {
     use rayon::prelude::*;
     const ROWS_PER_TASK: usize = 4096;
-    let header =
-        Csv::with_header(["time_s", "road_m"].into_iter().chain(Signal::ALL.map(Signal::name)));
+    let of_strut = ["rod_velocity_m_per_s", "command", "damper_force_N"]
+        .into_iter()
+        .filter(|_| !strut.is_empty());
+    let header = Csv::with_header(
+        ["time_s", "road_m"].into_iter().chain(Signal::ALL.map(Signal::name)).chain(of_strut),
+    );
     let pieces = course.heights.par_chunks(ROWS_PER_TASK).enumerate().map(|(task, heights)| {
         let mut rows = Csv::default();
         for (sample, &height) in (task * ROWS_PER_TASK..).zip(heights) {
             let signals = Signal::ALL.map(|signal| trace.signals[signal][sample] + 0.0);
-            rows.numbers(&[sample as f64 / course.step.recip().round(), height])
-                .numbers(&signals)
-                .end_row();
+            rows.numbers(&[sample as f64 / course.step.recip().round(), height]).numbers(&signals);
+            if let Some(at) = strut.get(sample) {
+                rows.numbers(&[at.velocity, at.command[0], at.force]);
+            }
+            rows.end_row();
         }
         rows.into_string()
     });

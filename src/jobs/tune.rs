@@ -1,4 +1,4 @@
-//! `jounce tune`: a regulator's weights, from a goal and limits.
+//! `jounce tune`: a regulator's weights or a valve's agent, from a goal and limits.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use ride::Signal;
 use search::Observer;
 use serde::Serialize;
-use tuning::{Controller, Ride, Tuned, Tuner, WeightedSquares};
+use tuning::{Controller, Ride, Tuned, Tuner, ValveTuner, WeightedSquares};
 
 use super::ride::{Design, Figures, write_deviations};
-use super::{Common, check_count};
+use super::{Common, check_count, tune_valve};
 use crate::store::Folder;
 use crate::{Error, report};
 
@@ -24,7 +24,7 @@ pub struct Options {
     /// With dqn: the paper's own reward and steps, on a simulated road
     #[arg(long)]
     pub paper: bool,
-    /// The most designs to evaluate [default: the method's own]
+    /// The most designs, or episodes of an agent, to evaluate [default: the method's own]
     #[arg(long, value_name = "N")]
     pub evaluations: Option<usize>,
 }
@@ -75,9 +75,39 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
+/// What was tuned.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    /// A regulator's weights.
+    Regulator(Box<Summary>),
+    /// An agent, since the file's damper takes a command.
+    Valve(tune_valve::Summary),
+}
+
 /// Writes the tuned ride file, the summary and the report.
-pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
+pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Outcome, Error> {
     let ride = Ride::read(&options.ride)?;
+    let Some(tuner) = ValveTuner::new(&ride)? else {
+        return regulator(ride, options, common, observer)
+            .map(|summary| Outcome::Regulator(summary.into()));
+    };
+    if options.paper || !matches!(options.method, Method::Direct) {
+        return Err(Error::option(
+            "a damper's agent is trained one way; leave out --method and --paper",
+        ));
+    }
+    let episodes =
+        check_count("--evaluations", options.evaluations.unwrap_or(ValveTuner::EPISODES))?;
+    tune_valve::run(&ride, &tuner, episodes, common, observer).map(Outcome::Valve)
+}
+
+fn regulator(
+    ride: Ride,
+    options: &Options,
+    common: &Common,
+    observer: Observer,
+) -> Result<Summary, Error> {
     let tuner = Tuner::new(&ride)?;
     let method = options.chosen(&tuner)?;
     let budget =
@@ -179,13 +209,28 @@ fn cautions(
     rougher.into_iter().chain(missed).collect()
 }
 
-impl super::Summary for Summary {
+impl super::Summary for Outcome {
     fn warnings(&self) -> &[String] {
-        &self.warnings
+        match self {
+            Self::Regulator(summary) => &summary.warnings,
+            Self::Valve(summary) => &summary.warnings,
+        }
     }
 
     fn shortfall(&self) -> Option<String> {
-        self.shortfall.clone()
+        match self {
+            Self::Regulator(summary) => summary.shortfall.clone(),
+            Self::Valve(summary) => summary.shortfall.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Regulator(summary) => summary.fmt(f),
+            Self::Valve(summary) => summary.fmt(f),
+        }
     }
 }
 

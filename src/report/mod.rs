@@ -20,6 +20,8 @@ mod surrogate;
 mod table;
 mod tolerance;
 mod tuned;
+pub(crate) mod twin;
+mod valve;
 
 pub(crate) use analysis::analysis;
 pub(crate) use contest::contest;
@@ -31,3 +33,4 @@ pub(crate) use sensitivity::sensitivity;
 pub(crate) use table::significant;
 pub(crate) use tolerance::{interval, percent, tolerance};
 pub(crate) use tuned::tuned;
+pub(crate) use valve::valve;

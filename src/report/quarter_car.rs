@@ -56,6 +56,14 @@ fn number(value: Option<f64>, otherwise: &str) -> Cell {
     Cell::number(value.map_or(otherwise.to_owned(), significant))
 }
 
+/// How much of a limit is used, if there is one.
+pub fn limit_cell(share: Option<&f64>) -> Cell {
+    share.map_or(Cell::text(""), |&share| {
+        let tone = if share <= 1.0 { Tone::Good } else { Tone::Bad };
+        Cell::number(format!("{:.1}%", 100.0 * share)).with_tone(tone)
+    })
+}
+
 fn deviations(designs: &[Design]) -> Section {
     let rows = Signal::ALL.map(|signal| {
         let (unit, factor) = signal.usual_unit();
@@ -66,13 +74,7 @@ fn deviations(designs: &[Design]) -> Section {
                 Some(figures.simulated[signal]),
                 Some(most.max(-least)),
             ];
-            let limit = figures.limit_shares.get(signal.name()).map_or(Cell::text(""), |&share| {
-                Cell::number(format!("{:.1}%", 100.0 * share)).with_tone(if share <= 1.0 {
-                    Tone::Good
-                } else {
-                    Tone::Bad
-                })
-            });
+            let limit = limit_cell(figures.limit_shares.get(signal.name()));
             values
                 .into_iter()
                 .map(|value| number(value.map(|value| factor * value), "–"))
@@ -130,7 +132,7 @@ fn frequency_response(designs: &[Design]) -> Section {
     )
 }
 
-fn histories(course: &Course, designs: &[Design]) -> Section {
+pub fn histories(course: &Course, designs: &[Design]) -> Section {
     let samples = course.heights.len().min((SHOWN / course.step) as usize + 1);
     let times: Vec<_> = (0..samples).map(|sample| sample as f64 * course.step).collect();
     let line = |name: &str, record: &[f64], factor: f64| {
@@ -225,7 +227,7 @@ fn definitions(ride: &Ride) -> Section {
             significant(road.roughness * 1e6), RandomRoad::BAND[0], significant(road.deviation() * 1e3),
         )
     }));
-    texts.push("The simulation includes tire lift-off, stops, the actuator's limit and the damper's table; margins and transmissibilities do not. \
+    texts.push("The simulation includes tire lift-off, stops, the actuator's limit and the real damper; margins and transmissibilities take that as the rate above. \
         Wk is the comfort weighting of ISO 2631-1. Factors are searched from 0.01 to 100.".to_owned());
     Section::new("Definitions", texts.into_iter().map(Block::Text))
 }

@@ -35,8 +35,12 @@ impl Folder {
         &self.path
     }
 
+    pub fn file(&self, name: &str) -> Result<NewFile, Error> {
+        NewFile::at(self.path.join(name))
+    }
+
     pub fn write(&self, name: &str, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Error> {
-        let mut file = NewFile::at(self.path.join(name))?;
+        let mut file = self.file(name)?;
         file.write(contents)?;
         file.finish().map(drop)
     }

@@ -1,7 +1,9 @@
 //! Where results go, and what a run's folder remembers.
 
+mod annotated;
 mod files;
 mod record;
 
+pub(crate) use annotated::header_with;
 pub(crate) use files::{Folder, NewFile};
-pub(crate) use record::{Record, read_versioned, versioned};
+pub(crate) use record::Record;

@@ -5,8 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use input::Source;
-use serde::de::DeserializeOwned;
+use input::{Source, read_versioned, versioned};
 use serde::{Deserialize, Serialize};
 use study::Study;
 
@@ -16,8 +15,6 @@ use crate::Error;
 const FILE: &str = "run.json";
 const JOURNAL: &str = "evaluations.jsonl";
 const OWN_FILES: [&str; 3] = [FILE, JOURNAL, "simulations"];
-/// The version of every JSON file that a later command reads back.
-const VERSION: u32 = 1;
 /// These say how long or how hard to work, and change no design's result.
 const MAY_CHANGE: [&str; 6] = [
     "suspension",
@@ -27,33 +24,6 @@ const MAY_CHANGE: [&str; 6] = [
     "simulator.retries",
     "simulator.keep_folders",
 ];
-
-#[derive(Deserialize, Serialize)]
-struct Versioned<T> {
-    version: u32,
-    #[serde(flatten)]
-    content: T,
-}
-
-/// A value as the text of a stored file.
-pub(crate) fn versioned(content: &impl Serialize) -> Result<String, Error> {
-    serde_json::to_string(&Versioned { version: VERSION, content })
-        .map_err(|cause| Error::NoResult(cause.to_string()))
-}
-
-pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, input::Error> {
-    let text = input::read_text(path, 256 << 20)?;
-    let damaged = |cause| input::Error::in_file(path, format!("is damaged: {cause}"));
-    match serde_json::from_str::<Versioned<()>>(&text).map_err(damaged)?.version {
-        VERSION => serde_json::from_str(&text).map_err(damaged),
-        version => Err(input::Error::in_file(
-            path,
-            format!(
-                "has format version {version}, and this Jounce reads {VERSION}; use a newer one"
-            ),
-        )),
-    }
-}
 
 /// An input file as it was.
 #[derive(Deserialize, Serialize)]
@@ -163,7 +133,7 @@ impl Record {
         }
         files.extend(OWN_FILES.map(String::from));
         let folder = Folder::create(out, &self.job, &files)?;
-        folder.write(FILE, &versioned(self)?)?;
+        folder.write(FILE, &versioned(self))?;
         Ok(folder)
     }
 

@@ -465,3 +465,19 @@ def test_the_force_reports_show_the_summaries(run, show):
     page, tested = show(out), json.loads((out / "summary.json").read_text())
     body = charts(page, "In the quarter car")[1]["series"]["Network and PID"]["y"]
     assert max(map(abs, body)) == pytest.approx(tested["roads"]["bump"]["active"]["peak_m_per_s2"], rel=1e-6)
+
+
+def test_the_twin_reports_show_the_summaries(jounce, run, show, tmp_path):
+    healthy, worn = tmp_path / "healthy.csv", tmp_path / "worn.csv"
+    jounce("twin", "simulate", "road", "--duration", 20, "--out", healthy)
+    jounce("twin", "simulate", "road", "--duration", 20, "--loss", 0.3, "--onset", 9, "--out", worn)
+    names = ["--inputs", "displacement_mm,velocity_m_per_s,current_A", "--output", "force_N"]
+    twin = run("twin", "fit", healthy, *names)
+    drawn = charts(show(twin), "Test rows of healthy.csv")
+    assert len(drawn) == 5 and drawn[0]["series"]["Twin"]["x"][0] == pytest.approx(17, abs=0.2)
+    out = run("twin", "monitor", twin, worn)
+    gain = charts(show(out), "Over the last four seconds")[0]["series"]["Gain"]["y"]
+    assert gain == pytest.approx([100 * value for value in columns(out / "windows.csv")["gain"]], abs=1e-4)
+    ablation = run("twin", "ablate", healthy, *names, "--index", 300)
+    counts = charts(show(ablation), "Histograms")[3]["series"]["Rows"]["y"]
+    assert len(set(counts) - {0}) == 1

@@ -41,7 +41,7 @@ fn a_controller_is_trained_on_the_model_or_on_a_log_and_tested() {
         (with_force(-1.0), "seems reversed"),
         (with_force(1e-3), "in kN"),
         (rows[..500].join("\n"), "lasts 1.0 s"),
-        ([&rows[..2000], &rows[3000..]].concat().join("\n"), "does not follow the row before"),
+        ([&rows[..2000], &rows[3000..]].concat().join("\n"), "has a break after"),
         (log.replacen("force_N", "load", 1), "force_N"),
     ] {
         workshop.write("bad.csv", text);

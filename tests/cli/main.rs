@@ -7,4 +7,5 @@ mod road;
 mod studies;
 mod tune;
 mod tutorial;
+mod twin;
 mod workshop;

@@ -1,15 +1,13 @@
 """Other people's files, which are not in the repository: ../shared/data, or JOUNCE_SHARED/data."""
 
 import csv
-import os
 import tomllib
-from pathlib import Path
 
 import pytest
 
-from conftest import ROOT
+from conftest import SHARED
 
-GEOMETRY = Path(os.environ.get("JOUNCE_SHARED", ROOT.parent / "shared")) / "data/geometry"
+GEOMETRY = SHARED / "geometry"
 CORNERS = ["front-left", "front-right", "rear-left", "rear-right"]
 
 # Each file's layout, its suspensions, and words of its conclusions.

@@ -1,14 +1,12 @@
 """Other people's roads, which are not in the repository: ../shared/data, or JOUNCE_SHARED/data."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from conftest import JOUNCE, ROOT
+from conftest import JOUNCE, SHARED
 
-ROADS = Path(os.environ.get("JOUNCE_SHARED", ROOT.parent / "shared")) / "data/road"
+ROADS = SHARED / "road"
 
 
 def test_the_iri_is_that_of_the_profiles_authors(jounce, tmp_path):

@@ -20,7 +20,7 @@ fn main() {
             println!("  {mode:?}: {errors:.2?} %, settled after {:.3?} s", runs[3].settling_time());
         }
         for road in RoadTest::ALL {
-            let drives = [None, Some(&controller)].map(|active| road.drive(active));
+            let drives = [None, Some(&controller)].map(|active| road.drive(active).unwrap());
             let [passive, active] = drives.map(|drive| [drive.peak(), drive.rms()]);
             println!("  {road:?}: peak and RMS {active:.2?} m/s², passive {passive:.2?}");
         }

@@ -1,18 +1,17 @@
 //! The active damper's hydraulics. `docs/force.md` has the equations.
 
 use input::{Invalid, Source};
+use ride::Damper;
 use serde::{Deserialize, Serialize};
 
-use crate::PERIOD;
+use crate::{Command, PERIOD};
 
 /// The Euler steps in one control period.
-pub(crate) const SUBSTEPS: usize = 10;
-pub(crate) const SUBSTEP: f64 = PERIOD / SUBSTEPS as f64;
+const SUBSTEPS: usize = 10;
+const SUBSTEP: f64 = PERIOD / SUBSTEPS as f64;
 
-/// The rebound valve's current, the compression valve's, and the pump's flow into the rebound chamber.
-pub type Command = [f64; 3];
-
-/// A damper file's values.
+/// A damper file's values. Its [`Command`] is the rebound valve's current, the compression valve's,
+/// and the pump's flow into the rebound chamber.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct ActiveDamper {
@@ -101,6 +100,11 @@ impl ActiveDamper {
         Ok(())
     }
 
+    /// A new one, at rest.
+    pub fn start(&self) -> impl Damper {
+        Working(self, Hydraulics::default())
+    }
+
     /// The least and the greatest value of each command.
     pub fn limits(&self) -> [[f64; 2]; 3] {
         [[0.0, self.max_current], [0.0, self.max_current], [-self.max_flow, self.max_flow]]
@@ -133,7 +137,7 @@ impl ActiveDamper {
 
     /// One Euler step, under a command that is within the limits.
     #[inline]
-    pub(crate) fn substep(&self, state: &mut Hydraulics, command: Command, velocity: f64) {
+    fn substep(&self, state: &mut Hydraulics, command: Command, velocity: f64) {
         for (side, chamber, sign) in [(0, &self.rebound, 1.0), (1, &self.compression, -1.0)] {
             let inflow = sign * (chamber.area * velocity + state.lagged[2]);
             let outflow = self.outflow(chamber, state.pressures[side], state.lagged[side]);
@@ -151,6 +155,22 @@ impl ActiveDamper {
         let excess = pressure - self.cracking_pressure - chamber.pressure_per_current * current;
         self.bleed * pressure / (pressure + self.bleed_transition).sqrt()
             + excess.max(0.0) / chamber.valve_resistance
+    }
+}
+
+/// An active damper at work.
+struct Working<'a>(&'a ActiveDamper, Hydraulics);
+
+impl Damper for Working<'_> {
+    fn period(&self) -> f64 {
+        SUBSTEP
+    }
+
+    fn step(&mut self, [_, velocity]: [f64; 2], command: Command) -> f64 {
+        let Self(damper, state) = self;
+        let force = damper.force(state, velocity);
+        damper.substep(state, damper.clamped(command), velocity);
+        force
     }
 }
 

@@ -1,9 +1,8 @@
 //! The paper's quarter car, with the active damper beside its passive one.
 
-use ride::{Car, Feedback, Road};
+use ride::{Car, Diverged, Feedback, Road, Sensed, Signal, Simulation, Strut};
 
-use crate::active::{SUBSTEP, SUBSTEPS};
-use crate::{Controller, Hydraulics, Mode, PERIOD, Tracking};
+use crate::{Controller, Mode, PERIOD, Tracking};
 
 const CAR: Car = Car {
     body_mass: 375.0,
@@ -14,7 +13,8 @@ const CAR: Car = Car {
 };
 /// In m/s. The bump then excites the body's mode.
 const SPEED: f64 = 0.856;
-const PERIODS: usize = 5000;
+/// In s.
+const DURATION: f64 = 5.0;
 
 /// One of the paper's two roads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,43 +43,31 @@ impl RoadTest {
         ["bump", "waves"][self as usize]
     }
 
-    /// Drives the car, with the active damper if it has a `controller`. The tire stays on the road.
-    pub fn drive(self, controller: Option<&Controller>) -> Drive {
+    /// Drives the car, with the active damper if it has a `controller`.
+    pub fn drive(self, controller: Option<&Controller>) -> Result<Drive, Diverged> {
         let road = match self {
             Self::Bump => Road::Bump { height: 0.07, length: 0.8 },
             Self::Waves => Road::Sine { amplitude: 0.03, wavelength: SPEED / 4.0 },
         };
-        let heights = road.heights(SPEED, SPEED * SUBSTEP, PERIODS * SUBSTEPS, 0);
-        let ride_pid = Feedback::pid(-15_000.0, 2000.0, -100.0);
-        let mut active = controller.map(|own| (&own.damper, own.start(Mode::NetworkAndPid)));
-        let (mut state, mut command) = (Hydraulics::default(), [0.0; 3]);
-        let [mut body, mut wheel, mut body_speed, mut wheel_speed, mut integral] = [0.0; 5];
-        let mut drive = Drive::default();
-        for (substep, height) in heights.into_iter().enumerate() {
-            let (travel, velocity, is_sampled) =
-                (body - wheel, body_speed - wheel_speed, substep % SUBSTEPS == 0);
-            let mut strut = CAR.spring_rate * travel + CAR.damping * velocity;
-            if let Some((damper, force_loop)) = &mut active {
-                let force = damper.force(&state, velocity);
-                if is_sampled {
-                    let demand = ride_pid.force(&[body, wheel, body_speed, wheel_speed], integral);
-                    command = force_loop.step([travel, velocity], demand, force);
-                    integral += travel * PERIOD;
-                    drive.tracking.push(demand, force);
-                }
-                damper.substep(&mut state, command, velocity);
-                strut += force;
+        let heights = road.heights(SPEED, SPEED * PERIOD, (DURATION / PERIOD) as usize, 0);
+        let (course, car) = (ride::Course { step: PERIOD, heights }, Simulation::passive(CAR));
+        let mut tracking = Tracking::default();
+        let trace = match controller {
+            None => car.run(&course)?,
+            Some(controller) => {
+                let ride_pid = Feedback::pid(-15_000.0, 2000.0, -100.0);
+                let (damper, mut integral) = (&mut controller.damper.start(), 0.0);
+                let mut force_loop = controller.start(Mode::NetworkAndPid);
+                let controller = &mut |sensed: &Sensed| {
+                    let demand = ride_pid.force(&sensed.state, integral);
+                    integral += sensed.rod[0] * PERIOD;
+                    tracking.push(demand, sensed.force);
+                    force_loop.step(sensed.rod, demand, sensed.force)
+                };
+                car.run_with(&course, Strut { damper, controller, motion_ratio: 1.0 }, |_| 0.0)?.0
             }
-            if is_sampled {
-                drive.accelerations.push(-strut / CAR.body_mass);
-            }
-            // Semi-implicit Euler, at the hydraulics' step.
-            body_speed -= SUBSTEP * strut / CAR.body_mass;
-            wheel_speed += SUBSTEP * (strut + CAR.tire_rate * (height - wheel)) / CAR.wheel_mass;
-            body += SUBSTEP * body_speed;
-            wheel += SUBSTEP * wheel_speed;
-        }
-        drive
+        };
+        Ok(Drive { accelerations: trace.signals[Signal::BodyAcceleration].clone(), tracking })
     }
 }
 

@@ -69,11 +69,6 @@ impl Controller {
         Self { damper, inverse, gains, pid_alone }
     }
 
-    /// Whether a stored controller can be run.
-    pub fn is_whole(&self) -> bool {
-        self.inverse.is_whole() && self.damper.check().is_ok()
-    }
-
     /// A loop with no history.
     pub fn start(&self, mode: Mode) -> ForceLoop<'_> {
         let (inverse, gains) = match mode {
@@ -82,6 +77,16 @@ impl Controller {
             Mode::NetworkAlone => (Some(&self.inverse), Gains::default()),
         };
         ForceLoop { feedforward: Feedforward::new(inverse), pid: Pid::new(gains, &self.damper) }
+    }
+}
+
+impl input::Model for Controller {
+    const FILE: &str = "controller.json";
+    const NOUN: &str = "controller";
+    const MAKER: &str = "force train";
+
+    fn is_whole(&self) -> bool {
+        self.inverse.is_whole() && self.damper.check().is_ok()
     }
 }
 

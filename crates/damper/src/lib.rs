@@ -1,5 +1,6 @@
-//! An active damper, and the controller that makes it deliver a demanded force. Units are SI; the
-//! rod's velocity is positive in extension, and its force in tension.
+//! Physical dampers: a semi-active one with its test drives, and an active one with the controller
+//! that makes it deliver a demanded force. Units are SI; the rod's velocity is positive in
+//! extension, and its force in tension.
 
 mod active;
 mod car;
@@ -7,14 +8,19 @@ mod control;
 mod gains;
 mod inverse;
 mod log;
+mod programs;
 mod rig;
+mod valve;
 
-pub use active::{ActiveDamper, Chamber, Command, Hydraulics};
+pub use active::{ActiveDamper, Chamber, Hydraulics};
 pub use car::{Drive, RoadTest};
 pub use control::{Controller, ForceLoop, Gains, Mode};
 pub use inverse::{Inverse, Learning, Split};
-pub use log::{Excitation, Sample};
+pub use log::Excitation;
+pub use programs::{OBSTACLE_COLUMNS, OBSTACLE_RUNS, ROAD_COLUMNS, RoadProgram};
+pub use ride::{Command, Sample};
 pub use rig::{Scenario, Tracking};
+pub use valve::{Valve, ValveDamper};
 
 /// The control period, and the spacing of a log's samples and of the network's taps, in s.
-pub const PERIOD: f64 = 1e-3;
+pub const PERIOD: f64 = ride::TIME_STEP;

@@ -6,26 +6,13 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
 
-use crate::{ActiveDamper, Command, Hydraulics, PERIOD};
+use crate::{ActiveDamper, Command, Hydraulics, PERIOD, Sample};
 
 /// How long a training program runs, in s.
 const DURATION: f64 = 40.0;
 /// On the position, the velocity and the force. From a perfect log the network learns to rely on
 /// the rod's jerk, which in a car closes a loop through the wheel, and rings.
 const NOISE: [f64; 3] = [2e-5, 2e-3, 5.0];
-
-/// One row of a log. Rows are a [`PERIOD`] apart.
-#[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    /// The rod's extension.
-    pub position: f64,
-    /// Its rate.
-    pub velocity: f64,
-    /// The force on it.
-    pub force: f64,
-    /// What was commanded at this instant.
-    pub command: Command,
-}
 
 /// How the commands of a training log are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -40,7 +40,7 @@ fn the_passive_car_on_waves_has_its_frequency_response() {
     let (real, imaginary) = (20_580.0, 772.0 * omega);
     let below = f64::hypot(real * (wheel - body) - body * wheel, imaginary * (wheel - body));
     let expected = 0.03 * omega * omega * 200e3 * f64::hypot(real, imaginary) / below;
-    let steady = &RoadTest::Waves.drive(None).accelerations[4000..];
+    let steady = &RoadTest::Waves.drive(None).unwrap().accelerations[4000..];
     let amplitude = (2.0 * steady.iter().map(|value| value * value).sum::<f64>() / 1000.0).sqrt();
     assert!((amplitude / expected - 1.0).abs() < 5e-3, "{amplitude} {expected}");
 }
@@ -61,8 +61,8 @@ fn the_loop_learns_to_track_and_beats_its_parts() {
         let settling = Scenario::Step.run(&controller, Mode::NetworkAndPid).settling_time();
         assert!(settling.is_some_and(|time| time <= 0.06), "{seed}");
         assert!(
-            RoadTest::Bump.drive(Some(&controller)).peak()
-                < 0.5 * RoadTest::Bump.drive(None).peak(),
+            RoadTest::Bump.drive(Some(&controller)).unwrap().peak()
+                < 0.5 * RoadTest::Bump.drive(None).unwrap().peak(),
             "{seed}"
         );
 

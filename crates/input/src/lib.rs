@@ -5,8 +5,10 @@
 
 mod error;
 mod source;
+mod stored;
 mod text;
 
 pub use error::{Error, Invalid, did_you_mean};
 pub use source::{Source, to_toml};
+pub use stored::{Model, read_versioned, versioned};
 pub use text::read_text;

@@ -43,8 +43,9 @@ impl Activation {
     }
 }
 
+/// The hyperbolic tangent, with no branch or call.
 #[inline(always)]
-fn tanh<T: Real>(z: T) -> T {
+pub fn tanh<T: Real>(z: T) -> T {
     let grown = exp_m1(z + z);
     grown / (grown + T::of(2.0))
 }

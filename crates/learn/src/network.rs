@@ -41,17 +41,42 @@ impl<T: Real> Network<T> {
     ///
     /// # Panics
     /// If there is no layer, or a width is zero.
-    pub fn new(mut inputs: usize, shape: &[(usize, Activation)], random: &mut impl Rng) -> Self {
+    pub fn new(inputs: usize, shape: &[(usize, Activation)], random: &mut impl Rng) -> Self {
         assert!(inputs > 0 && !shape.is_empty() && shape.iter().all(|&(width, _)| width > 0));
-        let (mut layers, mut parameters) = (Vec::new(), Vec::new());
+        let mut network = Self::from_parts(inputs, shape, Vec::new());
+        for layer in &network.layers {
+            let bound = (layer.inputs as f64).sqrt().recip();
+            let draw = || T::of(random.random_range(-bound..bound));
+            network.parameters.resize_with(layer.parameters.end, draw);
+        }
+        network
+    }
+
+    pub(crate) fn from_parts(
+        mut inputs: usize,
+        shape: &[(usize, Activation)],
+        parameters: Vec<T>,
+    ) -> Self {
+        let mut layers: Vec<Layer> = Vec::new();
         for &(outputs, activation) in shape {
-            let range = parameters.len()..parameters.len() + (inputs + 1) * outputs;
-            let bound = (inputs as f64).sqrt().recip();
-            parameters.resize_with(range.end, || T::of(random.random_range(-bound..bound)));
-            layers.push(Layer { inputs, outputs, activation, parameters: range });
+            let start = layers.last().map_or(0, |layer| layer.parameters.end);
+            let parameters = start..start + (inputs + 1) * outputs;
+            layers.push(Layer { inputs, outputs, activation, parameters });
             inputs = outputs;
         }
         Self { layers, parameters }
+    }
+
+    /// The same network in another precision.
+    pub fn cast<U: Real>(&self) -> Network<U> {
+        let parameters = self.parameters.iter().map(|&value| U::of(value.into())).collect();
+        Network { layers: self.layers.clone(), parameters }
+    }
+
+    /// Multiplies the last layer's weights and biases by a factor.
+    pub fn scale_outputs(&mut self, factor: f64) {
+        let last = self.layers[self.layers.len() - 1].parameters.clone();
+        self.parameters[last].iter_mut().for_each(|parameter| *parameter *= T::of(factor));
     }
 
     /// The width of a row of inputs.
@@ -90,7 +115,12 @@ impl<T: Real> Network<T> {
             let (inputs, sums) = (columns(&before[index], layer.inputs), &mut after[0]);
             let (weights, biases) = self.weights_and_biases(layer);
             sums.resize(rows * layer.outputs, T::zero());
-            multiply(sums, weights, inputs);
+            if rows == 1 {
+                let weights = &self.parameters[layer.parameters.clone()];
+                vectorized!(combine(sums, weights, &before[index]));
+            } else {
+                multiply(sums, weights, inputs);
+            }
             vectorized!(for row in sums.chunks_exact_mut(layer.outputs) {
                 add(row, biases);
             });
@@ -192,6 +222,29 @@ pub(crate) fn columns<T>(values: &[T], height: usize) -> MatRef<'_, T> {
 fn multiply<T: Real>(product: &mut [T], left: MatRef<T>, right: MatRef<T>) {
     let product = MatMut::from_column_major_slice_mut(product, left.nrows(), right.ncols());
     matmul(product, Accum::Replace, left, right, T::one(), Par::Seq);
+}
+
+/// The columns of `weights` times the inputs, summed. For one row, as in a control loop, a
+/// library's product takes longer to set up than this takes to run.
+#[inline(always)]
+fn combine<T: Real>(sums: &mut [T], weights: &[T], inputs: &[T]) {
+    let (height, mut done) = (sums.len(), 0);
+    // A block's size is known, so its sums stay in registers.
+    macro_rules! in_blocks_of {
+        ($($size:literal),*) => {$(
+            for _ in 0..(height - done) / $size {
+                let mut block = [T::zero(); $size];
+                for (column, &input) in weights.chunks_exact(height).zip(inputs) {
+                    for (sum, &weight) in block.iter_mut().zip(&column[done..done + $size]) {
+                        *sum += weight * input;
+                    }
+                }
+                sums[done..done + $size].copy_from_slice(&block);
+                done += $size;
+            }
+        )*};
+    }
+    in_blocks_of!(32, 16, 8, 4, 2, 1);
 }
 
 #[inline(always)]

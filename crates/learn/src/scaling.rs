@@ -1,7 +1,9 @@
 //! Bringing columns of any unit to the size that networks work at.
 
+use crate::real::vectorized;
+
 /// A shift and a factor for each column.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub struct Scaling {
     middles: Vec<f64>,
     half_spans: Vec<f64>,
@@ -20,18 +22,64 @@ impl Scaling {
         Self { middles, half_spans }
     }
 
+    /// The scaling that gives each column a mean of 0 and a deviation of 1. NaN is skipped.
+    pub fn standard(rows: &[f64], width: usize) -> Self {
+        let (mut counts, mut middles) = (vec![0.0; width], vec![0.0; width]);
+        let mut spreads = vec![0.0; width];
+        for row in rows.chunks_exact(width) {
+            for (column, &value) in row.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
+                counts[column] += 1.0;
+                let surprise = value - middles[column];
+                middles[column] += surprise / counts[column];
+                spreads[column] += surprise * (value - middles[column]);
+            }
+        }
+        let deviation = |(spread, count): (f64, f64)| (spread / count.max(1.0)).sqrt();
+        Self { middles, half_spans: spreads.into_iter().zip(counts).map(deviation).collect() }
+    }
+
+    /// The scaling that changes nothing.
+    pub fn none(width: usize) -> Self {
+        Self { middles: vec![0.0; width], half_spans: vec![1.0; width] }
+    }
+
+    /// How many columns it has.
+    pub fn width(&self) -> usize {
+        self.middles.len().min(self.half_spans.len())
+    }
+
+    /// What one scaled unit of a column is in its own unit.
+    pub fn unit(&self, column: usize) -> f64 {
+        self.half_spans[column]
+    }
+
     /// The scaled values, row after row.
     pub fn apply<'a>(&'a self, rows: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
-        let scale = |(value, (middle, half)): (&f64, (&f64, &f64))| {
-            if *half > 0.0 { (value - middle) / half } else { 0.0 }
-        };
-        rows.iter().zip(self.middles.iter().zip(&self.half_spans).cycle()).map(scale)
+        let columns = self.middles.iter().zip(&self.half_spans).cycle();
+        rows.iter().zip(columns).map(|(&value, (&middle, &half))| scale(value, middle, half))
+    }
+
+    /// Replaces `scaled` by the scaled values.
+    pub fn apply_into(&self, rows: &[f64], scaled: &mut Vec<f64>) {
+        rows.clone_into(scaled);
+        vectorized!(for row in scaled.chunks_exact_mut(self.width()) {
+            for (value, (middle, half)) in
+                row.iter_mut().zip(self.middles.iter().zip(&self.half_spans))
+            {
+                *value = scale(*value, *middle, *half);
+            }
+        });
     }
 
     /// A scaled value of one column, back in its own unit.
     pub fn undo(&self, column: usize, scaled: f64) -> f64 {
         self.middles[column] + scaled * self.half_spans[column]
     }
+}
+
+#[inline(always)]
+fn scale(value: f64, middle: f64, half_span: f64) -> f64 {
+    if half_span > 0.0 { (value - middle) / half_span } else { 0.0 }
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! A network as it is saved.
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -36,8 +34,6 @@ impl<'de, T: Real + Deserialize<'de>> Deserialize<'de> for Network<T> {
         if layers.is_empty() || widths.contains(&0) || count != parameters.len() as f64 {
             return Err(D::Error::custom("the network's parameters do not fit its layers"));
         }
-        let mut network = Self::new(inputs, &layers, &mut ChaCha8Rng::seed_from_u64(0));
-        network.parameters_mut().copy_from_slice(&parameters);
-        Ok(network)
+        Ok(Self::from_parts(inputs, &layers, parameters))
     }
 }

@@ -4,13 +4,14 @@
 //! equilibrium, and their velocities. A positive actuator force pulls the two together.
 //!
 //! A [`Car`] under a [`Feedback`] is a [`ClosedLoop`], whose results are exact. A [`Simulation`]
-//! adds what is not linear.
+//! adds what is not linear, and can drive any [`Damper`] under a [`Controller`].
 
 mod car;
 mod closed_loop;
 mod comfort;
 mod crg;
-mod damper;
+mod damper_curve;
+mod in_the_loop;
 mod iri;
 mod linear_drive;
 mod lqr;
@@ -26,7 +27,8 @@ pub use car::{Car, Feedback, GRAVITY};
 pub use closed_loop::{ClosedLoop, Mode, Unstable};
 pub use comfort::wk_gain;
 pub use crg::CrgTrack;
-pub use damper::Damper;
+pub use damper_curve::DamperCurve;
+pub use in_the_loop::{Command, Controller, Damper, Sample, Sensed, Strut};
 pub use iri::Iri;
 pub use linear_drive::LinearDrive;
 pub use lqr::{Lqr, LqrError, Weights};

@@ -3,7 +3,7 @@
 use nalgebra::Vector5;
 
 use crate::comfort::wk_weighted;
-use crate::{Car, ClosedLoop, Course, Damper, Feedback, LinearDrive, Signal, Signals};
+use crate::{Car, ClosedLoop, Course, DamperCurve, Feedback, LinearDrive, Signal, Signals};
 
 /// What delivers the force that the controller demands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +37,7 @@ pub struct Simulation {
     /// Its `damping` is not used.
     pub car: Car,
     /// As felt at the wheel.
-    pub damper: Damper,
+    pub damper: DamperCurve,
     /// The demanded force.
     pub feedback: Feedback,
     /// What delivers it.
@@ -73,17 +73,33 @@ pub enum Diverged {
 }
 
 /// The four states, and the travel's integral.
-type State = Vector5<f64>;
+pub(crate) type State = Vector5<f64>;
 
-struct Forces {
-    strut: f64,
+pub(crate) struct Forces {
+    pub strut: f64,
     tire: f64,
     stop: f64,
     actuator: f64,
     is_saturated: bool,
 }
 
+/// A trace in the making.
+pub(crate) struct Recorder {
+    signals: Signals<Vec<f64>>,
+    /// The samples in the air, on a stop, and saturated.
+    counts: [u32; 3],
+    step: f64,
+    static_load: f64,
+}
+
 impl Simulation {
+    /// A car with its own linear damper, no controller and no stops.
+    pub fn passive(car: Car) -> Self {
+        let actuator = Actuator::Active { max_force: f64::INFINITY };
+        let (damper, feedback) = (DamperCurve::linear(car.damping), Feedback::default());
+        Self { car, damper, feedback, actuator, stops: None }
+    }
+
     /// Drives over a road's heights. The car starts at rest at height zero, as the road should.
     pub fn run(&self, course: &Course) -> Result<Trace, Diverged> {
         // The linear car is far faster, and is the answer if it meets no limit.
@@ -115,7 +131,7 @@ impl Simulation {
     }
 
     /// Enough for the fastest mode, with the stops touched and the dampers at their firmest.
-    fn substeps(&self, step: f64) -> Result<u32, Diverged> {
+    pub(crate) fn substeps(&self, step: f64) -> Result<u32, Diverged> {
         let valve = if let Actuator::SemiActive { max_damping } = self.actuator {
             max_damping
         } else {
@@ -133,15 +149,16 @@ impl Simulation {
     }
 
     fn runge_kutta(&self, state: &State, road: f64, rise: f64, step: f64) -> State {
-        let first = self.rates(state, road);
-        let second = self.rates(&(state + 0.5 * step * first), road + 0.5 * rise);
-        let third = self.rates(&(state + 0.5 * step * second), road + 0.5 * rise);
-        let fourth = self.rates(&(state + step * third), road + rise);
+        let rates = |state: State, road| self.rates(&state, &self.forces(&state, road));
+        let first = rates(*state, road);
+        let second = rates(state + 0.5 * step * first, road + 0.5 * rise);
+        let third = rates(state + 0.5 * step * second, road + 0.5 * rise);
+        let fourth = rates(state + step * third, road + rise);
         state + step / 6.0 * (first + 2.0 * (second + third) + fourth)
     }
 
-    fn rates(&self, state: &State, road: f64) -> State {
-        let Forces { strut, tire, is_saturated, .. } = self.forces(state, road);
+    pub(crate) fn rates(&self, state: &State, forces: &Forces) -> State {
+        let Forces { strut, tire, is_saturated, .. } = *forces;
         // The integrator rests while the actuator cannot follow, so that it does not wind up.
         let integrand = if is_saturated { 0.0 } else { state[0] - state[1] };
         State::new(
@@ -153,7 +170,7 @@ impl Simulation {
         )
     }
 
-    fn forces(&self, state: &State, road: f64) -> Forces {
+    pub(crate) fn forces(&self, state: &State, road: f64) -> Forces {
         let (travel, velocity) = (state[0] - state[1], state[2] - state[3]);
         let demand = self.feedback.force(&[state[0], state[1], state[2], state[3]], state[4]);
         let [least, most] = match self.actuator {
@@ -180,33 +197,47 @@ impl Simulation {
         course: &Course,
         states: impl Iterator<Item = State>,
     ) -> Result<Trace, Diverged> {
-        let road = &course.heights;
-        let mut signals = Signals::from_fn(|_| Vec::with_capacity(road.len()));
-        let mut counts = [0_u32; 3];
-        for (sample, (state, &height)) in states.zip(road).enumerate() {
-            // No suspension has ten meters of travel.
-            if (state[0] - state[1]).abs().partial_cmp(&10.0).is_none_or(|order| order.is_gt()) {
-                return Err(Diverged::Runaway(sample as f64 * course.step));
-            }
+        let mut recorder = self.recorder(course);
+        for (state, &height) in states.zip(&course.heights) {
             let forces = self.forces(&state, height);
-            let row = [
-                state[0],
-                -forces.strut / self.car.body_mass,
-                0.0,
-                state[0] - state[1],
-                forces.tire,
-                forces.actuator,
-            ];
-            signals.0.iter_mut().zip(row).for_each(|(record, value)| record.push(value));
-            let limits =
-                [forces.tire == -self.car.static_load(), forces.stop != 0.0, forces.is_saturated];
-            counts.iter_mut().zip(limits).for_each(|(count, is_met)| *count += u32::from(is_met));
+            recorder.record(&state, &forces, -forces.strut / self.car.body_mass)?;
         }
+        Ok(recorder.finish())
+    }
+
+    pub(crate) fn recorder(&self, course: &Course) -> Recorder {
+        let signals = Signals::from_fn(|_| Vec::with_capacity(course.heights.len()));
+        Recorder { signals, counts: [0; 3], step: course.step, static_load: self.car.static_load() }
+    }
+}
+
+impl Recorder {
+    #[inline]
+    pub fn record(
+        &mut self,
+        state: &State,
+        forces: &Forces,
+        body_acceleration: f64,
+    ) -> Result<(), Diverged> {
+        let travel = state[0] - state[1];
+        // No suspension has ten meters of travel.
+        if travel.abs().partial_cmp(&10.0).is_none_or(|order| order.is_gt()) {
+            return Err(Diverged::Runaway(self.signals.0[0].len() as f64 * self.step));
+        }
+        let row = [state[0], body_acceleration, 0.0, travel, forces.tire, forces.actuator];
+        self.signals.0.iter_mut().zip(row).for_each(|(record, value)| record.push(value));
+        let limits = [forces.tire == -self.static_load, forces.stop != 0.0, forces.is_saturated];
+        self.counts.iter_mut().zip(limits).for_each(|(count, is_met)| *count += u32::from(is_met));
+        Ok(())
+    }
+
+    pub fn finish(self) -> Trace {
+        let Self { mut signals, counts, step, .. } = self;
         signals.0[Signal::WkAcceleration as usize] =
-            wk_weighted(&signals[Signal::BodyAcceleration], course.step);
+            wk_weighted(&signals[Signal::BodyAcceleration], step);
         let [airborne, on_stops, saturated] =
-            counts.map(|count| f64::from(count) / road.len() as f64);
-        Ok(Trace { signals, airborne, on_stops, saturated })
+            counts.map(|count| f64::from(count) / signals.0[0].len() as f64);
+        Trace { signals, airborne, on_stops, saturated }
     }
 }
 

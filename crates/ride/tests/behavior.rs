@@ -14,7 +14,13 @@ fn hand_tuned() -> Feedback {
 
 fn ideal(feedback: Feedback) -> Simulation {
     let actuator = Actuator::Active { max_force: f64::INFINITY };
-    Simulation { car: CAR, damper: Damper::linear(CAR.damping), feedback, actuator, stops: None }
+    Simulation {
+        car: CAR,
+        damper: DamperCurve::linear(CAR.damping),
+        feedback,
+        actuator,
+        stops: None,
+    }
 }
 
 fn class(name: &str, spectrum: Spectrum) -> RandomRoad {
@@ -70,7 +76,7 @@ fn the_tire_never_pulls_and_stops_and_the_actuator_hold_their_limits() {
 fn a_semi_active_damper_only_absorbs_and_still_calms_the_body() {
     let (road, soft) = (
         Road::Random(class("C", Spectrum::FirstOrder)).course(SPEED, 100.0, 2),
-        Damper::linear(300.0),
+        DamperCurve::linear(300.0),
     );
     let passive = ideal(Feedback::default()).run(&road).unwrap().deviations();
     let actuator = Actuator::SemiActive { max_damping: 4000.0 };
@@ -89,7 +95,7 @@ fn a_semi_active_damper_only_absorbs_and_still_calms_the_body() {
 
 #[test]
 fn a_dyno_table_with_a_knee_gives_its_own_force() {
-    let damper = Damper::from_table(vec![[0.1, 400.0], [0.5, 800.0]]).unwrap();
+    let damper = DamperCurve::from_table(vec![[0.1, 400.0], [0.5, 800.0]]).unwrap();
     for (velocity, force) in [(0.05, 200.0), (0.2, 500.0), (-0.2, -500.0), (1.0, 1300.0)] {
         assert!((damper.force(velocity) - force).abs() < 1e-9);
     }

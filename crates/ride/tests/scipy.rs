@@ -139,9 +139,10 @@ fn the_extremes_over_bumps_agree() {
                 Road::Bump { height: 2.0 * half_height, length }.course(speed, end, 0),
             );
             // A table takes the nonlinear path.
-            for damper in
-                [Damper::linear(car.damping), Damper::from_table(vec![[1.0, car.damping]]).unwrap()]
-            {
+            for damper in [
+                DamperCurve::linear(car.damping),
+                DamperCurve::from_table(vec![[1.0, car.damping]]).unwrap(),
+            ] {
                 let actuator = Actuator::Active { max_force: f64::INFINITY };
                 let simulation = Simulation {
                     car,

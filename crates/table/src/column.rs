@@ -110,7 +110,7 @@ pub(crate) fn columns(names: &[String], units: &[String], tallies: &[Tally]) -> 
 
 /// Which of `names` is meant. An exact match comes first; otherwise letter case, spaces, commas,
 /// underscores and brackets are ignored, so that `mass_kg` finds `Mass (kg)`.
-pub(crate) fn find_name<'a>(
+pub fn find_name<'a>(
     kind: &str,
     wanted: &str,
     names: impl Iterator<Item = &'a str> + Clone,

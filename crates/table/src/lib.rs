@@ -12,13 +12,16 @@ mod number;
 mod separator;
 mod sheet;
 mod table;
+mod time;
 mod unit;
 mod workbook;
 mod write;
 
-pub use column::{Column, Content};
+pub use column::{Column, Content, find_name};
+pub use number::is_missing;
 pub use sheet::Sheet;
 pub use table::{Table, why_no_number};
+pub use unit::{Quantity, Unit};
 pub use workbook::is_workbook;
 pub use write::Csv;
 

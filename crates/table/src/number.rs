@@ -38,7 +38,7 @@ impl Reading {
                 Self::Ambiguous { mark: Mark::Point, as_decimal: value }
             }
             Ok(value) => Self::Plain(value),
-            Err(_) if MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) => Self::Missing,
+            Err(_) if is_missing(text) => Self::Missing,
             Err(_) => with_decimal_comma(text).or_else(|| spelled(text)).unwrap_or(Self::Word),
         }
     }
@@ -46,6 +46,11 @@ impl Reading {
     pub fn is_number(self) -> bool {
         !matches!(self, Self::Missing | Self::Word)
     }
+}
+
+/// Whether a cell is empty, or spells that it has no value.
+pub fn is_missing(text: &str) -> bool {
+    text.eq_ignore_ascii_case("nan") || MISSING.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// The decimal mark that a cell proves its writer to use.

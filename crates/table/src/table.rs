@@ -62,6 +62,11 @@ impl Table {
         Ok(Self { sheet, columns, marks: OnceLock::new() })
     }
 
+    /// The file that it came from.
+    pub fn path(&self) -> &Path {
+        &self.sheet.path
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.sheet.rows.len()

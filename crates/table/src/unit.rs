@@ -1,5 +1,8 @@
-//! Telling a unit from other words.
+//! Telling a unit from other words, and what it measures.
 
+use serde::{Deserialize, Serialize};
+
+use crate::Column;
 use crate::number::Reading;
 
 const SYMBOLS: &str = "m mm cm km um µm μm in inch ft s sec ms us µs min h hr Hz kHz rpm kg g mg t \
@@ -28,4 +31,79 @@ pub(crate) fn is_quantity(text: &str) -> bool {
     }
     let unit = amount.trim_start_matches(|c: char| c.is_ascii_digit() || "., \u{a0}".contains(c));
     !unit.starts_with('-') && is_number(&amount[..amount.len() - unit.len()]) && is_unit(unit)
+}
+
+/// What a unit measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the names say all")]
+pub enum Quantity {
+    Time,
+    Length,
+    Velocity,
+    Force,
+    Current,
+    Voltage,
+}
+
+/// A unit that can be converted.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Unit {
+    /// What it measures.
+    pub quantity: Quantity,
+    /// How many SI units it is.
+    pub size: f64,
+}
+
+const POUND: f64 = 4.448_221_615;
+const UNITS: [(Quantity, &[(&str, f64)]); 6] = [
+    (
+        Quantity::Time,
+        &[
+            ("s sec seconds", 1.0),
+            ("ms msec millis", 1e-3),
+            ("us µs μs micros", 1e-6),
+            ("ns", 1e-9),
+            ("min", 60.0),
+        ],
+    ),
+    (Quantity::Length, &[("m", 1.0), ("cm", 1e-2), ("mm", 1e-3), ("in inch", 0.0254)]),
+    (Quantity::Velocity, &[("m/s mps", 1.0), ("cm/s", 1e-2), ("mm/s", 1e-3), ("in/s ips", 0.0254)]),
+    (
+        Quantity::Force,
+        &[
+            ("n", 1.0),
+            ("dan", 10.0),
+            ("kn", 1e3),
+            ("kgf", 9.806_65),
+            ("lbf lb lbs", POUND),
+            ("kip kips", 1e3 * POUND),
+        ],
+    ),
+    (Quantity::Current, &[("a amps", 1.0), ("ma", 1e-3)]),
+    (Quantity::Voltage, &[("v volts", 1.0), ("mv", 1e-3)]),
+];
+
+impl Unit {
+    /// The unit that is spelled so, in any letter case.
+    pub fn named(symbol: &str) -> Option<Self> {
+        let symbol = symbol.trim().to_lowercase().replace("/sec", "/s");
+        UNITS.iter().find_map(|&(quantity, units)| {
+            let (_, size) =
+                units.iter().find(|(names, _)| names.split(' ').any(|name| name == symbol))?;
+            Some(Self { quantity, size: *size })
+        })
+    }
+}
+
+impl Column {
+    /// The unit under its name, or at the end of it as in `Force (N)` and `velocity_m_per_s`.
+    pub fn si_unit(&self) -> Option<Unit> {
+        if let Some(unit) = &self.unit {
+            return Unit::named(unit);
+        }
+        let name = self.name.to_lowercase().replace("_per_", "/").replace("m_s", "m/s");
+        let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '/');
+        Unit::named(words.filter(|word| !word.is_empty()).skip(1).last()?)
+    }
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use input::{Error, Invalid, Source};
-use ride::{Car, Damper};
+use ride::{Car, DamperCurve};
 use serde::Deserialize;
 use suspension::Suspension;
-use table::Table;
+use table::{Column, Quantity, Table};
 
 use crate::{not_negative, positive};
 
@@ -21,7 +21,7 @@ pub(crate) struct CarTable {
     tire_rate: f64,
     #[serde(rename = "damping_Ns_per_m")]
     damping: Option<f64>,
-    pub damper_table: Option<DamperTable>,
+    pub damper_table: Option<DynoTable>,
     motion_ratio: Option<f64>,
     pub suspension: Option<PathBuf>,
 }
@@ -31,33 +31,35 @@ pub(crate) struct CarTable {
     untagged,
     expecting = "give a file's name, or rows of m/s and N, as [[0.1, 400], [0.5, 800]]"
 )]
-pub(crate) enum DamperTable {
+pub(crate) enum DynoTable {
     File(PathBuf),
     Rows(Vec<[f64; 2]>),
 }
 
 impl CarTable {
     /// The car, and its damper as felt at the wheel. With a table, the car's `damping` is the
-    /// damper's steepest slope. The last value is the damper's motion ratio.
-    pub fn read(&self, source: &Source) -> Result<(Car, Damper, f64), Error> {
+    /// damper's steepest slope. The last value is the damper's motion ratio. A car that
+    /// `has_strut`, from a `[damper]` table, needs no other damping.
+    pub fn read(&self, source: &Source, has_strut: bool) -> Result<(Car, DamperCurve, f64), Error> {
         let linkage = self
             .suspension
             .as_ref()
             .map(|path| rate_and_ratio(&source.resolve(path)))
             .transpose()?;
         let rows = match &self.damper_table {
-            Some(DamperTable::File(path)) => Some(dyno_rows(&source.resolve(path))?),
-            Some(DamperTable::Rows(rows)) => Some(rows.clone()),
+            Some(DynoTable::File(path)) => Some(dyno_rows(&source.resolve(path))?),
+            Some(DynoTable::Rows(rows)) => Some(rows.clone()),
             None => None,
         };
-        self.check(linkage, rows).map_err(|invalid| source.error(invalid))
+        self.check(linkage, rows, has_strut).map_err(|invalid| source.error(invalid))
     }
 
     fn check(
         &self,
         linkage: Option<(f64, f64)>,
         rows: Option<Vec<[f64; 2]>>,
-    ) -> Result<(Car, Damper, f64), Invalid> {
+        has_strut: bool,
+    ) -> Result<(Car, DamperCurve, f64), Invalid> {
         let (rate, ratio) = match (linkage, self.spring_rate, self.motion_ratio) {
             (Some(both), None, None) => both,
             (None, Some(rate), ratio) => (rate, ratio.unwrap_or(1.0)),
@@ -75,14 +77,16 @@ impl CarTable {
             }
         };
         let damper = match (self.damping, rows) {
-            (Some(damping), None) => Damper::linear(not_negative("car.damping_Ns_per_m", damping)?),
-            (None, Some(rows)) => {
-                Damper::from_table(rows).map_err(|cause| Invalid::new("car.damper_table", cause))?
+            (Some(damping), None) => {
+                DamperCurve::linear(not_negative("car.damping_Ns_per_m", damping)?)
             }
+            (None, Some(rows)) => DamperCurve::from_table(rows)
+                .map_err(|cause| Invalid::new("car.damper_table", cause))?,
+            (None, None) if has_strut => DamperCurve::linear(0.0),
             _ => {
                 return Err(Invalid::new(
                     "car",
-                    "give one of `damping_Ns_per_m` and `damper_table`",
+                    "give one of `damping_Ns_per_m` and `damper_table`, or a `[damper]`",
                 ));
             }
         };
@@ -133,32 +137,17 @@ fn rate_and_ratio(path: &Path) -> Result<(f64, f64), Error> {
 
 /// The velocity and force columns of a dyno's table, in m/s and N.
 fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
-    const VELOCITIES: [(&str, f64); 4] =
-        [("mm/s", 1e-3), ("cm/s", 1e-2), ("in/s", 0.0254), ("m/s", 1.0)];
-    const FORCES: [(&str, f64); 5] =
-        [("kn", 1e3), ("lbf", 4.448_221_615), ("lb", 4.448_221_615), ("kgf", 9.806_65), ("n", 1.0)];
     let table = Table::read(path, None)?;
-    let column = |words: [&str; 2], units: &[(&str, f64)]| {
-        let spelled = |index: usize| {
-            let column = &table.columns()[index];
-            format!("{} {}", column.name, column.unit.as_deref().unwrap_or_default())
-                .to_lowercase()
-                .replace("_per_", "/")
-                .replace("/sec", "/s")
-                .replace("m_s", "m/s")
+    let column = |words: [&str; 2], quantity| {
+        let is_named = |(_, column): &(usize, &Column)| {
+            words.iter().any(|word| column.name.to_lowercase().contains(word))
         };
-        let named: Vec<_> = (0..table.columns().len())
-            .filter(|&index| words.iter().any(|word| spelled(index).contains(word)))
-            .collect();
-        let unit = |index| {
-            units.iter().find(|(unit, _)| {
-                spelled(index)
-                    .split(|letter: char| !letter.is_alphabetic() && letter != '/')
-                    .any(|word| word == *unit)
-            })
-        };
+        let named: Vec<_> = table.columns().iter().enumerate().filter(is_named).collect();
         match named[..] {
-            [index] => unit(index).map(|(_, factor)| (index, *factor)),
+            [(index, column)] => column
+                .si_unit()
+                .filter(|unit| unit.quantity == quantity)
+                .map(|unit| (index, unit.size)),
             _ => None,
         }
         .ok_or_else(|| {
@@ -171,8 +160,10 @@ fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
             )
         })
     };
-    let (velocity, force) =
-        (column(["velocity", "speed"], &VELOCITIES)?, column(["force", "load"], &FORCES)?);
+    let (velocity, force) = (
+        column(["velocity", "speed"], Quantity::Velocity)?,
+        column(["force", "load"], Quantity::Force)?,
+    );
     let numbers = table.numbers(&[velocity.0, force.0])?;
     Ok(numbers.chunks(2).map(|row| [row[0] * velocity.1, row[1] * force.1]).collect())
 }

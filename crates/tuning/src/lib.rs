@@ -1,9 +1,11 @@
-//! A ride file joined to its car and road, and the search for LQR weights.
+//! A ride file joined to its car and road, and the search for its controller: LQR weights, or an
+//! agent for a damper's valve.
 
 mod agent;
 mod car;
 mod conflict;
 mod controller;
+mod damper;
 mod methods;
 mod paper;
 mod profile;
@@ -12,14 +14,17 @@ mod rewrite;
 mod ride_file;
 mod road;
 mod tuner;
+mod valve;
 
 pub use controller::{Controller, WeightedSquares};
+pub use damper::{DamperModel, Fitted};
 pub use methods::{Method, Tuned};
 pub use profile::{MOST_HEIGHTS, Measured, ProfileChoices};
 pub use requirements::{Requirements, SIGMAS};
 pub use ride_file::Ride;
 pub use road::Drive;
 pub use tuner::Tuner;
+pub use valve::{Agent, Contest, JUDGED_ROADS, ValveLaw, ValveTuner};
 
 use input::Invalid;
 

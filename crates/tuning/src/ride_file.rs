@@ -3,14 +3,18 @@
 use std::path::Path;
 
 use input::{Error, Invalid, Source};
-use ride::{Actuator, Car, ClosedLoop, Damper, Feedback, Simulation, Stops};
+use ride::{
+    Actuator, Car, ClosedLoop, Course, DamperCurve, Diverged, Feedback, Sample, Simulation, Stops,
+    Trace,
+};
 use serde::Deserialize;
 
 use crate::car::CarTable;
 use crate::controller::ControllerTable;
+use crate::damper::DamperTable;
 use crate::requirements::TuningTable;
 use crate::road::RoadTable;
-use crate::{Controller, Drive, Requirements, positive};
+use crate::{Controller, Drive, Fitted, Requirements, positive};
 
 /// `docs/ride.md` describes each key.
 #[derive(Debug, Deserialize)]
@@ -20,6 +24,7 @@ struct RideFile {
     road: RoadTable,
     #[serde(default)]
     controller: ControllerTable,
+    damper: Option<DamperTable>,
     actuator: Option<ActuatorTable>,
     stops: Option<StopsTable>,
     tuning: Option<TuningTable>,
@@ -48,7 +53,7 @@ struct StopsTable {
 pub struct Ride {
     /// The file.
     pub source: Source,
-    /// The linear car. A damper table is in it as the rate that absorbs as much on this drive.
+    /// The linear car. A real damper is in it as the rate that absorbs as much on this drive.
     pub car: Car,
     /// The file's control law.
     pub controller: Controller,
@@ -58,8 +63,12 @@ pub struct Ride {
     pub drive: Drive,
     /// The `[tuning]` table.
     pub requirements: Option<Requirements>,
-    damper: Damper,
-    stops: Option<Stops>,
+    /// The `[damper]` table.
+    pub damper: Option<Fitted>,
+    /// The damper of the `[car]` table, as felt at the wheel.
+    pub curve: DamperCurve,
+    /// The `[stops]` table.
+    pub stops: Option<Stops>,
 }
 
 impl Ride {
@@ -71,14 +80,18 @@ impl Ride {
     /// A ride from its text.
     pub fn from_source(source: Source) -> Result<Self, Error> {
         let file: RideFile = source.parse()?;
-        let (car, drive) = (file.car.read(&source)?, file.road.read(&source)?);
-        Self::new(&file, source.clone(), car, drive).map_err(|invalid| source.error(invalid))
+        let (car, drive) =
+            (file.car.read(&source, file.damper.is_some())?, file.road.read(&source)?);
+        let damper = file.damper.as_ref().map(|table| table.read(&source, car.2)).transpose()?;
+        Self::new(&file, source.clone(), car, damper, drive)
+            .map_err(|invalid| source.error(invalid))
     }
 
     fn new(
         file: &RideFile,
         source: Source,
-        (car, damper, ratio): (Car, Damper, f64),
+        (car, curve, ratio): (Car, DamperCurve, f64),
+        damper: Option<Fitted>,
         drive: Drive,
     ) -> Result<Self, Invalid> {
         let actuator =
@@ -115,28 +128,32 @@ impl Ride {
             drive,
             requirements,
             damper,
+            curve,
             stops: stops.transpose()?,
         };
-        if ride.has_damper_table() {
+        if ride.has_real_damper() {
             ride.car.damping = ride.equivalent_damping()?;
         }
         Ok(ride)
     }
 
-    /// Whether the linear car's damping only stands in for a table.
-    pub fn has_damper_table(&self) -> bool {
-        self.damper.constant_rate().is_none()
+    /// Whether the linear car's damping only stands in for a table or a `[damper]`.
+    pub fn has_real_damper(&self) -> bool {
+        self.damper.is_some() || self.curve.constant_rate().is_none()
     }
 
     /// From the passive car's drive, so that it does not depend on the controller that is designed on it.
     fn equivalent_damping(&self) -> Result<f64, Invalid> {
         let course = self.drive.course(0);
-        let drive = self.simulation(Feedback::default()).run(&course);
-        let drive = drive.map_err(|cause| Invalid::new("car.damper_table", cause.to_string()))?;
+        let key = if self.damper.is_some() { "damper" } else { "car.damper_table" };
+        let drive = self.run(Feedback::default(), &course);
+        let (drive, log) = drive.map_err(|cause| Invalid::new(key, cause.to_string()))?;
         let travel = &drive.signals[ride::Signal::Travel];
         let mean_square = travel.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum::<f64>()
             / travel.len() as f64;
-        Ok(self.damper.equivalent_rate((mean_square.sqrt() / course.step).max(1e-6)))
+        let speed = (mean_square.sqrt() / course.step).max(1e-6);
+        let power = log.iter().map(|at| at.force * at.velocity).sum::<f64>() / travel.len() as f64;
+        Ok(self.curve.equivalent_rate(speed) + power / (speed * speed))
     }
 
     /// The linear car under the file's controller, which must make it stable.
@@ -154,11 +171,24 @@ impl Ride {
         })
     }
 
-    /// The real car under a control law.
+    /// Drives the real car under a control law. The samples are those of its `[damper]`, if it has one.
+    pub fn run(
+        &self,
+        feedback: Feedback,
+        course: &Course,
+    ) -> Result<(Trace, Vec<Sample>), Diverged> {
+        let car = self.simulation(feedback);
+        match &self.damper {
+            Some(damper) => damper.drive(&car, &damper.law, course),
+            None => Ok((car.run(course)?, Vec::new())),
+        }
+    }
+
+    /// The real car under a control law, less its `[damper]`.
     pub fn simulation(&self, feedback: Feedback) -> Simulation {
         Simulation {
             car: self.car,
-            damper: self.damper.clone(),
+            damper: self.curve.clone(),
             feedback,
             actuator: self.actuator,
             stops: self.stops,

@@ -4,9 +4,6 @@ mod log;
 pub mod test;
 pub mod train;
 
-/// The controller, in a model's folder.
-const MODEL: &str = "controller.json";
-
 /// What to do.
 #[derive(Clone, Debug, clap::Subcommand)]
 pub enum Command {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use damper::{Controller, Drive, Mode, PERIOD, RoadTest, Scenario, Tracking};
 use indexmap::IndexMap;
+use input::Model;
 use serde::Serialize;
 use table::Csv;
 
-use super::MODEL;
 use crate::jobs::Common;
-use crate::store::{self, Folder};
+use crate::store::Folder;
 use crate::{Error, report};
 
 const MODES: [Mode; 3] = [Mode::NetworkAndPid, Mode::PidAlone, Mode::NetworkAlone];
@@ -74,18 +74,7 @@ pub struct Summary {
 
 /// Writes each test's time history, the summary and the report.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let path = options.model.join(MODEL);
-    if !path.exists() {
-        return Err(input::Error::in_file(
-            &options.model,
-            "holds no controller; `jounce force train` makes one",
-        )
-        .into());
-    }
-    let controller: Controller = store::read_versioned(&path)?;
-    if !controller.is_whole() {
-        return Err(input::Error::in_file(&path, "is damaged; train it again").into());
-    }
+    let controller = Controller::load(&options.model)?;
     let names =
         Scenario::ALL.map(Scenario::name).into_iter().chain(RoadTest::ALL.map(RoadTest::name));
     let files = names
@@ -112,8 +101,10 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         let others = [("pid_alone_N", &runs[1].delivered), ("network_alone_N", &runs[2].delivered)];
         folder.write(&format!("{}.csv", scenario.name()), &history(&runs[0], others))?;
     }
-    let roads =
-        RoadTest::ALL.map(|road| [Some(&controller), None].map(|active| road.drive(active)));
+    let mut roads = Vec::new();
+    for road in RoadTest::ALL {
+        roads.push([road.drive(Some(&controller))?, road.drive(None)?]);
+    }
     for (road, drives) in RoadTest::ALL.into_iter().zip(&roads) {
         let figures =
             |drive: &Drive| Acceleration { peak_m_per_s2: drive.peak(), rms_m_per_s2: drive.rms() };

@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use damper::{ActiveDamper, Controller, Excitation, Gains, Inverse};
-use input::Source;
+use input::{Model, Source};
 use serde::Serialize;
 
-use super::{MODEL, log};
+use super::log;
 use crate::jobs::Common;
-use crate::store::{self, Folder};
+use crate::store::Folder;
 use crate::{Error, report};
 
 /// Below this correlation on the test rows, the network is of little help.
@@ -54,7 +54,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
             damper.training_log(if options.paper { Excitation::Paper } else { Excitation::Ruled })
         }
     };
-    let files = [MODEL, "training.csv", "summary.json", "report.html"];
+    let files = [Controller::FILE, "training.csv", "summary.json", "report.html"];
     let folder = Folder::create(common.out.as_deref(), "force", files)?;
     let (inverse, learning) = Inverse::train(&samples, common.seed);
     let controller = Controller::new(damper, inverse, common.seed);
@@ -70,7 +70,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     }
     let (out, epochs) = (folder.path().to_owned(), learning.errors.len());
     let summary = Summary { out, epochs, regression_r, gains: controller.gains, warnings };
-    folder.write(MODEL, &store::versioned(&controller)?)?;
+    folder.write(Controller::FILE, &input::versioned(&controller))?;
     folder.write("training.csv", &log::write(&samples))?;
     folder.write_summary(&summary)?;
     folder.write("report.html", &report::force::training(&controller, &learning, &summary))?;

@@ -5,12 +5,12 @@ const FASTEST: f64 = 20.0;
 
 /// Linear between the rows of a dyno table, and beyond them along its end segments, or level if those fall.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Damper {
+pub struct DamperCurve {
     /// Velocity and force, by rising velocity.
     rows: Vec<[f64; 2]>,
 }
 
-impl Damper {
+impl DamperCurve {
     /// A constant rate.
     pub fn linear(damping: f64) -> Self {
         Self { rows: vec![[0.0, 0.0], [1.0, damping]] }
@@ -119,16 +119,16 @@ mod tests {
 
     #[test]
     fn either_direction_serves_both() {
-        let extension = Damper::from_table(vec![[0.1, 400.0], [0.5, 800.0]]);
-        assert_eq!(Damper::from_table(vec![[-0.1, -400.0], [-0.5, -800.0]]), extension);
+        let extension = DamperCurve::from_table(vec![[0.1, 400.0], [0.5, 800.0]]);
+        assert_eq!(DamperCurve::from_table(vec![[-0.1, -400.0], [-0.5, -800.0]]), extension);
         assert_eq!(extension.unwrap().force(-0.9), -1200.0);
     }
 
     #[test]
     fn a_damper_never_drives_the_motion() {
-        let blowing_off = Damper::from_table(vec![[0.1, 900.0], [0.2, 800.0]]).unwrap();
+        let blowing_off = DamperCurve::from_table(vec![[0.1, 900.0], [0.2, 800.0]]).unwrap();
         assert_eq!([blowing_off.force(5.0), blowing_off.force(-5.0)], [800.0, -800.0]);
-        let refusal = |rows| Damper::from_table(rows).unwrap_err();
+        let refusal = |rows| DamperCurve::from_table(rows).unwrap_err();
         assert!(refusal(vec![[0.1, -400.0], [0.5, 800.0]]).contains("drives"));
         assert!(refusal(vec![[100.0, 400.0], [500.0, 800.0]]).contains("mm/s"));
     }

@@ -1,0 +1,131 @@
+//! A damper that has a state of its own, and the controller that commands it, in the car.
+
+use crate::simulation::State;
+use crate::{Course, DamperCurve, Diverged, Simulation, TIME_STEP, Trace};
+
+/// The longest step of the semi-implicit Euler method, in s. It puts wheel hop 0.01% too high.
+const LONGEST_STEP: f64 = 5e-4;
+
+/// Two valve currents and a pump flow. A damper with one valve reads the first, and a passive one none.
+pub type Command = [f64; 3];
+
+/// A damper at work. Its rod's position and velocity are positive in extension, and its force in tension.
+pub trait Damper {
+    /// The time between its steps, in s.
+    fn period(&self) -> f64;
+
+    /// Its force now. It then moves on by one period.
+    fn step(&mut self, rod: [f64; 2], command: Command) -> f64;
+}
+
+impl Damper for DamperCurve {
+    fn period(&self) -> f64 {
+        LONGEST_STEP
+    }
+
+    fn step(&mut self, [_, velocity]: [f64; 2], _: Command) -> f64 {
+        self.force(velocity)
+    }
+}
+
+/// What a controller may know.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sensed {
+    /// Since the start of the drive.
+    pub time: f64,
+    /// The car's.
+    pub state: [f64; 4],
+    /// The body's and the wheel's.
+    pub accelerations: [f64; 2],
+    /// The damper's position and velocity.
+    pub rod: [f64; 2],
+    /// Its force at its latest step.
+    pub force: f64,
+}
+
+/// Sets a damper's command, once in every [`TIME_STEP`].
+pub trait Controller {
+    /// The command until the next call.
+    fn command(&mut self, sensed: &Sensed) -> Command;
+}
+
+impl<F: FnMut(&Sensed) -> Command> Controller for F {
+    fn command(&mut self, sensed: &Sensed) -> Command {
+        self(sensed)
+    }
+}
+
+/// A damper between the body and the wheel, beside those of a [`Simulation`].
+pub struct Strut<'a> {
+    /// At rest.
+    pub damper: &'a mut dyn Damper,
+    /// What commands it.
+    pub controller: &'a mut dyn Controller,
+    /// Its travel per wheel travel.
+    pub motion_ratio: f64,
+}
+
+/// What a rig would log of a damper at one instant.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    /// The rod's extension.
+    pub position: f64,
+    /// Its rate.
+    pub velocity: f64,
+    /// The force on it.
+    pub force: f64,
+    /// What was commanded at this instant.
+    pub command: Command,
+}
+
+impl Simulation {
+    /// Drives with a strut added, and with a force in time that pushes the body down. The strut's
+    /// force is held between its steps.
+    pub fn run_with(
+        &self,
+        course: &Course,
+        strut: Strut,
+        push: impl Fn(f64) -> f64,
+    ) -> Result<(Trace, Vec<Sample>), Diverged> {
+        let Strut { damper, controller, motion_ratio } = strut;
+        let longest = LONGEST_STEP.min(course.step / f64::from(self.substeps(course.step)?));
+        let substeps = (damper.period() / longest - 1e-6).ceil().max(1.0) as usize;
+        let step = damper.period() / substeps as f64;
+        let (mut state, mut sensed, mut command) = (State::zeros(), Sensed::default(), [0.0; 3]);
+        let (mut rows, mut log) = (self.recorder(course), Vec::with_capacity(course.heights.len()));
+        let (mut commands, last) = (0.0, course.heights.len() - 1);
+        for index in 0.. {
+            sensed.time = index as f64 * step;
+            // Whatever falls due is done at the nearest step.
+            let due = sensed.time + 0.5 * step;
+            sensed.state = [state[0], state[1], state[2], state[3]];
+            sensed.rod = [state[0] - state[1], state[2] - state[3]].map(|at| motion_ratio * at);
+            if due > commands * TIME_STEP {
+                (command, commands) = (controller.command(&sensed), commands + 1.0);
+            }
+            if index % substeps == 0 {
+                sensed.force = damper.step(sensed.rod, command);
+            }
+            let place = (sensed.time / course.step).min(last as f64);
+            let (before, share) = (place as usize, place - (place as usize) as f64);
+            let (from, to) = (course.heights[before], course.heights[last.min(before + 1)]);
+            let mut forces = self.forces(&state, from + share * (to - from));
+            forces.strut += motion_ratio * sensed.force;
+            let mut rates = self.rates(&state, &forces);
+            rates[2] -= push(sensed.time) / self.car.body_mass;
+            if due > log.len() as f64 * course.step {
+                rows.record(&state, &forces, rates[2])?;
+                let [position, velocity] = sensed.rod;
+                log.push(Sample { position, velocity, force: sensed.force, command });
+                if log.len() > last {
+                    break;
+                }
+            }
+            sensed.accelerations = [rates[2], rates[3]];
+            // The heights move with the new velocities.
+            (rates[0], rates[1]) = (rates[0] + step * rates[2], rates[1] + step * rates[3]);
+            state += step * rates;
+        }
+        Ok((rows.finish(), log))
+    }
+}

@@ -1,0 +1,143 @@
+//! The `[damper]` table: a physical valve damper or a twin, and what commands it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ::damper::ValveDamper;
+use input::{Error, Invalid, Model, Source};
+use ride::{Course, Damper, Diverged, Sample, Sensed, Simulation, Strut, Trace};
+use serde::Deserialize;
+use twin::{Mounted, Twin};
+
+use crate::{Agent, ValveLaw};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DamperTable {
+    model: PathBuf,
+    judge: Option<PathBuf>,
+    command: Option<f64>,
+    skyhook_gain: Option<f64>,
+    agent: Option<PathBuf>,
+    #[serde(default)]
+    units: BTreeMap<String, String>,
+    #[serde(default)]
+    settings: BTreeMap<String, f64>,
+    #[serde(default)]
+    reversed: bool,
+}
+
+/// A damper that has a state of its own.
+#[derive(Clone, Debug)]
+pub enum DamperModel {
+    /// From a file of parameters.
+    Valve(ValveDamper),
+    /// From logs.
+    Twin(Box<Mounted>),
+}
+
+/// Such a damper in a car.
+#[derive(Clone, Debug)]
+pub struct Fitted {
+    /// What is driven, and trained on.
+    pub model: DamperModel,
+    /// What a trained agent is judged on, if that is another.
+    pub judge: Option<DamperModel>,
+    /// What commands it.
+    pub law: ValveLaw,
+    /// Its travel per wheel travel.
+    pub motion_ratio: f64,
+}
+
+impl DamperTable {
+    pub fn read(&self, source: &Source, motion_ratio: f64) -> Result<Fitted, Error> {
+        let invalid =
+            |key: &str, advice: &str| source.error(Invalid::new(format!("damper.{key}"), advice));
+        let read = |path: &Path| {
+            let path = source.resolve(path);
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+                return ValveDamper::from_source(&Source::read(&path)?).map(DamperModel::Valve);
+            }
+            let mounted =
+                Mounted::new(Twin::load(&path)?, &self.units, &self.settings, self.reversed);
+            mounted
+                .map(|twin| DamperModel::Twin(twin.into()))
+                .map_err(|fault| invalid(&fault.key, &fault.message))
+        };
+        let (model, judge) = (read(&self.model)?, self.judge.as_deref().map(read).transpose()?);
+        let law = match (model.commands(), self.command, self.skyhook_gain, &self.agent) {
+            (None, None, None, None) => ValveLaw::Fixed(0.0),
+            (None, ..) => {
+                return Err(invalid("model", "this twin takes no command; remove what sets one"));
+            }
+            (Some([least, most]), Some(command), None, None)
+                if !(least..=most).contains(&command) =>
+            {
+                return Err(invalid(
+                    "command",
+                    &format!("make this between {least:.3} and {most:.3}"),
+                ));
+            }
+            (_, Some(command), None, None) => ValveLaw::Fixed(command),
+            (_, Some(base), Some(gain), None) => ValveLaw::Skyhook { base, gain },
+            (_, None, None, Some(path)) => ValveLaw::Agent(Agent::load(&source.resolve(path))?),
+            (Some([least, most]), None, None, None) => ValveLaw::Fixed(0.5 * (least + most)),
+            _ => {
+                return Err(invalid(
+                    "command",
+                    "give `command`, with `skyhook_gain` if you like, or else `agent`",
+                ));
+            }
+        };
+        Ok(Fitted { model, judge, law, motion_ratio })
+    }
+}
+
+impl DamperModel {
+    /// The least and the greatest command, if it takes one.
+    pub fn commands(&self) -> Option<[f64; 2]> {
+        match self {
+            Self::Valve(valve) => Some(valve.currents),
+            Self::Twin(twin) => twin.commands(),
+        }
+    }
+
+    /// A new one, at rest.
+    pub fn start(&self) -> Box<dyn Damper + '_> {
+        match self {
+            Self::Valve(valve) => Box::new(valve.start()),
+            Self::Twin(twin) => Box::new(twin.start()),
+        }
+    }
+
+    /// The same, or a rougher one that is quicker to drive.
+    pub(crate) fn sketch(&self) -> Self {
+        match self {
+            Self::Valve(_) => self.clone(),
+            Self::Twin(twin) => Self::Twin(twin.sketch().into()),
+        }
+    }
+
+    /// The share of a drive in which the rod is faster than a twin has seen it.
+    pub fn untrusted_share(&self, log: &[Sample]) -> f64 {
+        let Self::Twin(twin) = self else { return 0.0 };
+        let fastest = twin.fastest();
+        log.iter().filter(|sample| sample.velocity.abs() > fastest).count() as f64
+            / log.len() as f64
+    }
+}
+
+impl Fitted {
+    /// Drives a car with this damper under any law.
+    pub fn drive(
+        &self,
+        car: &Simulation,
+        law: &ValveLaw,
+        course: &Course,
+    ) -> Result<(Trace, Vec<Sample>), Diverged> {
+        let (damper, mut command) = (&mut *self.model.start(), law.start());
+        let [least, most] = self.model.commands().unwrap_or_default();
+        let controller = &mut |sensed: &Sensed| [command(sensed).max(least).min(most), 0.0, 0.0];
+        car.run_with(course, Strut { damper, controller, motion_ratio: self.motion_ratio }, |_| 0.0)
+    }
+}

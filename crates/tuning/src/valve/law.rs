@@ -1,0 +1,92 @@
+//! What sets a semi-active damper's command.
+
+use learn::{Network, Pass};
+use ride::Sensed;
+use serde::{Deserialize, Serialize};
+
+/// A law for the command. The damper holds that within its range.
+#[derive(Clone, Debug)]
+pub enum ValveLaw {
+    /// Always this.
+    Fixed(f64),
+    /// Continuous skyhook: `base + gain ż_b/(ż_b − ż_w)`.
+    Skyhook {
+        /// The command with the body at rest.
+        base: f64,
+        /// In the command's unit.
+        gain: f64,
+    },
+    /// A trained network.
+    Agent(Agent),
+}
+
+/// A policy for the command, from what a car's sensors give.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Agent {
+    /// The usual size of each of the [`Self::sensors`].
+    pub sizes: [f64; 5],
+    /// From the [`Self::features`] to the command, as −1 to 1.
+    pub network: Network<f64>,
+    /// The least and the greatest command.
+    pub commands: [f64; 2],
+}
+
+impl Agent {
+    /// Below this share of its usual size, the rod's velocity has little direction.
+    pub const STILL: f64 = 0.3;
+
+    /// The rod's velocity and position, the body's velocity, and the body's and the wheel's accelerations.
+    pub fn sensors(sensed: &Sensed) -> [f64; 5] {
+        let Sensed { rod: [position, velocity], accelerations: [body, wheel], state, .. } = *sensed;
+        [velocity, position, state[2], body, wheel]
+    }
+
+    /// A force that is wanted needs a damping of that force over the rod's velocity. So the network
+    /// is given the rod's speed, and 1 and each other sensor over its velocity.
+    pub fn features(&self, sensors: [f64; 5]) -> [f64; 6] {
+        let [velocity, a, b, c, d] = std::array::from_fn(|at| sensors[at] / self.sizes[at]);
+        let per_velocity = velocity / (velocity * velocity + Self::STILL * Self::STILL);
+        let [a, b, c, d] = [a, b, c, d].map(|sensor| sensor * per_velocity);
+        [velocity.abs(), per_velocity, a, b, c, d]
+    }
+}
+
+impl input::Model for Agent {
+    const FILE: &str = "policy.json";
+    const NOUN: &str = "valve agent";
+    const MAKER: &str = "tune";
+
+    fn is_whole(&self) -> bool {
+        (self.network.inputs(), self.network.outputs()) == (6, 1)
+            && self.sizes.iter().all(|&size| size > 0.0)
+    }
+}
+
+impl ValveLaw {
+    /// Its name in a summary.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Fixed(_) => "fixed",
+            Self::Skyhook { .. } => "skyhook",
+            Self::Agent(_) => "agent",
+        }
+    }
+
+    /// The law at work.
+    pub fn start(&self) -> impl FnMut(&Sensed) -> f64 {
+        let mut pass = Pass::default();
+        move |sensed| match self {
+            &Self::Fixed(command) => command,
+            &Self::Skyhook { base, gain } => {
+                let [.., body, wheel] = sensed.state;
+                if body == wheel { base } else { base + gain * body / (body - wheel) }
+            }
+            Self::Agent(agent) => {
+                let ([least, most], features) =
+                    (agent.commands, agent.features(Agent::sensors(sensed)));
+                let share = agent.network.forward(&features, &mut pass)[0].clamp(-1.0, 1.0);
+                0.5 * (least + most + share * (most - least))
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! `jounce twin predict`: a twin over a log.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use input::Model;
+use serde::Serialize;
+use twin::{Outside, Twin};
+
+use super::Reading;
+use crate::Error;
+use crate::jobs::Common;
+use crate::store::{NewFile, header_with};
+
+/// What to run, and on what.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Options {
+    /// The folder that `twin fit` wrote
+    pub model: PathBuf,
+    /// A log with the twin's inputs
+    pub table: PathBuf,
+    #[command(flatten)]
+    #[expect(missing_docs, reason = "clap would show it in place of the command's own")]
+    pub reading: Reading,
+}
+
+/// The outcome of a prediction.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    /// The table that was written.
+    pub out: PathBuf,
+    /// Its rows.
+    pub rows: usize,
+    /// Those with an input outside the range of the twin's training.
+    pub rows_outside_range: usize,
+    /// What to know before trusting it.
+    pub warnings: Vec<String>,
+}
+
+/// Writes the log's rows with `predicted`, and with what is `outside_range`.
+pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
+    let twin = Twin::load(&options.model)?;
+    let (table, log) = options.reading.for_twin(&twin, &options.table, false)?;
+    let prediction = twin.predict(&log)?;
+    let mut file = NewFile::create(common.out.as_deref(), "predict", "csv")?;
+    let mut warnings = Vec::new();
+    file.write(header_with(&table, &["predicted", "outside_range"], &mut warnings).as_str())?;
+    let names = &twin.columns.inputs;
+    let rates: Vec<_> = names.iter().map(|name| format!("rate of {name}")).collect();
+    let cause = |outside: Outside| match outside {
+        Outside::Value(input) => names[usize::from(input)].as_str(),
+        Outside::Settings => "combination of settings",
+        Outside::Rate(input) => &rates[usize::from(input)],
+    };
+    file.write_rows(table.rows(), |row, csv| {
+        table.copy_row(row, csv);
+        csv.number(prediction.values[row]).text(prediction.outside[row].map_or("", cause));
+    })?;
+
+    let rows_outside_range = prediction.outside.iter().flatten().count();
+    if let Some(&first) = prediction.outside.iter().flatten().next() {
+        warnings.push(format!(
+            "{rows_outside_range} rows lie outside the range of the twin's training, first in `{}`; the column `outside_range` marks them",
+            cause(first)
+        ));
+    }
+    let bridged =
+        log.inputs.chunks(names.len()).filter(|row| row.iter().any(|value| value.is_nan())).count();
+    let untimed = log.times.iter().filter(|time| time.is_nan()).count();
+    warnings.extend(
+        (bridged > 0).then(|| format!("{bridged} rows lack an input, which was interpolated")),
+    );
+    warnings.extend(
+        (untimed > 0).then(|| format!("{untimed} rows have no time, and so no prediction")),
+    );
+    Ok(Summary { out: file.finish()?, rows: table.rows(), rows_outside_range, warnings })
+}
+
+impl crate::jobs::Summary for Summary {
+    fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Wrote {} rows to {}", self.rows, self.out.display())
+    }
+}

@@ -1,0 +1,229 @@
+//! The reports of `jounce twin`.
+
+use learn::Scaling;
+use table::Quantity;
+use twin::{Ablated, Fit, Log, Prediction, Twin, Watch, Window};
+
+use super::chart::{Axis, Chart, Series};
+use super::page::{Block, Layer, Page, Section, Tone, capitalized};
+use super::table::{Cell, Row, Table, count, significant};
+use crate::jobs::twin::{ablate, fit, monitor};
+
+/// The most points in a cloud, rows in a close view, and logs that are drawn.
+const POINTS: usize = 1500;
+const CLOSE: usize = 500;
+const LOGS: usize = 4;
+
+fn layers() -> Vec<Layer> {
+    [("Measured", true), ("Twin", false)]
+        .map(|(name, baseline)| Layer { name: name.to_owned(), shown: true, baseline })
+        .into()
+}
+
+fn number(value: f64) -> Cell {
+    Cell::number(significant(value))
+}
+
+pub(crate) fn fitted(logs: &[Log], fit: &Fit, summary: &fit::Summary) -> String {
+    let tones = [if summary.beats_baselines { Tone::Warning } else { Tone::Bad }].into_iter();
+    let warnings = tones.chain(std::iter::repeat(Tone::Warning)).zip(&summary.warnings);
+    let scores = summary.scores().map(|(name, scores)| {
+        Row::from([
+            Cell::text(name),
+            number(scores.rmse),
+            number(scores.mae),
+            Cell::fixed(scores.r2, 4),
+        ])
+    });
+    let candidates = summary.candidates.iter().map(|(&kind, &error)| {
+        let kept = if kind == summary.kind { "kept" } else { "" };
+        Row::from([
+            Cell::text(capitalized(&kind.replace('_', " "))),
+            number(error),
+            Cell::text(kept),
+        ])
+    });
+    let method = format!(
+        "The {} test rows were set aside first: {}. They are scored as they were logged. A free run has the inputs \
+         alone; one step ahead it also has the last measured output.",
+        count(summary.test.rows),
+        if summary.test_logs.is_empty() { "the end of each log" } else { "whole logs" },
+    );
+    let ranges = summary.ranges.iter().map(|(name, range)| {
+        let [a, b, c, d] =
+            [range.values[0], range.values[1], range.rates[0], range.rates[1]].map(number);
+        Row::from([Cell::text(name), a, b, c, d])
+    });
+    let mut sections = vec![
+        Section::new("Warnings", warnings.map(|(tone, warning)| Block::notice(tone, warning))),
+        Section::new(
+            "Against the baselines",
+            [
+                Block::Text(method),
+                Block::Table(Table::new(
+                    &[&fit.twin.columns.output, "RMSE", "MAE", "R²"],
+                    &[],
+                    scores,
+                )),
+                Block::Table(Table::new(&["Kind", "Validation RMSE", ""], &[], candidates)),
+            ],
+        ),
+        Section::new(
+            "Where it may be trusted",
+            [
+                Block::text(
+                    "It has seen each input over this range, but not every combination of them.",
+                ),
+                Block::Table(Table::new(
+                    &["Input", "From", "To", "Rate from (per s)", "To"],
+                    &[],
+                    ranges,
+                )),
+            ],
+        ),
+    ];
+    let tested =
+        logs.iter().zip(&fit.held_out).filter(|(_, values)| values.iter().any(|v| !v.is_nan()));
+    sections.extend(tested.take(LOGS).map(|(log, predicted)| {
+        let title = format!("Test rows of {}", log.path.file_name().unwrap_or_default().display());
+        let mut charts = histories(&fit.twin, log, predicted);
+        charts.extend(loops(&fit.twin, log, predicted));
+        Section::new(title, [Block::Charts(charts)])
+    }));
+    Page::new("Twin", &summary.out, layers(), sections).render()
+}
+
+/// The measured and the predicted output, whole and from close by, and their difference.
+fn histories(twin: &Twin, log: &Log, predicted: &[f64]) -> Vec<Chart> {
+    let is_known = |value: &f64| !value.is_nan();
+    let first = predicted.iter().position(is_known).unwrap_or(0);
+    let rows = first..predicted.iter().rposition(is_known).map_or(first, |last| last + 1);
+    let chart =
+        |title: &str| Chart::new(title, Axis::new("Time (s)"), Axis::new(&twin.columns.output));
+    let both = |title, rows: std::ops::Range<usize>| {
+        let (mut chart, times) = (chart(title), &log.times[rows.clone()]);
+        chart.add(Series::line("Measured", times, &log.outputs[rows.clone()]).in_layer(0));
+        chart.add(Series::line("Twin", times, &predicted[rows]).in_layer(1));
+        chart
+    };
+    let errors: Vec<_> = rows.clone().map(|row| log.outputs[row] - predicted[row]).collect();
+    let worst = (0..errors.len())
+        .max_by(|&a, &b| errors[a].abs().max(0.0).total_cmp(&errors[b].abs().max(0.0)));
+    let start = first + worst.unwrap_or(0).saturating_sub(CLOSE / 2);
+    let mut residuals = chart("Residuals");
+    residuals
+        .add(Series::line("Measured less twin", &log.times[rows.clone()], &errors).in_layer(1));
+    vec![
+        both("In free run", rows.clone()),
+        both("Around the largest error", start..rows.end.min(start + CLOSE)),
+        residuals,
+    ]
+}
+
+/// The output against the rod's velocity and its displacement. The displacement is the first
+/// input that is a length or else the first of all, and a velocity that was not logged is its rate.
+fn loops(twin: &Twin, log: &Log, predicted: &[f64]) -> [Chart; 2] {
+    let (names, width) = (&twin.columns.inputs, log.width());
+    let find = |wanted| {
+        twin.units[..width].iter().position(|unit| unit.is_some_and(|unit| unit.quantity == wanted))
+    };
+    let (position, velocity) = (find(Quantity::Length).unwrap_or(0), find(Quantity::Velocity));
+    let value = |row: usize, input: usize| log.inputs[row * width + input];
+    let rate = |row: usize| match velocity {
+        Some(velocity) => value(row, velocity),
+        None => {
+            (value(row + 2, position) - value(row - 2, position))
+                / (log.times[row + 2] - log.times[row - 2])
+        }
+    };
+    let rows: Vec<_> =
+        (2..predicted.len().saturating_sub(2)).filter(|&row| !predicted[row].is_nan()).collect();
+    let rows = || rows.iter().copied().step_by(rows.len().div_ceil(POINTS).max(1));
+    let chart = |title: &str, axis: String, x: &dyn Fn(usize) -> f64| {
+        let mut chart = Chart::new(title, Axis::new(axis), Axis::new(&twin.columns.output));
+        chart.add(
+            Series::cloud("Measured", rows().map(|row| (x(row), log.outputs[row]))).in_layer(0),
+        );
+        chart.add(Series::cloud("Twin", rows().map(|row| (x(row), predicted[row]))).in_layer(1));
+        chart
+    };
+    let rate_axis = velocity
+        .map_or(format!("Rate of {} (per s)", names[position]), |input| names[input].clone());
+    [
+        chart("Against velocity", rate_axis, &rate),
+        chart("Against displacement", names[position].clone(), &|row| value(row, position)),
+    ]
+}
+
+pub(crate) fn monitored(
+    twin: &Twin,
+    log: &Log,
+    prediction: &Prediction,
+    watch: &Watch,
+    summary: &monitor::Summary,
+) -> String {
+    let verdict =
+        Block::notice(if summary.alarm { Tone::Bad } else { Tone::Good }, &summary.verdict());
+    let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
+    let times: Vec<_> = watch.windows.iter().map(|window| log.times[window.row]).collect();
+    let span = Scaling::min_max(&times, 1);
+    let ends = [-1.0, 1.0].map(|end| span.undo(0, end));
+    let chart = |title: &str, axis: &str, [low, high]: [f64; 2], of: fn(&Window) -> f64| {
+        let mut chart = Chart::new(title, Axis::new("Time (s)"), Axis::new(axis));
+        chart.add(Series::band(&ends, &[low; 2], &[high; 2]).named("Healthy"));
+        chart.add(
+            Series::line(title, &times, &watch.windows.iter().map(of).collect::<Vec<_>>())
+                .in_layer(1),
+        );
+        chart
+    };
+    let (gain, error) = (100.0 * summary.thresholds.gain, summary.thresholds.error);
+    let figures = vec![
+        chart("Gain", "% more than the twin", [-gain, gain], |window| 100.0 * window.gain),
+        chart("Error", "Times the healthy error", [0.0, error], |window| window.error),
+    ];
+    let sections = [
+        Section::new("Verdict", [verdict].into_iter().chain(warnings)),
+        Section::new("Over the last four seconds", [Block::Charts(figures)]),
+        Section::new("The log", [Block::Charts(histories(twin, log, &prediction.values))]),
+    ];
+    Page::new("Damper monitor", &log.path, layers(), sections).render()
+}
+
+pub(crate) fn ablated(output: &str, ablated: &[Ablated], summary: &ablate::Summary) -> String {
+    let title = |name: &str| capitalized(&name.replace('_', " "));
+    let cells = |figures: ablate::Figures| {
+        vec![Cell::fixed(figures.r2, 3), number(figures.mse), number(figures.mae)]
+    };
+    let rows = summary.variants.iter().map(|(name, variant)| Row {
+        cells: vec![Cell::text(title(name))],
+        layers: variant.each().map(cells).into(),
+    });
+    let blank = || [(); 3].map(|()| Cell::number("–")).into();
+    let last_value = Row {
+        cells: vec![Cell::text("The last value, with no network")],
+        layers: vec![cells(summary.last_value), blank(), blank()],
+    };
+    let histograms = summary.variants.keys().zip(ablated).map(|(name, variant)| {
+        let mut chart = Chart::new(title(name), Axis::new(output), Axis::new("Training rows"));
+        let (middles, counts): (Vec<_>, Vec<_>) = variant.histogram.iter().copied().unzip();
+        let half = 0.5 * (middles[1] - middles[0]);
+        let edges: Vec<_> = middles
+            .iter()
+            .map(|middle| middle - half)
+            .chain([middles[middles.len() - 1] + half])
+            .collect();
+        chart.add(Series::steps("Rows", &edges, &[&counts, &counts[counts.len() - 1..]].concat()));
+        chart
+    });
+    let note = "Each row adds a step to the one above. Splitting afterwards scores prepared rows whose copies were trained \
+        on, so it says nothing of another run. Errors are shares of the output's range.";
+    let table = Table::new(&["Preparation"], &["R²", "MSE", "MAE"], rows.chain([last_value]));
+    let sections = [
+        Section::new("The paper's network", [Block::text(note), Block::Table(table)]),
+        Section::new("Histograms", [Block::Charts(histograms.collect())]),
+    ];
+    let layers = ["Held out first", "Split afterwards", "Likewise, nearest row"]
+        .map(|name| Layer { name: name.to_owned(), shown: true, baseline: false });
+    Page::new("Ablation", &summary.out, layers.into(), sections).render()
+}

@@ -1,0 +1,55 @@
+//! A user's table, written again with columns added.
+
+use rayon::prelude::*;
+use table::{Csv, Table};
+
+use super::NewFile;
+use crate::Error;
+
+/// The rows that are held as text at once, and those that one thread writes.
+const BLOCK: usize = 1 << 16;
+const TASK: usize = 1 << 11;
+
+/// The table's names and then the `added` ones. A column that has such a name already gets another.
+pub(crate) fn header_with(
+    table: &Table,
+    added: &[impl AsRef<str>],
+    warnings: &mut Vec<String>,
+) -> Csv {
+    let mut names: Vec<_> = table.columns().iter().map(|column| column.name.clone()).collect();
+    for added in added.iter().map(AsRef::as_ref) {
+        if let Some(taken) = names.iter().position(|name| name == added) {
+            let (mut name, mut number) = (format!("{added}_previous"), 1);
+            while names.contains(&name) {
+                number += 1;
+                name = format!("{added}_previous_{number}");
+            }
+            warnings.push(format!("the table's own column `{added}` is written as `{name}`"));
+            names[taken] = name;
+        }
+    }
+    Csv::with_header(names.iter().map(String::as_str).chain(added.iter().map(AsRef::as_ref)))
+}
+
+impl NewFile {
+    /// Writes so many rows in their order, each from the cells that `cells` adds.
+    pub fn write_rows(
+        &mut self,
+        rows: usize,
+        cells: impl Fn(usize, &mut Csv) + Sync,
+    ) -> Result<(), Error> {
+        for start in (0..rows).step_by(BLOCK) {
+            let tasks = (start..rows.min(start + BLOCK)).into_par_iter().step_by(TASK);
+            let pieces = tasks.map(|first| {
+                let mut piece = Csv::default();
+                for row in first..rows.min(first + TASK) {
+                    cells(row, &mut piece);
+                    piece.end_row();
+                }
+                piece
+            });
+            pieces.collect::<Vec<_>>().iter().try_for_each(|piece| self.write(piece.as_str()))?;
+        }
+        Ok(())
+    }
+}
