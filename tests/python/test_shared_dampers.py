@@ -69,7 +69,7 @@ def test_the_idle_end_of_a_log_is_not_its_test(jounce, tmp_path):
     assert fit["test"]["r2"] > 0.99 and fit["rate_Hz"] == pytest.approx(3004.8, rel=1e-4)
 
 
-def test_a_race_cars_change_of_travel_is_not_claimed_to_be_learned(jounce, tmp_path):
+def test_a_race_cars_damper_speed_is_not_claimed_to_follow_from_the_drivers_controls(jounce, tmp_path):
     options = ["--inputs", "dash_se,te_main_APPS", "--output", "damper_vel_fl", "--out", tmp_path]
     fit = jounce("twin", "fit", DAMPERS / "car_damper_travel.csv", *options)
     assert not fit["beats_baselines"] and "does not beat" in fit["warnings"][0]

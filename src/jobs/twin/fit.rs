@@ -18,6 +18,8 @@ use crate::{Error, report};
 
 /// A twin beats a baseline if its error is below this share of that one's. Less is luck.
 const BEATS: f64 = 0.98;
+/// So is an R² below this.
+const LEAST_R2: f64 = 0.05;
 
 /// What to fit, and how.
 #[derive(Clone, Debug, clap::Args)]
@@ -140,11 +142,11 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let fit = twin::fit(&logs, recipe, &mut stage(observer, "fitting"))?.ok_or_else(interrupted)?;
 
     let (twin, Baselines { mean, linear, .. }) = (&fit.twin, fit.baselines);
-    let beats_baselines = fit.test.r2 > 0.0 && fit.test.rmse < BEATS * mean.rmse.min(linear.rmse);
+    let beats_baselines = fit.test.r2 > LEAST_R2 && fit.test.rmse < BEATS * mean.rmse.min(linear.rmse);
     let held_out = logs.iter().enumerate().filter(|(log, _)| split.holds_out(*log, logs.len()));
     let mut warnings = Vec::new();
     if !beats_baselines {
-        let rival = if linear.r2 > 0.0 && linear.rmse < mean.rmse {
+        let rival = if linear.r2 > LEAST_R2 && linear.rmse < mean.rmse {
             "a straight line through the inputs and their rates"
         } else {
             "the mean"
