@@ -19,4 +19,6 @@ mod report;
 mod store;
 
 pub use error::Error;
-pub use {damper, exchange, input, learn, ride, search, study, suspension, table, tuning, twin};
+pub use {
+    damper, exchange, input, learn, process, ride, search, study, suspension, table, tuning, twin,
+};

@@ -61,6 +61,9 @@ enum Command {
     /// Learn a damper from its logs, predict with it, and watch it for wear
     #[command(subcommand)]
     Twin(jobs::twin::Command),
+    /// Advise on a production line's settings, from its history
+    #[command(subcommand)]
+    Process(jobs::process::Command),
     /// Make suspension files from a table of hard points, or from another program's file
     Import(jobs::import::Options),
     /// Write hard points for CAD or ADAMS, and curves as a workbook
@@ -102,6 +105,23 @@ pub fn main() -> ExitCode {
                 Command::Monitor(options) => cli.show(monitor::run(options, common)),
                 Command::Simulate(options) => cli.show(simulate::run(options, common)),
                 Command::Ablate(options) => cli.show(ablate::run(options, common)),
+            }
+        }
+        Command::Process(jobs::process::Command::Train(options)) => {
+            cli.show(watch(quiet, |observer| jobs::process::train::run(options, common, observer)))
+        }
+        Command::Process(jobs::process::Command::Advise(options)) => {
+            use jobs::process::advise;
+            let lines = std::io::stdin().lock();
+            if !options.is_stream() {
+                cli.show(watch(quiet, |observer| advise::run(options, common, observer)))
+            } else if common.out.is_some() || cli.json {
+                cli.show(advise::stream_to_file(options, common, lines))
+            } else {
+                let warn = |warning: &str| eprintln!("warning: {warning}");
+                let result = advise::stream(options, lines, std::io::stdout().lock(), warn);
+                // Standard output holds the rows, so the summary is left out.
+                Cli { quiet: true, ..Cli::parse() }.show(result)
             }
         }
         Command::Analyze(options) => cli.show(jobs::analyze::run(options, common)),

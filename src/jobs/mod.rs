@@ -9,6 +9,7 @@ pub mod import;
 pub mod infer;
 pub mod new;
 pub mod optimize;
+pub mod process;
 pub mod rank;
 pub mod ride;
 pub mod road;

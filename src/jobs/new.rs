@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use process::Plant;
 use serde::Serialize;
 
 use super::Common;
@@ -28,6 +29,7 @@ const EXAMPLES: &[Example] = &[
     example!("quarter-car": "ride.toml"),
     example!("semi-active": "ride.toml", "damper.toml"),
     example!("active-damper": "damper.toml"),
+    example!("sandpaper": "process.toml"),
     example!("coil-spring": "study.toml", "model.py"),
 ];
 
@@ -36,7 +38,7 @@ const EXAMPLES: &[Example] = &[
 pub struct Options {
     /// Which example: double-wishbone, macpherson, five-link, push-rod, trailing-arm (a layout of
     /// your own), spreadsheet (a table to import), coil-spring (an outside simulator),
-    /// quarter-car, semi-active or active-damper
+    /// quarter-car, semi-active, active-damper or sandpaper (a process)
     pub example: String,
     /// The folder to write it in; the example's name by default
     pub dir: Option<PathBuf>,
@@ -60,6 +62,10 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     };
     let out = options.dir.as_ref().or(common.out.as_ref()).cloned();
     let out = out.or_else(|| Some(PathBuf::from(name)).filter(|path| !path.exists()));
+    let history =
+        (*name == "sandpaper").then(|| Plant::sandpaper(common.seed).history(8000, common.seed));
+    let files: Vec<_> =
+        files.iter().copied().chain(history.as_deref().map(|text| ("history.csv", text))).collect();
     let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
     let folder = Folder::create(out.as_deref(), name, &names)?;
     files.iter().try_for_each(|(name, text)| folder.write(name, text))?;
@@ -76,6 +82,7 @@ impl fmt::Display for Summary {
         match self.files[0] {
             "ride.toml" => write!(f, "Next: jounce ride {}", first.display()),
             "damper.toml" => write!(f, "Next: jounce force train --damper {}", first.display()),
+            "process.toml" => write!(f, "Next: jounce process train {}", first.display()),
             "study.toml" => write!(f, "Next: jounce optimize {}", first.display()),
             _ => {
                 write!(f, "Next: jounce import {} --out {}", first.display(), suspension.display())

@@ -86,7 +86,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         ));
     }
     let mut warnings = Vec::new();
-    file.write(header_with(&table, &["k"], &mut warnings).as_str())?;
+    file.write(header_with(table.columns(), &["k"], &mut warnings).as_str())?;
     file.write_rows(ks.len(), |row, csv| {
         table.copy_row(row, csv);
         csv.number(ks[row].map_or(f64::NAN, f64::from));

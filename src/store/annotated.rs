@@ -1,7 +1,7 @@
 //! A user's table, written again with columns added.
 
 use rayon::prelude::*;
-use table::{Csv, Table};
+use table::{Column, Csv};
 
 use super::NewFile;
 use crate::Error;
@@ -10,13 +10,13 @@ use crate::Error;
 const BLOCK: usize = 1 << 16;
 const TASK: usize = 1 << 11;
 
-/// The table's names and then the `added` ones. A column that has such a name already gets another.
-pub(crate) fn header_with(
-    table: &Table,
+/// Some columns' names and then the `added` ones. A column that has such a name already gets another.
+pub(crate) fn header_with<'a>(
+    columns: impl IntoIterator<Item = &'a Column>,
     added: &[impl AsRef<str>],
     warnings: &mut Vec<String>,
 ) -> Csv {
-    let mut names: Vec<_> = table.columns().iter().map(|column| column.name.clone()).collect();
+    let mut names: Vec<_> = columns.into_iter().map(|column| column.name.clone()).collect();
     for added in added.iter().map(AsRef::as_ref) {
         if let Some(taken) = names.iter().position(|name| name == added) {
             let (mut name, mut number) = (format!("{added}_previous"), 1);

@@ -11,4 +11,4 @@ mod text;
 pub use error::{Error, Invalid, did_you_mean};
 pub use source::{Source, to_toml};
 pub use stored::{Model, read_versioned, versioned};
-pub use text::read_text;
+pub use text::{decode, read_text};

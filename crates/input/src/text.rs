@@ -23,16 +23,21 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     if file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
         return Err(too_large());
     }
+    Ok(decode(bytes))
+}
+
+/// Bytes as text, in whichever encoding they are.
+pub fn decode(mut bytes: Vec<u8>) -> String {
     // The detector reads a few megabytes a second, so it sees only where ASCII first ends.
     let seen = bytes.len().min(Encoding::ascii_valid_up_to(&bytes) + (64 << 10));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..seen], seen == bytes.len());
     match detector.guess(None, Utf8Detection::Allow).decode(&bytes).0 {
-        Cow::Owned(text) => Ok(text),
+        Cow::Owned(text) => text,
         // A long log that is UTF-8 already is not held twice. Only its byte order mark goes.
         Cow::Borrowed(text) => {
             bytes.drain(..bytes.len() - text.len());
-            Ok(String::from_utf8(bytes).expect("the decoder has checked it"))
+            String::from_utf8(bytes).expect("the decoder has checked it")
         }
     }
 }

@@ -50,6 +50,15 @@ pub fn tanh<T: Real>(z: T) -> T {
     grown / (grown + T::of(2.0))
 }
 
+/// Replaces logits by their probabilities.
+pub fn softmax<T: Real>(logits: &mut [T]) {
+    let greatest =
+        logits.iter().fold(logits[0], |most, &logit| if logit > most { logit } else { most });
+    vectorized!(map(logits, |z| T::one() / (exp_m1(greatest - z) + T::one())));
+    let total = logits.iter().fold(T::zero(), |total, &share| total + share);
+    map(logits, |share| share / total);
+}
+
 #[inline(always)]
 fn logistic<T: Real>(z: T) -> T {
     T::one() / (exp_m1(-z) + T::of(2.0))

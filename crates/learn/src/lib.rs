@@ -5,12 +5,14 @@
 
 mod activation;
 mod adam;
+mod clusters;
 pub mod ddpg;
 pub mod dqn;
 mod evolution;
 mod learner;
 mod levenberg;
 mod linear;
+pub mod mompo;
 mod network;
 mod real;
 mod regression;
@@ -19,8 +21,9 @@ mod scaling;
 mod scores;
 mod stored;
 
-pub use activation::{Activation, tanh};
+pub use activation::{Activation, softmax, tanh};
 pub use adam::Adam;
+pub use clusters::{k_means, squared_distance};
 pub use evolution::Evolution;
 pub use levenberg::{Ending, LevenbergMarquardt, Regularization};
 pub use linear::Ridge;

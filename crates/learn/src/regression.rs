@@ -2,18 +2,21 @@
 
 use rand::{Rng, RngExt};
 
-use crate::{Adam, Network, Pass, Real};
+use crate::{Adam, Network, Pass, Real, softmax};
 
 /// Rows of inputs, and the outputs that are wanted for them.
 #[derive(Clone, Copy, Debug)]
 pub struct Examples<'a, T> {
     /// A row of the network's inputs for each example.
     pub inputs: &'a [T],
-    /// A row of its outputs for each example.
+    /// A row of its outputs for each example. A [`Regression`] skips a target that is NaN.
     pub targets: &'a [T],
 }
 
 impl<'a, T: Real> Examples<'a, T> {
+    /// For a training with no validation.
+    pub const NONE: Self = Self { inputs: &[], targets: &[] };
+
     /// The examples in runs of `rows`, which bound the memory of a pass.
     pub(crate) fn blocks(self, network: &Network<T>, rows: usize) -> impl Iterator<Item = Self> {
         let targets = self.targets.chunks(rows * network.outputs());
@@ -58,6 +61,7 @@ pub struct Regression<T> {
     network: Network<T>,
     adam: Adam<T>,
     steps: usize,
+    is_classifying: bool,
     best: (f64, Network<T>),
 }
 
@@ -65,7 +69,20 @@ impl<T: Real> Regression<T> {
     /// Starts from this network.
     pub fn new(network: Network<T>, schedule: Schedule) -> Self {
         let adam = Adam::new(network.parameters().len());
-        Self { schedule, adam, steps: 0, best: (f64::INFINITY, network.clone()), network }
+        Self {
+            schedule,
+            adam,
+            steps: 0,
+            is_classifying: false,
+            best: (f64::INFINITY, network.clone()),
+            network,
+        }
+    }
+
+    /// Takes the outputs as logits and the targets as probabilities, and lowers their
+    /// cross-entropy. It then takes no validation rows.
+    pub fn classifying(self) -> Self {
+        Self { is_classifying: true, ..self }
     }
 
     /// Trains until this share of the schedule is done. The network is then judged on
@@ -83,6 +100,7 @@ impl<T: Real> Regression<T> {
         let Schedule { steps, batch, rate, weight_decay, outlier } = self.schedule;
         let (width, outputs) = (self.network.inputs(), self.network.outputs());
         let (mut inputs, mut slopes, pass) = (Vec::new(), Vec::new(), &mut Pass::default());
+        let mut predicted = Vec::new();
         let mut gradient = vec![T::zero(); self.network.parameters().len()];
         let (limit, per_row) = (T::of(outlier), T::of((batch as f64).recip()));
         while (self.steps as f64) < share * steps as f64 {
@@ -93,8 +111,12 @@ impl<T: Real> Regression<T> {
                 inputs.extend_from_slice(&training.inputs[row * width..][..width]);
                 slopes.extend_from_slice(&training.targets[row * outputs..][..outputs]);
             }
-            for (slope, &output) in slopes.iter_mut().zip(self.network.forward(&inputs, pass)) {
-                let error = output - *slope;
+            self.network.forward(&inputs, pass).clone_into(&mut predicted);
+            if self.is_classifying {
+                predicted.chunks_mut(outputs).for_each(softmax);
+            }
+            for (slope, &output) in slopes.iter_mut().zip(&predicted) {
+                let error = if (*slope).into().is_nan() { T::zero() } else { output - *slope };
                 let error = if error > limit { limit } else { error };
                 *slope = per_row * if error < -limit { -limit } else { error };
             }

@@ -108,22 +108,67 @@ impl Table {
 
     /// The text of a cell.
     pub fn text(&self, row: usize, column: usize) -> Cow<'_, str> {
-        self.cells(row).nth(column).unwrap_or_default().text()
+        self.cell(row, column).text()
+    }
+
+    /// One column's numbers, and the rows in which a spreadsheet has mangled one, as
+    /// `9.333.333.333` among decimal points. Those are NaN.
+    pub fn numbers_less_mangled(&self, column: usize) -> Result<(Vec<f64>, Vec<usize>), Error> {
+        let read = |row| {
+            let cell = self.cell(row, column);
+            self.number(cell, column)
+                .ok_or_else(|| matches!(Reading::of(cell.raw), Reading::Grouped(..)))
+        };
+        let cells: Vec<_> = (0..self.rows()).into_par_iter().map(read).collect();
+        if let Some(row) = cells.iter().position(|cell| *cell == Err(false)) {
+            return Err(self.no_number(row, column));
+        }
+        let mangled = (0..cells.len()).filter(|&row| cells[row].is_err()).collect();
+        Ok((cells.into_iter().map(|cell| cell.unwrap_or(f64::NAN)).collect(), mangled))
+    }
+
+    /// One column as the names of categories. A number has one spelling, so `3,0` is `3`. Among
+    /// words, `none` is a name and not a missing value.
+    pub fn labels(&self, column: usize) -> Vec<Option<String>> {
+        let is_text = self.columns[column].content == Content::Text;
+        let label = |row| {
+            let cell = self.cell(row, column);
+            match self.number(cell, column) {
+                Some(number) if number.is_nan() => {
+                    (is_text && cell.raw.eq_ignore_ascii_case("none")).then(|| cell.raw.to_owned())
+                }
+                Some(number) if number.abs() < 1e15 => Some(number.to_string()),
+                _ => Some(cell.text().into_owned()),
+            }
+        };
+        (0..self.rows()).into_par_iter().map(label).collect()
     }
 
     /// Adds a row's cells to `csv`. Numbers lose any local spelling, and keep their digits.
     pub fn copy_row(&self, row: usize, csv: &mut Csv) {
-        for (index, (cell, column)) in self.cells(row).zip(&self.columns).enumerate() {
-            if column.is_plain {
-                csv.verbatim(cell.raw);
-                continue;
-            }
-            match (column.content == Content::Numbers).then(|| self.number(cell, index)).flatten() {
-                Some(number) if cell.raw.parse() == Ok(number) => csv.verbatim(cell.raw),
-                Some(number) => csv.number(number),
-                None => csv.text(&cell.text()),
-            };
-        }
+        self.cells(row).enumerate().for_each(|(column, cell)| self.copy(cell, column, csv));
+    }
+
+    /// Likewise one cell.
+    pub fn copy_cell(&self, row: usize, column: usize, csv: &mut Csv) {
+        self.copy(self.cell(row, column), column, csv);
+    }
+
+    #[inline]
+    fn copy(&self, cell: Cell, index: usize, csv: &mut Csv) {
+        let column = &self.columns[index];
+        let number =
+            || (column.content == Content::Numbers).then(|| self.number(cell, index)).flatten();
+        match (!column.is_plain).then(number) {
+            None => csv.verbatim(cell.raw),
+            Some(Some(number)) if cell.raw.parse() == Ok(number) => csv.verbatim(cell.raw),
+            Some(Some(number)) => csv.number(number),
+            Some(None) => csv.text(&cell.text()),
+        };
+    }
+
+    fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        self.cells(row).nth(column).unwrap_or_default()
     }
 
     /// An error that names a cell's file, line, column and value. `message` continues the sentence.

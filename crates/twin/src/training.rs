@@ -18,7 +18,6 @@ use crate::{Kind, Memory, Model, Part, Preparation};
 const MOST_ROWS: f64 = 120e3;
 /// Idle rows are thinned to at most this many for each active one.
 const IDLE_SHARE: f64 = 0.2;
-const NO_EXAMPLES: Examples<f32> = Examples { inputs: &[], targets: &[] };
 
 /// Some runs, up to a part of their split.
 #[derive(Clone, Copy)]
@@ -164,7 +163,7 @@ fn feedforward(
         outlier: 0.5,
     };
     let mut trainer = Regression::new(network, schedule);
-    trainer.advance(1.0, examples, NO_EXAMPLES, random);
+    trainer.advance(1.0, examples, Examples::NONE, random);
     trainer.best().cast()
 }
 
@@ -191,7 +190,7 @@ fn recurrent(examples: Examples<f32>, width: usize, starts: [ChaCha8Rng; 4]) -> 
         let mut trainer = LevenbergMarquardt::new(network, Regularization::Bayesian);
         for _ in 0..EPOCHS {
             if trainer.ending().is_none() {
-                trainer.epoch(examples, NO_EXAMPLES);
+                trainer.epoch(examples, Examples::NONE);
             }
         }
         (examples.squared_error(trainer.best()), trainer.best().cast::<f64>())

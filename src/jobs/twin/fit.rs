@@ -142,7 +142,8 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let fit = twin::fit(&logs, recipe, &mut stage(observer, "fitting"))?.ok_or_else(interrupted)?;
 
     let (twin, Baselines { mean, linear, .. }) = (&fit.twin, fit.baselines);
-    let beats_baselines = fit.test.r2 > LEAST_R2 && fit.test.rmse < BEATS * mean.rmse.min(linear.rmse);
+    let beats_baselines =
+        fit.test.r2 > LEAST_R2 && fit.test.rmse < BEATS * mean.rmse.min(linear.rmse);
     let held_out = logs.iter().enumerate().filter(|(log, _)| split.holds_out(*log, logs.len()));
     let mut warnings = Vec::new();
     if !beats_baselines {

@@ -44,7 +44,9 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let prediction = twin.predict(&log)?;
     let mut file = NewFile::create(common.out.as_deref(), "predict", "csv")?;
     let mut warnings = Vec::new();
-    file.write(header_with(&table, &["predicted", "outside_range"], &mut warnings).as_str())?;
+    file.write(
+        header_with(table.columns(), &["predicted", "outside_range"], &mut warnings).as_str(),
+    )?;
     let names = &twin.columns.inputs;
     let rates: Vec<_> = names.iter().map(|name| format!("rate of {name}")).collect();
     let cause = |outside: Outside| match outside {

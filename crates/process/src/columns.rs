@@ -1,0 +1,183 @@
+//! A process's inputs, and how a network sees them.
+
+use std::collections::HashMap;
+
+use input::Error;
+use learn::Scaling;
+use serde::{Deserialize, Serialize};
+
+use crate::Joined;
+
+/// Beyond this many deviations a value counts only by its logarithm, so that an outlier does little.
+const USUAL: f64 = 3.0;
+
+/// One input.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Input {
+    /// Its column.
+    pub name: String,
+    /// A category's levels, from the commonest. A number has none.
+    pub levels: Vec<String>,
+    /// A number's least and greatest value in the history.
+    pub range: [f64; 2],
+}
+
+/// Every input, in the order of a row.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Inputs {
+    /// The settings and then what is observed.
+    pub all: Vec<Input>,
+    /// How many settings are continuous.
+    pub continuous: usize,
+    /// How many settings there are.
+    pub settings: usize,
+}
+
+/// From a row to a network's features: each number in deviations from its mean, each category as
+/// one 1 among 0s, and then a mark for each number that is sometimes missing.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Encoding {
+    /// Each input's levels, or 0 for a number.
+    levels: Vec<usize>,
+    scaling: Scaling,
+    marked: Vec<usize>,
+}
+
+/// A column's distinct labels from the commonest, whatever their letter case.
+pub(crate) fn levels_of(labels: &[Option<String>]) -> Vec<String> {
+    let mut counts = indexmap::IndexMap::new();
+    for label in labels.iter().flatten() {
+        counts.entry(label.to_lowercase()).or_insert((label, 0)).1 += 1;
+    }
+    counts.sort_by(|_, a, _, b| b.1.cmp(&a.1));
+    counts.into_values().map(|(label, _)| label.clone()).collect()
+}
+
+/// Each label's place among the levels, or NaN.
+pub(crate) fn numbered(labels: &[Option<String>], levels: &[String]) -> Vec<f64> {
+    let places: HashMap<_, _> = levels
+        .iter()
+        .enumerate()
+        .map(|(place, level)| (level.to_lowercase(), place as f64))
+        .collect();
+    let place = |label: &Option<String>| places.get(&label.as_ref()?.to_lowercase()).copied();
+    labels.iter().map(|label| place(label).unwrap_or(f64::NAN)).collect()
+}
+
+/// From columns to one row after another.
+pub(crate) fn interleaved(columns: &[Vec<f64>]) -> Vec<f64> {
+    (0..columns[0].len()).flat_map(|row| columns.iter().map(move |column| column[row])).collect()
+}
+
+impl Input {
+    /// The width of a number's range.
+    pub fn span(&self) -> f64 {
+        self.range[1] - self.range[0]
+    }
+}
+
+impl Inputs {
+    /// The rows of other tables. A level that the history did not have is missing.
+    pub fn read(&self, joined: &Joined, warnings: &mut Vec<String>) -> Result<Vec<f64>, Error> {
+        let column = |input: &Input| {
+            let place = joined
+                .find(&input.name)
+                .map_err(|advice| Error::in_file(joined.tables()[0].path(), advice))?;
+            if input.levels.is_empty() {
+                return joined.numbers(place, warnings);
+            }
+            let labels = joined.labels(place);
+            let values = numbered(&labels, &input.levels);
+            let new = labels
+                .iter()
+                .zip(&values)
+                .find_map(|(label, value)| label.as_ref().filter(|_| value.is_nan()));
+            warnings.extend(new.map(|label| format!("`{}` has levels that the model does not know, as `{label}`; they count as missing", input.name)));
+            Ok(values)
+        };
+        Ok(interleaved(&self.all.iter().map(column).collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// Gower's distance between two rows' settings: the mean of each one's change over its range,
+    /// where another level counts as 1.
+    pub fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
+        let change = |at: usize| {
+            let change = (a[at] - b[at]).abs().max(0.0);
+            if at < self.continuous { change / self.all[at].span() } else { change.min(1.0) }
+        };
+        (0..self.settings).map(change).sum::<f64>() / self.settings as f64
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        let fits = |(at, input): (usize, &Input)| {
+            if at < self.continuous {
+                input.span() > 0.0 && input.levels.is_empty()
+            } else {
+                !input.levels.is_empty()
+            }
+        };
+        (self.continuous.max(1)..=self.all.len()).contains(&self.settings)
+            && self.all[..self.settings].iter().enumerate().all(fits)
+    }
+}
+
+impl Encoding {
+    pub fn new(inputs: &[Input], rows: &[f64]) -> Self {
+        let (width, levels): (_, Vec<_>) =
+            (inputs.len(), inputs.iter().map(|input| input.levels.len()).collect());
+        let has_gaps = |&at: &usize| {
+            levels[at] == 0 && rows.iter().skip(at).step_by(width).any(|value| value.is_nan())
+        };
+        Self {
+            marked: (0..width).filter(has_gaps).collect(),
+            scaling: Scaling::standard(rows, width),
+            levels,
+        }
+    }
+
+    /// How many values a row has.
+    pub fn inputs(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// How many features it gives.
+    pub fn width(&self) -> usize {
+        self.start_of(self.inputs()) + self.marked.len()
+    }
+
+    /// Where an input's features begin.
+    pub fn start_of(&self, input: usize) -> usize {
+        self.levels[..input].iter().map(|&levels| levels.max(1)).sum()
+    }
+
+    pub fn is_whole(&self, inputs: &[Input]) -> bool {
+        self.levels.iter().copied().eq(inputs.iter().map(|input| input.levels.len()))
+            && self.scaling.width() == inputs.len()
+            && self.marked.iter().all(|&at| at < inputs.len())
+    }
+
+    pub fn features(&self, rows: &[f64]) -> Vec<f32> {
+        let mut features = Vec::with_capacity(rows.len() / self.inputs() * self.width());
+        for row in rows.chunks(self.inputs()) {
+            for ((&levels, &value), scaled) in
+                self.levels.iter().zip(row).zip(self.scaling.apply(row))
+            {
+                match levels {
+                    0 if scaled.abs() > USUAL => features
+                        .push((USUAL + (scaled.abs() - USUAL).ln_1p()).copysign(scaled) as f32),
+                    0 => features.push(if scaled.is_nan() { 0.0 } else { scaled as f32 }),
+                    _ => features.extend((0..levels).map(|level| f32::from(value == level as f64))),
+                }
+            }
+            features.extend(self.marked.iter().map(|&at| f32::from(row[at].is_nan())));
+        }
+        features
+    }
+
+    /// How fast a number's feature grows with it. Zero where it is missing.
+    pub fn slope(&self, input: usize, value: f64) -> f64 {
+        let unit = self.scaling.unit(input);
+        let excess = (value - self.scaling.undo(input, 0.0)).abs() / unit - USUAL;
+        if excess.is_finite() { (unit * (1.0 + excess.max(0.0))).recip() } else { 0.0 }
+    }
+}

@@ -1,0 +1,115 @@
+//! One table, or several that are joined on a key.
+
+use std::collections::HashMap;
+
+use input::{Error, did_you_mean};
+use table::{Content, Table};
+
+/// The rows of the first table, each with its row in the others if it has one.
+pub struct Joined {
+    tables: Vec<Table>,
+    /// For each table after the first.
+    partners: Vec<Vec<Option<usize>>>,
+}
+
+/// A table's place, and a column's in it.
+pub(crate) type Place = (usize, usize);
+
+impl Joined {
+    /// Several tables need the `key`, which may repeat only in the first.
+    pub fn new(tables: Vec<Table>, key: Option<&str>) -> Result<Self, Error> {
+        let partners = |other: &Table| {
+            let key = key.ok_or_else(|| {
+                Error::in_file(other.path(), "the model has no `join_on`; give one table")
+            })?;
+            let (column, mut rows) = (other.find(key)?, HashMap::new());
+            for (row, label) in other.labels(column).into_iter().enumerate() {
+                if label.is_some_and(|label| rows.insert(label.to_lowercase(), row).is_some()) {
+                    let advice =
+                        "stands in two rows; list the table in which the key repeats first";
+                    return Err(other.error(row, column, advice));
+                }
+            }
+            let keys = tables[0].labels(tables[0].find(key)?).into_iter();
+            let partners: Vec<_> =
+                keys.map(|label| rows.get(&label?.to_lowercase()).copied()).collect();
+            if partners.iter().all(Option::is_none) {
+                return Err(Error::in_file(
+                    other.path(),
+                    format!("shares no `{key}` with the first table"),
+                ));
+            }
+            Ok(partners)
+        };
+        Ok(Self { partners: tables[1..].iter().map(partners).collect::<Result<_, _>>()?, tables })
+    }
+
+    /// The tables, in their order.
+    pub fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.tables[0].rows()
+    }
+
+    /// A row's own row in one of the tables.
+    pub fn row_in(&self, table: usize, row: usize) -> Option<usize> {
+        table.checked_sub(1).map_or(Some(row), |other| self.partners[other][row])
+    }
+
+    /// The first table that has a column, and its place there. An error is advice.
+    pub fn find(&self, name: &str) -> Result<Place, String> {
+        let names = || {
+            self.tables.iter().flat_map(|table| table.columns().iter().map(|column| &column.name))
+        };
+        let mut places = self
+            .tables
+            .iter()
+            .enumerate()
+            .filter_map(|(index, table)| Some((index, table.find(name).ok()?)));
+        places.next().ok_or_else(|| {
+            format!("there is no one column `{name}`; {}", did_you_mean(name, names()))
+        })
+    }
+
+    pub(crate) fn is_text(&self, (table, column): Place) -> bool {
+        self.tables[table].columns()[column].content == Content::Text
+    }
+
+    fn spread<T: Clone>(&self, table: usize, values: &[T], missing: T) -> Vec<T> {
+        let value = |row| self.row_in(table, row).map_or(&missing, |own| &values[own]).clone();
+        (0..self.rows()).map(value).collect()
+    }
+
+    /// A number that a spreadsheet has mangled is missing, and a warning counts those.
+    pub(crate) fn numbers(
+        &self,
+        (index, column): Place,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<f64>, Error> {
+        let table = &self.tables[index];
+        let (values, mangled) = table.numbers_less_mangled(column)?;
+        if let Some(row) = values.iter().position(|value| value.abs() > 1e15) {
+            return Err(table.error(
+                row,
+                column,
+                "is too large to be a measurement; leave the cell empty",
+            ));
+        }
+        warnings.extend(mangled.first().map(|&row| {
+            let (count, name, text) = (mangled.len(), &table.columns()[column].name, table.text(row, column));
+            format!("{count} cells of `{name}` have lost their decimal point, as `{text}`, and count as missing")
+        }));
+        Ok(self.spread(index, &values, f64::NAN))
+    }
+
+    pub(crate) fn labels(&self, (table, column): Place) -> Vec<Option<String>> {
+        self.spread(table, &self.tables[table].labels(column), None)
+    }
+
+    pub(crate) fn times(&self, (table, column): Place) -> Result<Vec<f64>, Error> {
+        Ok(self.spread(table, &self.tables[table].times(column)?, f64::NAN))
+    }
+}

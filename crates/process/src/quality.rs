@@ -1,0 +1,135 @@
+//! The models of every objective, with their slopes.
+
+use learn::{Network, Pass, softmax};
+use serde::{Deserialize, Serialize};
+
+use crate::columns::Encoding;
+use crate::{Aim, Inputs, Objective};
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Quality {
+    pub encoding: Encoding,
+    pub networks: Vec<Network<f32>>,
+    /// Each objective's outputs are the mean of these.
+    pub terms: Vec<Vec<Term>>,
+}
+
+/// Where an objective's outputs begin among a network's.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub(crate) struct Term {
+    pub network: usize,
+    pub output: usize,
+}
+
+/// What the models say of some rows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Forecast {
+    /// For each row, each objective's level.
+    pub levels: Vec<f64>,
+    /// For each of those, its slope by each continuous setting, per that setting's range.
+    pub slopes: Vec<f64>,
+}
+
+impl Quality {
+    pub fn is_whole(&self, inputs: &Inputs, objectives: &[Objective]) -> bool {
+        let fits = |(terms, objective): (&Vec<Term>, &Objective)| {
+            let has_outputs = |term: &Term| {
+                self.networks.get(term.network).is_some_and(|network| {
+                    term.output < network.outputs()
+                        && term.output + objective.width() <= network.outputs()
+                })
+            };
+            let has_class =
+                !matches!(objective.aim, Aim::Class { wanted, .. } if wanted >= objective.width());
+            has_class && !terms.is_empty() && terms.iter().all(has_outputs)
+        };
+        self.encoding.is_whole(&inputs.all)
+            && self.networks.iter().all(|network| network.inputs() == self.encoding.width())
+            && self.terms.len() == objectives.len()
+            && self.terms.iter().zip(objectives).all(fits)
+    }
+
+    pub fn forecast(
+        &self,
+        inputs: &Inputs,
+        objectives: &[Objective],
+        rows: &[f64],
+        with_slopes: bool,
+        passes: &mut Vec<Pass<f32>>,
+    ) -> Forecast {
+        let (features, count) = (self.encoding.features(rows), rows.len() / inputs.all.len());
+        passes.resize_with(self.networks.len(), Pass::default);
+        let outputs: Vec<_> = self
+            .networks
+            .iter()
+            .zip(&mut *passes)
+            .map(|(network, pass)| network.forward(&features, pass).to_vec())
+            .collect();
+        let (settings, aims) = (if with_slopes { inputs.continuous } else { 0 }, objectives.len());
+        let mut forecast = Forecast {
+            levels: vec![0.0; count * aims],
+            slopes: vec![0.0; count * aims * settings],
+        };
+        let (mut means, mut seeds) = (Vec::new(), Vec::new());
+        for (at, (objective, terms)) in objectives.iter().zip(&self.terms).enumerate() {
+            let (width, share) = (objective.width(), (terms.len() as f32).recip());
+            means.clear();
+            means.resize(count * width, 0.0);
+            for term in terms {
+                let rows = outputs[term.network].chunks(self.networks[term.network].outputs());
+                let own = rows.flat_map(|row| &row[term.output..][..width]);
+                means.iter_mut().zip(own).for_each(|(mean, output)| *mean += share * output);
+            }
+            for (row, outputs) in means.chunks_mut(width).enumerate() {
+                forecast.levels[row * aims + at] = level_and_slopes(&objective.aim, outputs).into();
+            }
+            for term in terms.iter().filter(|_| settings > 0) {
+                let network = &self.networks[term.network];
+                seeds.clear();
+                seeds.resize(count * network.outputs(), 0.0);
+                for (seeds, slopes) in seeds.chunks_mut(network.outputs()).zip(means.chunks(width))
+                {
+                    seeds[term.output..][..width].copy_from_slice(slopes);
+                }
+                let by_feature = network
+                    .input_gradient(&seeds, &mut passes[term.network])
+                    .chunks(network.inputs());
+                for (slopes, own) in
+                    forecast.slopes.chunks_mut(settings).skip(at).step_by(aims).zip(by_feature)
+                {
+                    slopes
+                        .iter_mut()
+                        .zip(own)
+                        .for_each(|(slope, own)| *slope += f64::from(share * own));
+                }
+            }
+        }
+        for (slopes, row) in
+            forecast.slopes.chunks_mut((aims * settings).max(1)).zip(rows.chunks(inputs.all.len()))
+        {
+            for setting in 0..settings {
+                let factor =
+                    self.encoding.slope(setting, row[setting]) * inputs.all[setting].span();
+                slopes
+                    .iter_mut()
+                    .skip(setting)
+                    .step_by(settings)
+                    .for_each(|slope| *slope *= factor);
+            }
+        }
+        forecast
+    }
+}
+
+/// The level that a row of outputs gives. They are replaced by its slope by each.
+fn level_and_slopes(aim: &Aim, outputs: &mut [f32]) -> f32 {
+    let &Aim::Class { wanted, .. } = aim else { return std::mem::replace(&mut outputs[0], 1.0) };
+    // The odds are e^own over the sum of the others'.
+    let own = std::mem::replace(&mut outputs[wanted], f32::NEG_INFINITY);
+    let greatest = outputs.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    softmax(outputs);
+    let likeliest = outputs.iter().copied().fold(0.0, f32::max);
+    outputs.iter_mut().for_each(|share| *share = -*share);
+    outputs[wanted] = 1.0;
+    own - greatest + likeliest.ln()
+}

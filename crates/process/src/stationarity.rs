@@ -1,0 +1,105 @@
+//! The paper's check by linear programming: is there a direction that improves every objective?
+//!
+//! It maximizes t subject to ĝ·z + t ≤ 0 for the unit gradient ĝ of each deviation that is out of
+//! tolerance, ĝ·z = 0 for the others, and |z| ≤ 1 within the limits that are active. Passing shows
+//! first-order stationarity on the models, which is less than Pareto optimality.
+
+use microlp::{ComparisonOp, OptimizationDirection, Problem};
+
+use crate::limits::{Room, dot};
+
+/// Below this a gradient, a gap to a limit or a rate of improvement is none.
+const NONE: f64 = 1e-6;
+
+/// The outcome of the check.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stationarity {
+    /// Whether no direction improves every objective that is out of tolerance.
+    pub is_stationary: bool,
+    /// Whether that is only because all are met, or one does not depend on the settings.
+    pub is_trivial: bool,
+    /// The continuous settings that are at a bound or at their largest change.
+    pub active: Vec<usize>,
+}
+
+impl Stationarity {
+    /// From each objective's gradient of the size of its deviation, and whether it is met.
+    pub(crate) fn check(gradients: &[(Vec<f64>, bool)], room: &Room, changes: &[f64]) -> Self {
+        let mut problem = Problem::new(OptimizationDirection::Maximize);
+        let sides =
+            |value: f64, [least, most]: [f64; 2]| [value - least < NONE, most - value < NONE];
+        let ends: Vec<_> = changes
+            .iter()
+            .zip(&room.bounds)
+            .map(|(&change, &bounds)| sides(change, bounds))
+            .collect();
+        let direction: Vec<_> = ends
+            .iter()
+            .map(|&[low, high]| problem.add_var(0.0, (f64::from(low) - 1.0, 1.0 - f64::from(high))))
+            .collect();
+        let rate = problem.add_var(1.0, (0.0, 1.0));
+        let along = |factors: &[f64], size: f64| {
+            direction.iter().zip(factors).map(|(&z, factor)| (z, factor / size)).collect::<Vec<_>>()
+        };
+        let mut is_trivial = gradients.iter().all(|(_, is_met)| *is_met);
+        for (gradient, is_met) in gradients {
+            match (dot(gradient, gradient).sqrt(), is_met) {
+                (..NONE, _) => is_trivial |= !is_met,
+                (size, true) => {
+                    _ = problem.add_constraint(along(gradient, size), ComparisonOp::Eq, 0.0)
+                }
+                (size, false) => {
+                    _ = problem.add_constraint(
+                        [along(gradient, size), vec![(rate, 1.0)]].concat(),
+                        ComparisonOp::Le,
+                        0.0,
+                    )
+                }
+            }
+        }
+        for (factors, range) in &room.sums {
+            let active = sides(dot(factors, changes), *range)
+                .into_iter()
+                .zip([ComparisonOp::Ge, ComparisonOp::Le]);
+            active
+                .filter(|(is_active, _)| *is_active)
+                .for_each(|(_, side)| _ = problem.add_constraint(along(factors, 1.0), side, 0.0));
+        }
+        let is_stationary = is_trivial || best_rate(&problem).is_some_and(|rate| rate < NONE);
+        Self {
+            is_stationary,
+            is_trivial,
+            active: (0..ends.len()).filter(|&at| ends[at].contains(&true)).collect(),
+        }
+    }
+}
+
+fn best_rate(problem: &Problem) -> Option<f64> {
+    Some(problem.solve().ok()?.solution()?.objective())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn opposed_gradients_and_bounds_make_a_point_stationary() {
+        let check = |gradients: &[([f64; 2], bool)], bounds: [f64; 2]| {
+            let gradients: Vec<_> =
+                gradients.iter().map(|(gradient, is_met)| (gradient.to_vec(), *is_met)).collect();
+            Stationarity::check(
+                &gradients,
+                &Room { bounds: vec![bounds; 2], sums: Vec::new(), reach: 1.0 },
+                &[0.0; 2],
+            )
+            .is_stationary
+        };
+        let (free, at_least) = ([-1.0, 1.0], [0.0, 1.0]);
+        assert!(check(&[([1.0, 2.0], false), ([-2.0, -4.0], false)], free));
+        assert!(!check(&[([1.0, 2.0], false), ([-2.0, -3.0], false)], free));
+        assert!(
+            check(&[([1.0, 2.0], false)], at_least) && !check(&[([1.0, -2.0], false)], at_least)
+        );
+        assert!(check(&[([1.0, 2.0], false), ([1.0, 2.0], true)], free));
+    }
+}

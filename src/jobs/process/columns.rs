@@ -1,0 +1,124 @@
+//! Advice as the rows of a table.
+
+use process::{Advice, Advisor, Aim, Joined, Status};
+use table::Csv;
+
+use crate::store::header_with;
+
+/// Writes the rows of some tables with their settings replaced, and the columns that explain each.
+pub(super) struct Layout<'a> {
+    advisor: &'a Advisor,
+    joined: &'a Joined,
+    /// Each column that is copied: its table, its place there, and the setting that it holds, if any.
+    columns: Vec<(usize, usize, Option<usize>)>,
+}
+
+impl<'a> Layout<'a> {
+    /// Of two columns with one name, such as the key, the later table's is left out.
+    pub fn new(advisor: &'a Advisor, joined: &'a Joined) -> Self {
+        let settings: Vec<_> = advisor.inputs.all[..advisor.inputs.settings]
+            .iter()
+            .map(|input| joined.find(&input.name))
+            .collect();
+        let mut columns = Vec::new();
+        for (index, table) in joined.tables().iter().enumerate() {
+            let is_first = |&column: &usize| {
+                index == 0 || joined.find(&table.columns()[column].name) == Ok((index, column))
+            };
+            let with_setting = |column| {
+                (index, column, settings.iter().position(|place| *place == Ok((index, column))))
+            };
+            columns.extend((0..table.columns().len()).filter(is_first).map(with_setting));
+        }
+        Self { advisor, joined, columns }
+    }
+
+    pub fn header(&self, warnings: &mut Vec<String>) -> Csv {
+        let inputs = &self.advisor.inputs;
+        let mut added = vec!["advice".to_owned()];
+        added.extend(
+            inputs.all[..inputs.settings].iter().map(|input| format!("{}_was", input.name)),
+        );
+        for objective in &self.advisor.objectives {
+            let ends: &[_] = if matches!(objective.aim, Aim::Class { .. }) {
+                &["_probability"]
+            } else {
+                &["", "_low", "_high"]
+            };
+            added.extend(["before", "after"].iter().flat_map(|time| {
+                ends.iter().map(move |end| format!("{}_{time}{end}", objective.name))
+            }));
+        }
+        added.extend(
+            [
+                "deviation_before",
+                "deviation_after",
+                "gower_distance",
+                "stability",
+                "reward",
+                "stationary",
+                "active_bounds",
+            ]
+            .map(String::from),
+        );
+        let names = self
+            .columns
+            .iter()
+            .map(|&(table, column, _)| &self.joined.tables()[table].columns()[column]);
+        header_with(names, &added, warnings)
+    }
+
+    /// Adds the cells of one row, whose inputs were `before`.
+    pub fn row(&self, row: usize, before: &[f64], advice: &Advice, csv: &mut Csv) {
+        let inputs = &self.advisor.inputs;
+        let setting = |at: usize, value: f64, csv: &mut Csv| match inputs.all[at]
+            .levels
+            .get(value as usize)
+        {
+            Some(level) if !value.is_nan() => _ = csv.text(level),
+            _ => _ = csv.number(value),
+        };
+        for &(table, column, place) in &self.columns {
+            match (
+                place.filter(|&at| (advice.row[at] - before[at]).abs() > 0.0),
+                self.joined.row_in(table, row),
+            ) {
+                (Some(at), _) => setting(at, advice.row[at], csv),
+                (None, Some(own)) => self.joined.tables()[table].copy_cell(own, column, csv),
+                (None, None) => _ = csv.text(""),
+            }
+        }
+        csv.text(match advice.status {
+            Status::WithinTolerance => "within tolerance",
+            Status::Advised => "changed",
+            Status::NoBetterSettings => "no better settings",
+            Status::NoSkill => "no skill",
+        });
+        (0..inputs.settings).for_each(|at| setting(at, before[at], csv));
+        for (at, objective) in self.advisor.objectives.iter().enumerate() {
+            for value in advice.levels.each_ref().map(|levels| objective.value(levels[at])) {
+                let all = [value, value - objective.interval, value + objective.interval];
+                csv.numbers(if matches!(objective.aim, Aim::Class { .. }) {
+                    &all[..1]
+                } else {
+                    &all
+                });
+            }
+        }
+        let check = &advice.stationarity;
+        let active: Vec<_> = check.active.iter().map(|&at| inputs.all[at].name.as_str()).collect();
+        csv.numbers(&advice.deviation.map(|deviation| deviation + 0.0)).numbers(&[
+            advice.distance,
+            advice.stability,
+            advice.reward,
+        ]);
+        csv.text(if check.is_trivial {
+            "trivially"
+        } else if check.is_stationary {
+            "yes"
+        } else {
+            "no"
+        })
+        .text(&active.join("; "));
+    }
+}
