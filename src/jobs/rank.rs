@@ -111,7 +111,8 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 
 /// The named columns, each once, from left to right.
 fn find_all(table: &Table, names: &[String]) -> Result<Vec<usize>, input::Error> {
-    let mut columns = names.iter().map(|name| table.find(name)).collect::<Result<Vec<_>, _>>()?;
+    let mut columns =
+        table.rejoined(names).iter().map(|name| table.find(name)).collect::<Result<Vec<_>, _>>()?;
     columns.sort_unstable();
     columns.dedup();
     Ok(columns)

@@ -10,7 +10,7 @@ use ride::{
 };
 use serde::Serialize;
 use table::Csv;
-use tuning::{Controller, DamperModel, Ride, ValveLaw};
+use tuning::{Controller, Ride, ValveLaw};
 
 use super::{Common, shown};
 use crate::store::Folder;
@@ -177,12 +177,6 @@ impl Design {
         }
     }
 
-    /// A warning if this drive takes a twin beyond its training.
-    pub fn untrusted(&self, model: &DamperModel) -> Option<String> {
-        let share = 100.0 * model.untrusted_share(&self.strut);
-        (share > 0.1).then(|| format!("the rod is faster than in the twin's logs {share:.1}% of the time; log a rougher run"))
-    }
-
     pub fn warnings(&self, ride: &Ride) -> Vec<String> {
         let figures = &self.figures;
         let broken = figures.limit_shares.iter().filter(|(_, share)| **share > 1.0);
@@ -213,7 +207,7 @@ impl Design {
         }
         warnings.extend_from_slice(&ride.drive.warnings);
         if let Some(damper) = &ride.damper {
-            warnings.extend(self.untrusted(&damper.model));
+            warnings.extend(damper.model.doubts(&self.strut));
         } else if ride.has_real_damper() {
             warnings.push(format!("the linear figures take the damper's table as {:.0} N s/m at the wheel; the simulated ones use the table", ride.car.damping));
         }

@@ -99,7 +99,7 @@ pub(super) fn run(
             Design::new(name, &Ride { damper, ..ride.clone() }, closed, &course)
         });
     let designs: Vec<_> = designs.collect();
-    warnings.extend(ride.damper.as_ref().and_then(|damper| designs[2].untrusted(&damper.model)));
+    warnings.extend(ride.damper.iter().flat_map(|damper| damper.model.doubts(&designs[2].strut)));
     let summary = Summary {
         out: folder.path().to_owned(),
         evaluations: episodes,

@@ -141,7 +141,7 @@ fn effects(trained: &Trained, worst: &[Advice]) -> Vec<Chart> {
     let mut learning = Chart::new(
         "The agent's learning",
         Axis::new("% of its training"),
-        Axis::new("Mean reward"),
+        Axis::new("Mean logarithm of the reward"),
     );
     let shares: Vec<_> = (1..=trained.learning.len())
         .map(|part| 100.0 * part as f64 / trained.learning.len() as f64)

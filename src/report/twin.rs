@@ -165,7 +165,7 @@ pub(crate) fn monitored(
     let verdict =
         Block::notice(if summary.alarm { Tone::Bad } else { Tone::Good }, &summary.verdict());
     let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
-    let times: Vec<_> = watch.windows.iter().map(|window| log.times[window.row]).collect();
+    let times: Vec<_> = watch.windows.iter().map(|window| window.time).collect();
     let span = Scaling::min_max(&times, 1);
     let ends = [-1.0, 1.0].map(|end| span.undo(0, end));
     let chart = |title: &str, axis: &str, [low, high]: [f64; 2], of: fn(&Window) -> f64| {

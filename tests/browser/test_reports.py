@@ -481,3 +481,14 @@ def test_the_twin_reports_show_the_summaries(jounce, run, show, tmp_path):
     ablation = run("twin", "ablate", healthy, *names, "--index", 300)
     counts = charts(show(ablation), "Histograms")[3]["series"]["Rows"]["y"]
     assert len(set(counts) - {0}) == 1
+
+
+def test_the_process_report_gives_the_figures_of_merit(run, show, tmp_path):
+    rows = [f"{row % 37},{row * 7 % 11},{row % 37 + row * 7 % 11}" for row in range(200)]
+    (tmp_path / "history.csv").write_text("\n".join(["feed,wear,roughness", *rows]))
+    keys = 'data = "history.csv"\ncontrollable = ["feed"]\nobserved = ["wear"]\n'
+    (tmp_path / "process.toml").write_text(keys + "objectives.roughness.target = 20")
+    page = show(run("process", "train", tmp_path / "process.toml"))
+    assert "observational" in section(page, "Before you use it").inner_text()
+    after = charts(page, "What advice does to them")[0]["series"]["With advice"]["y"]
+    assert after == pytest.approx([20] * 100, abs=0.5)

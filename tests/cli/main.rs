@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod force;
+mod process;
 mod rank;
 mod ride;
 mod road;

@@ -199,3 +199,66 @@ fn a_rigs_units_and_signs_are_converted_in_the_car() {
         assert!((ratio - 1.0).abs() < 0.03, "{signal}: {ratio}");
     }
 }
+
+#[test]
+fn a_settings_table_is_paired_by_name_or_number_and_never_by_a_doubtful_order() {
+    let workshop = Workshop::new();
+    for run in 1..=3 {
+        workshop.write(&format!("run-0{run}.csv"), dyno(run.into(), 5.0, |time| time.to_string()));
+    }
+    let fit = "twin fit run-01.csv run-02.csv run-03.csv --inputs stroke_mm --output load_N --kind linear --settings set.csv";
+    for table in [
+        "Run #,clicks,date\n3,30,45000\n2,20,45001\n1,10,45002\n9,,1\n",
+        "test,clicks,note\nRun 3,30,ok\nRun 1,10,7\nRun 2,20,\n",
+        "clicks\n10\n20\n30\n",
+    ] {
+        workshop.write("set.csv", table);
+        assert_eq!(
+            workshop.summary(fit)["settings"]["run-01.csv"],
+            serde_json::json!({ "clicks": 10.0 })
+        );
+    }
+    for (table, cause) in [
+        ("run,clicks\n7,1\n6,2\n5,3\n", "not clear which"),
+        ("clicks,valve profile\n1,soft\n2,firm\n3,soft\n", "is a word"),
+    ] {
+        workshop.write("set.csv", table);
+        assert!(workshop.failure(fit, 2).contains(cause));
+    }
+}
+
+#[test]
+fn the_monitor_says_what_it_could_not_judge() {
+    let workshop = Workshop::new();
+    workshop.summary("twin simulate road --duration 30 --out drive.csv");
+    workshop.summary(&format!("twin fit drive.csv {FORCE} --kind hysteresis --out twin"));
+    workshop.summary(
+        "twin simulate road --class C --duration 30 --loss 0.3 --onset 15 --seed 1 --out worn.csv",
+    );
+    let text = workshop.read("worn.csv");
+    let (header, rows) = text.split_once('\n').unwrap();
+    let watch = |rows: Vec<String>| {
+        workshop.write("log.csv", format!("{header}\n{}", rows.join("\n")));
+        workshop.run("twin monitor twin log.csv --json")
+    };
+    let without = |column: usize, gap: std::ops::Range<usize>| {
+        let blank = |(row, line): (usize, &str)| {
+            let cells = line
+                .split(',')
+                .enumerate()
+                .map(|(at, cell)| if at == column && gap.contains(&row) { "" } else { cell });
+            cells.collect::<Vec<_>>().join(",")
+        };
+        rows.lines().enumerate().map(blank).collect()
+    };
+    let summary = |rows| serde_json::from_slice::<Value>(&watch(rows).stdout).unwrap();
+    let dead = summary(without(4, 12_000..40_000));
+    assert!(
+        dead["alarm"] == false
+            && dead["warnings"][0].as_str().unwrap().contains("18 s at a stretch")
+    );
+    for rows in [without(2, 5000..5400), rows.lines().rev().map(String::from).collect()] {
+        assert!((summary(rows)["onset_s"].as_f64().unwrap() - 15.0).abs() < 0.6);
+    }
+    assert_eq!(watch(rows.lines().step_by(5).map(String::from).collect()).status.code(), Some(2));
+}

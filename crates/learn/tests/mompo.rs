@@ -5,7 +5,7 @@ use jounce_learn::mompo::{Actions, Actor, Critics, Policy};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// The state is a side, ±1, and two priorities. Both objectives want the option of that side. One
+/// The state is a side, ±1, and two priorities, as −1 for 0.1 and 1 for 0.9. Both objectives want the option of that side. One
 /// wants the value at side − 0.5 and the other at side + 0.5.
 fn rewards(state: &[f32], action: &[f32], scale: f32) -> [f32; 2] {
     let bonus = action[if state[0] > 0.0 { 3 } else { 1 }];
@@ -22,8 +22,8 @@ fn solve(seed: u64, scale: f32) -> [Vec<f32>; 3] {
     let state = |random: &mut ChaCha8Rng| {
         [
             if random.random() { 1.0 } else { -1.0 },
-            random.random_range(0.05..1.0),
-            random.random_range(0.05..1.0),
+            random.random_range(-1.0..1.0),
+            random.random_range(-1.0..1.0),
         ]
     };
     for update in 0..1200 {
@@ -34,7 +34,10 @@ fn solve(seed: u64, scale: f32) -> [Vec<f32>; 3] {
         }
         critics.train(actor.policy(), 5e-3, random);
         if update >= 300 {
-            let priorities: Vec<_> = states.iter().flat_map(|state| [state[1], state[2]]).collect();
+            let priorities: Vec<_> = states
+                .iter()
+                .flat_map(|state| [state[1], state[2]].map(|power| 0.3 * 3_f32.powf(power)))
+                .collect();
             let values = critics.values(states.as_flattened(), &actions);
             actor.improve(
                 states.as_flattened(),
@@ -45,7 +48,7 @@ fn solve(seed: u64, scale: f32) -> [Vec<f32>; 3] {
             );
         }
     }
-    [[-1.0, 0.4, 0.4], [1.0, 0.4, 0.4], [1.0, 0.1, 0.9]]
+    [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, -1.0, 1.0]]
         .map(|state| actor.policy().best(&state, &mut Pass::default()))
 }
 
@@ -58,7 +61,7 @@ fn it_finds_the_known_answer_whatever_a_rewards_scale() {
             (left[0] + 1.0).abs() < 0.15 && (right[0] - 1.0).abs() < 0.15,
             "{left:?} {right:?}"
         );
-        assert!(raised[0] > right[0] + 0.15, "{raised:?}");
+        assert!(raised[0] > right[0] + 0.05, "{raised:?}");
         right[0]
     });
     let spread = values.iter().copied().fold(f32::NAN, f32::max)

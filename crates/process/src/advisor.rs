@@ -10,9 +10,10 @@ use crate::quality::{Forecast, Quality};
 use crate::support::{Support, Surroundings};
 use crate::{Inputs, Objective, Stationarity, agent};
 
-/// The paper's exponent C on the closeness. A range is about eight deviations, so with this one
-/// deviation costs as much as a distance of 1.
-const SHARPNESS: i32 = 8;
+/// The paper's exponent C on the closeness: in the reward that is reported, and in the one that
+/// steers the agent. A range is about eight deviations, so at 2 hardly any move pays for its distance.
+const REPORTED: f64 = 2.0;
+pub(crate) const STEERING: f64 = 20.0;
 /// Advice must remove this much deviation, in standard deviations, to be worth a change.
 const LEAST_GAIN: f64 = 0.01;
 
@@ -98,6 +99,7 @@ pub(crate) struct Case<'a> {
     pub priorities: Vec<f64>,
     /// The priorities as shares.
     pub weights: Vec<f64>,
+    pub at_start: Surroundings<'a>,
     /// The most that each measure of the support may be: its limit, or what the row has already.
     pub fences: [f64; 2],
     pub passes: Vec<Pass<f32>>,
@@ -158,16 +160,19 @@ impl Advisor {
         self.steep.iter().cycle().take(forecast.levels.len()).enumerate().map(stability).collect()
     }
 
-    /// The paper's reward for each objective of one row: Oᶜ (1 − d) S.
-    pub(crate) fn rewards(
+    /// The logarithm of the paper's reward Oᶜ (1 − d) S, for each objective of one row. It ranks
+    /// settings alike, and is as steep far from a target as near it.
+    pub(crate) fn log_rewards(
         &self,
+        exponent: f64,
         levels: &[f64],
         distance: f64,
         stabilities: &[f64],
     ) -> impl Iterator<Item = f64> {
         let terms = self.objectives.iter().zip(levels).zip(stabilities);
         terms.map(move |((objective, &level), stability)| {
-            objective.closeness(level).powi(SHARPNESS) * (1.0 - distance) * stability
+            exponent * objective.closeness(level).max(1e-9).ln()
+                + ((1.0 - distance) * stability).max(1e-9).ln()
         })
     }
 
@@ -186,7 +191,6 @@ impl Advisor {
                 if self.objectives.is_empty() { Status::NoSkill } else { Status::WithinTolerance };
             return case.explained(status, &unchanged, before);
         }
-        case.fences = case.around(&unchanged).measures().map(|measure| measure.max(1.0));
         // A row may break a constraint, which advice then mends.
         let mut allowed = unchanged.clone();
         case.project(&mut allowed, 0.0);
@@ -211,7 +215,9 @@ impl<'a> Case<'a> {
         let weights =
             priorities.iter().map(|priority| priority / priorities.iter().sum::<f64>()).collect();
         let room = advisor.limits.room(&advisor.inputs, start);
-        Self { advisor, start, room, priorities, weights, fences: [1.0; 2], passes: Vec::new() }
+        let at_start = advisor.support.around(&advisor.inputs, &advisor.quality.encoding, start);
+        let fences = at_start.measures().map(|measure| measure.max(1.0));
+        Self { advisor, start, room, priorities, weights, at_start, fences, passes: Vec::new() }
     }
 
     pub fn unchanged(&self) -> Point {
@@ -315,7 +321,11 @@ impl<'a> Case<'a> {
             deviation: [&before, &forecast.levels].map(|levels| self.deviation(levels)),
             distance,
             stability: stabilities.iter().sum::<f64>() / count,
-            reward: advisor.rewards(&forecast.levels, distance, &stabilities).sum::<f64>() / count,
+            reward: advisor
+                .log_rewards(REPORTED, &forecast.levels, distance, &stabilities)
+                .map(f64::exp)
+                .sum::<f64>()
+                / count,
             stationarity: Stationarity::check(&gradients, &self.room, &point.changes),
             levels: [before, forecast.levels],
         }

@@ -13,9 +13,10 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::advisor::{Case, Point};
+use crate::advisor::{Case, Point, STEERING};
 use crate::limits::dot;
 use crate::objective::PRIORITIES;
+use crate::polish::fence;
 use crate::{Advisor, History, stream};
 
 /// An action of 1 changes a setting by this share of its range.
@@ -101,6 +102,12 @@ impl Case<'_> {
         next
     }
 
+    /// What is taken from the logarithm of each reward for settings that are unusual together.
+    fn strangeness(&self, point: &Point) -> f64 {
+        let [_, (measure, _)] = self.at_start.after(&point.changes);
+        fence(measure, self.fences[1])[0].ln_1p()
+    }
+
     /// Follows a policy, and keeps the settings with the highest reward, weighted by priority.
     pub(crate) fn follow(&mut self, policy: &Policy, mut point: Point) -> Point {
         let (mut best, pass) = ((f64::NEG_INFINITY, 0, point.clone()), &mut Pass::default());
@@ -111,10 +118,13 @@ impl Case<'_> {
                 advisor.stabilities(&forecast),
             );
             let reward = dot(
-                &advisor.rewards(&forecast.levels, distance, &stabilities).collect::<Vec<_>>(),
+                &advisor
+                    .log_rewards(STEERING, &forecast.levels, distance, &stabilities)
+                    .collect::<Vec<_>>(),
                 &self.weights,
             );
-            if reward > best.0 + 1e-3 {
+            let reward = reward - self.strangeness(&point);
+            if reward > best.0 + 5e-3 {
                 best = (reward, step, point.clone());
             } else if step >= best.1 + PATIENCE {
                 break;
@@ -189,17 +199,16 @@ fn try_actions(
 ) -> Vec<f32> {
     let advisor = episodes[0].case.advisor;
     let (width, count) = (advisor.inputs.all.len(), advisor.objectives.len());
-    let (mut rows, mut firsts) = (Vec::new(), Vec::new());
+    let (mut rows, mut costs, mut firsts) = (Vec::new(), Vec::new(), Vec::new());
     for (Episode { case, point, .. }, actions) in
         episodes.iter().zip(actions.chunks(DRAWS * shape.width()))
     {
-        rows.extend(
-            actions
-                .chunks(shape.width())
-                .take(tried)
-                .flat_map(|action| case.row(&case.after(point, action, shape))),
-        );
-        firsts.push(case.after(point, &actions[..shape.width()], shape));
+        for (draw, action) in actions.chunks(shape.width()).take(tried).enumerate() {
+            let next = case.after(point, action, shape);
+            rows.extend(case.row(&next));
+            costs.push(case.strangeness(&next));
+            firsts.extend((draw == 0).then_some(next));
+        }
     }
     let forecast = advisor.forecast(&rows, true, &mut Vec::new());
     let stabilities = advisor.stabilities(&forecast);
@@ -211,7 +220,11 @@ fn try_actions(
         .enumerate()
     {
         let distance = advisor.inputs.distance(episodes[index / tried].case.start, row);
-        rewards.extend(advisor.rewards(levels, distance, stabilities).map(|reward| reward as f32));
+        rewards.extend(
+            advisor
+                .log_rewards(STEERING, levels, distance, stabilities)
+                .map(|reward| (reward - costs[index]) as f32),
+        );
     }
     for ((episode, point), levels) in
         episodes.iter_mut().zip(firsts).zip(forecast.levels.chunks(tried * count))
@@ -222,7 +235,7 @@ fn try_actions(
     rewards
 }
 
-/// The policy, and the mean reward in each hundredth of its training.
+/// The policy, and the mean logarithm of its reward in each hundredth of its training.
 pub(crate) fn train(
     advisor: &Advisor,
     history: &History,

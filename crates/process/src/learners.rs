@@ -2,12 +2,16 @@
 
 use learn::Activation::{Linear, Squareplus, Tanh};
 use learn::{Examples, Network, Regression, Ridge, Schedule};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use crate::{Aim, History};
 
 /// With more rows than this there are fewer candidates, and wider ones.
 const MANY_ROWS: usize = 3000;
+/// The first layer of a stepped network: its units, and their slope per deviation.
+const STEPS: usize = 96;
+const STEEPNESS: f32 = 20.0;
 
 /// A form of model, with how hard its weights are held back.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +21,8 @@ pub(crate) enum Form {
     Smooth(f64),
     /// Its units level off.
     Saturating(f64),
+    /// Its first units start as steep steps in one feature each, for qualities that have thresholds.
+    Stepped(f64),
 }
 
 /// A model of one objective, or of several numbers at once, which then share what they learn.
@@ -28,12 +34,12 @@ pub(crate) struct Learner {
 
 /// Every candidate for these objectives.
 pub(crate) fn candidates(history: &History, objectives: &[usize]) -> Vec<Learner> {
-    use Form::{Linear, Saturating, Smooth};
+    use Form::{Linear, Saturating, Smooth, Stepped};
     let is_number = |&at: &usize| !matches!(history.objectives[at].aim, Aim::Class { .. });
     let numbers: Vec<_> = objectives.iter().copied().filter(is_number).collect();
     let (own, shared): (&[_], &[_]) = match history.places.len() > MANY_ROWS {
         true => (
-            &[Linear(1e-3), Linear(0.1), Smooth(0.2)],
+            &[Linear(1e-3), Linear(0.1), Smooth(0.2), Stepped(0.03)],
             &[Smooth(0.03), Smooth(0.2), Saturating(0.3)],
         ),
         false => (
@@ -46,6 +52,7 @@ pub(crate) fn candidates(history: &History, objectives: &[usize]) -> Vec<Learner
                 Smooth(0.02),
                 Smooth(0.3),
                 Saturating(0.1),
+                Stepped(0.05),
                 Saturating(2.0),
             ],
             &[Smooth(0.05), Smooth(0.5), Saturating(2.0)],
@@ -108,10 +115,23 @@ impl Learner {
             Form::Linear(penalty) => (vec![(outputs, Linear)], penalty),
             Form::Smooth(decay) => (layers(Squareplus), decay),
             Form::Saturating(decay) => (layers(Tanh), decay),
+            Form::Stepped(decay) => {
+                (vec![(STEPS, Tanh), (32, Squareplus), (outputs, Linear)], decay)
+            }
         };
         let steps = if rows == 0 { 0 } else { (3 * rows).clamp(2000, 16_000) };
         let schedule = Schedule { steps, batch: 64, rate: 0.01, weight_decay, outlier: 1.5 };
-        let trainer = Regression::new(Network::new(width, &shape, random), schedule);
+        let mut network = Network::new(width, &shape, random);
+        if matches!(self.form, Form::Stepped(_)) && rows > 0 {
+            let first = &mut network.parameters_mut()[..(width + 1) * STEPS];
+            first.fill(0.0);
+            for (unit, feature) in (0..STEPS).zip((0..width).cycle()) {
+                let threshold = inputs[random.random_range(0..rows) * width + feature];
+                (first[feature * STEPS + unit], first[width * STEPS + unit]) =
+                    (STEEPNESS, -STEEPNESS * threshold);
+            }
+        }
+        let trainer = Regression::new(network, schedule);
         let mut trainer = if is_class { trainer.classifying() } else { trainer };
         trainer.advance(1.0, examples, Examples::NONE, random);
         trainer.best().clone()

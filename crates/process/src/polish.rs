@@ -20,6 +20,13 @@ const DISTANCE_COST: f64 = 0.25;
 /// The penalty begins at this share of a measure's limit, and is this much at the limit.
 const FENCE: (f64, f64) = (0.85, 0.2);
 
+/// The penalty for a measure of the support that nears its limit, and its slope.
+pub(crate) fn fence(measure: f64, limit: f64) -> [f64; 2] {
+    let width = (1.0 - FENCE.0) * limit;
+    let excess = ((measure - limit) / width + 1.0).max(0.0);
+    [FENCE.1 * excess * excess, 2.0 * FENCE.1 * excess / width]
+}
+
 impl Case<'_> {
     /// Σ wₖ ρ(deviationₖ) of each objective's level, and its slope by each.
     pub(crate) fn loss(&self, levels: &[f64]) -> (f64, Vec<f64>) {
@@ -51,10 +58,9 @@ impl Case<'_> {
         };
         by_level.iter().zip(rows()).for_each(|(&factor, slopes)| add(factor, slopes));
         for ((measure, slopes), limit) in around.after(change).iter().zip(self.fences) {
-            let width = (1.0 - FENCE.0) * limit;
-            let excess = ((measure - limit) / width + 1.0).max(0.0);
-            cost += FENCE.1 * excess * excess;
-            add(2.0 * FENCE.1 * excess / width, slopes);
+            let [penalty, slope] = fence(*measure, limit);
+            cost += penalty;
+            add(slope, slopes);
         }
         (cost, gradient)
     }

@@ -19,7 +19,7 @@ pub struct Trained {
     pub advisor: Advisor,
     /// For each of the history's objectives.
     pub skills: Vec<Skill>,
-    /// The agent's mean reward as it learned.
+    /// The mean logarithm of the agent's reward as it learned.
     pub learning: Vec<f64>,
 }
 

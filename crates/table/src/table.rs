@@ -83,6 +83,18 @@ impl Table {
             .map_err(|message| Error::in_file(&self.sheet.path, message))
     }
 
+    /// Names that were split at commas, with those joined again that spell a column such as `Force, N`.
+    pub fn rejoined(&self, mut pieces: &[String]) -> Vec<String> {
+        let mut names = Vec::new();
+        while !pieces.is_empty() {
+            let is_column = |&count: &usize| self.find(&pieces[..count].join(",")).is_ok();
+            let count = (1..=pieces.len().min(4)).find(is_column).unwrap_or(1);
+            names.push(pieces[..count].join(","));
+            pieces = &pieces[count..];
+        }
+        names
+    }
+
     /// The numbers of some columns, one row after another. A missing value is NaN, and the first
     /// cell that is no number is an error.
     pub fn numbers(&self, columns: &[usize]) -> Result<Vec<f64>, Error> {

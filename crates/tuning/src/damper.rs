@@ -65,6 +65,19 @@ impl DamperTable {
                 .map_err(|fault| invalid(&fault.key, &fault.message))
         };
         let (model, judge) = (read(&self.model)?, self.judge.as_deref().map(read).transpose()?);
+        if let Some(judge) = &judge {
+            let [own, other] = [&model, judge].map(|damper| damper.commands().unwrap_or_default());
+            if (0..2).any(|end| {
+                (own[end] - other[end]).abs() > 0.5 * (own[1] - own[0]).min(other[1] - other[0])
+            }) {
+                return Err(invalid(
+                    "judge",
+                    &format!(
+                        "its commands span {other:.3?} and the model's {own:.3?}; give both in one unit"
+                    ),
+                ));
+            }
+        }
         let law = match (model.commands(), self.command, self.skyhook_gain, &self.agent) {
             (None, None, None, None) => ValveLaw::Fixed(0.0),
             (None, ..) => {
@@ -118,12 +131,13 @@ impl DamperModel {
         }
     }
 
-    /// The share of a drive in which the rod is faster than a twin has seen it.
-    pub fn untrusted_share(&self, log: &[Sample]) -> f64 {
-        let Self::Twin(twin) = self else { return 0.0 };
-        let fastest = twin.fastest();
-        log.iter().filter(|sample| sample.velocity.abs() > fastest).count() as f64
-            / log.len() as f64
+    /// What to know before trusting a drive, if this is a twin.
+    pub fn doubts(&self, log: &[Sample]) -> Vec<String> {
+        let Self::Twin(twin) = self else { return Vec::new() };
+        let outside = log.iter().filter(|at| !twin.knows([at.position, at.velocity])).count();
+        let share = 100.0 * outside as f64 / log.len() as f64;
+        let beyond = (share > 0.5).then(|| format!("the rod goes further or faster than in the twin's logs {share:.1}% of the time; log a rougher run"));
+        twin.doubts().chain(beyond).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::median;
 
 /// A gap of more steps than this, either way, starts a new stretch.
-const PAUSE: f64 = 20.0;
+const PAUSE: f64 = 10.0;
 
 /// A log's rows in the order in which they happened.
 pub(crate) struct Timeline {

@@ -20,6 +20,10 @@ use crate::{
 pub const WARM_UP: usize = 50;
 /// The networks whose mean is the twin.
 const MEMBERS: u64 = 8;
+/// A twin beats a baseline if its error is below this share of that one's, and its R² above the
+/// next figure. Less is luck.
+const BEATS: f64 = 0.98;
+const LEAST_R2: f64 = 0.05;
 const LEAST_ROWS: usize = 300;
 const MOST_INPUTS: usize = 64;
 
@@ -120,15 +124,18 @@ pub fn fit(
     };
     let seen: Vec<_> = runs.runs[..seen].iter().map(|run| &run.sampled).collect();
     let (step, trust) = (runs.step, Trust::new(&seen, runs.step));
-    let healthy = logs.iter().zip(&held_out).map(|(log, values)| {
-        (log, Prediction { values: values.clone(), outside: vec![None; values.len()] })
+    let healthy = logs.iter().zip(&held_out).zip(&runs.runs).map(|((log, values), run)| {
+        let (outside, places) = (vec![None; values.len()], run.sampled.places.clone());
+        (log, Prediction { values: values.clone(), outside, places, step, own_step: step })
     });
-    let thresholds = Thresholds::calibrate(&healthy.collect::<Vec<_>>(), step);
+    let thresholds = Thresholds::calibrate(&healthy.collect::<Vec<_>>());
+    let (test, rival) = (runs.scores(&held_out), baselines.mean.rmse.min(baselines.linear.rmse));
+    let beats_baselines = test.r2 > LEAST_R2 && test.rmse < BEATS * rival;
     let units = logs[0].units.clone();
     Ok(Some(Fit {
-        twin: Twin { columns, units, settings, step, model, trust, thresholds },
+        twin: Twin { columns, units, settings, step, model, trust, thresholds, beats_baselines },
         candidates,
-        test: runs.scores(&held_out),
+        test,
         one_step: runs.one_step(&held_out, |[before, now], last| now + carry * (last - before)),
         baselines,
         held_out,
@@ -141,10 +148,6 @@ impl<'a> Runs<'a> {
             return Err(Error(format!("a twin takes at most {MOST_INPUTS} inputs")));
         }
         let mut timelines: Vec<_> = logs.par_iter().map(|log| Timeline::new(&log.times)).collect();
-        if let Some(log) = timelines.iter().position(|timeline| timeline.step.is_nan()) {
-            let advice = "its time never changes; name another column, or give --rate";
-            return Err(Error::in_file(&logs[log].path, advice));
-        }
         let step = crate::median(timelines.iter().map(|timeline| timeline.step).collect());
         let run = |(index, timeline): (usize, Timeline)| {
             let sampled = Sampled::new(&logs[index], &timeline, step)?;
@@ -160,7 +163,8 @@ impl<'a> Runs<'a> {
             let advice = format!(
                 "a twin needs {LEAST_ROWS} unbroken rows to train on, and as many in a log that tests it"
             );
-            return Err(Error::in_file(&logs[0].path, advice));
+            let shortest = logs.iter().min_by_key(|log| log.times.len()).unwrap_or(&logs[0]);
+            return Err(Error::in_file(&shortest.path, advice));
         }
         if validation.r2.is_nan() {
             return Err(Error::in_file(&logs[0].path, "its output never changes"));
@@ -171,17 +175,13 @@ impl<'a> Runs<'a> {
     /// For each log, some values at its rows of one part that are past the warm-up, and else NaN.
     fn masked(&self, part: Part, values: impl Fn(usize) -> Vec<f64> + Sync) -> Vec<Vec<f64>> {
         let mask = |(index, run): (usize, &Run)| {
-            let Sampled { stretches, places, .. } = &run.sampled;
             if !run.has(part) {
-                return vec![f64::NAN; places.len()];
+                return vec![f64::NAN; run.sampled.places.len()];
             }
-            let counts = |sample: usize| {
-                let stretch = stretches.partition_point(|stretch| stretch.end <= sample);
-                run.part(sample) == part && sample >= stretches[stretch].start + WARM_UP
-            };
             let mut values = values(index);
-            for (value, sample) in values.iter_mut().zip(run.sampled.nearest()) {
-                *value = if sample.is_some_and(counts) { *value } else { f64::NAN };
+            for (value, place) in values.iter_mut().zip(run.sampled.warm_places()) {
+                let counts = !place.is_nan() && run.part(place.round() as usize) == part;
+                *value = if counts { *value } else { f64::NAN };
             }
             values
         };

@@ -9,6 +9,9 @@ use table::{Quantity, Unit, find_name};
 
 use crate::{Running, Twin};
 
+/// In Hz. A held force comes half a step late, and a wheel hops at about 12 Hz.
+const SLOWEST: f64 = 100.0;
+
 /// Where one of the twin's inputs comes from.
 #[derive(Clone, Copy, Debug)]
 enum Feed {
@@ -56,6 +59,11 @@ impl Mounted {
             find_name("column", name, names.iter().map(|name| name.as_str()))
                 .map_err(|advice| Invalid::new(key, advice))
         };
+        let advice = format!(
+            "the twin steps at {:.3} Hz, and a car needs {SLOWEST} or more; check its logs' unit of time",
+            twin.step.recip()
+        );
+        Invalid::unless(twin.step * SLOWEST < 1.001, "model", &advice)?;
         let (mut known, mut set) = (twin.units.clone(), vec![None; names.len()]);
         for (name, unit) in units {
             let unknown = || {
@@ -137,8 +145,27 @@ impl Mounted {
             .find_map(|feed| if let Feed::Command(range) = feed { Some(*range) } else { None })
     }
 
+    /// Whether its training had the rod at this position, and as fast.
+    pub fn knows(&self, [position, velocity]: [f64; 2]) -> bool {
+        let has_been = |(feed, range): (&Feed, &crate::Range)| match *feed {
+            Feed::Rod { entry: 0, factor, rest } => {
+                (range.values[0]..=range.values[1]).contains(&(rest + factor * position))
+            }
+            _ => true,
+        };
+        velocity.abs() <= self.fastest()
+            && self.feeds.iter().zip(&self.twin.trust.ranges).all(has_been)
+    }
+
+    /// What to know before trusting a drive with it.
+    pub fn doubts(&self) -> impl Iterator<Item = String> {
+        let rate = self.twin.step.recip();
+        let coarse = (rate < 4.0 * SLOWEST).then(|| format!("the twin steps at only {rate:.0} Hz and its force is held in between, which weakens the wheel's damping"));
+        self.twin.doubt().into_iter().chain(coarse)
+    }
+
     /// The greatest speed of the rod in its training, in m/s.
-    pub fn fastest(&self) -> f64 {
+    fn fastest(&self) -> f64 {
         let speeds = self.feeds.iter().zip(&self.twin.trust.ranges).filter_map(|(feed, range)| {
             let &Feed::Rod { entry, factor, .. } = feed else { return None };
             let [least, most] = [range.rates, range.values][entry];

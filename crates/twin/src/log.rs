@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use input::Error;
 use serde::{Deserialize, Serialize};
-use table::{Content, Quantity, Table, Unit};
+use table::{Column, Content, Quantity, Table, Unit};
 
 use crate::clock::Timeline;
+use crate::median;
 use crate::sampled::Sampled;
 
-/// Beyond this a value is a logger's mark for a fault, and would overflow a network.
-const LARGEST: f64 = 1e15;
+/// Beyond this a value is a logger's mark for a fault, and likewise beyond this many times the usual ones.
+const LARGEST: (f64, f64) = (1e15, 1e6);
+/// An input is interpolated over gaps of up to this many times its usual one.
+const BRIDGED: f64 = 10.0;
 
 /// Where a log's times come from.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -38,7 +41,7 @@ pub struct Columns {
 pub struct Log {
     /// Its file.
     pub path: PathBuf,
-    /// In s.
+    /// In s. NaN for a row that cannot be used.
     pub times: Vec<f64>,
     /// A row of the inputs for each time.
     pub inputs: Vec<f64>,
@@ -51,17 +54,31 @@ pub struct Log {
 impl Clock {
     /// The column of a table that is plainly its clock.
     pub fn of(table: &Table) -> Result<Self, Error> {
-        let is_clock = |name: &&String| {
-            let name = name.to_lowercase();
-            let word = name.split(|letter: char| !letter.is_alphabetic()).next();
-            matches!(word, Some("t" | "time" | "timestamp" | "datetime"))
+        let starts_with = |column: &&Column, words: &[&str]| {
+            words.iter().any(|word| folded(&column.name).starts_with(word))
         };
-        let mut clocks = table.columns().iter().map(|column| &column.name).filter(is_clock);
+        let is_time =
+            |column: &&Column| column.si_unit().is_some_and(|unit| unit.quantity == Quantity::Time);
+        let all = || table.columns().iter();
+        // `T` may be a temperature, so it is a clock only if nothing else is.
+        let tiers: [Vec<_>; 3] = [
+            all().filter(|column| starts_with(column, &["time", "datetime"])).collect(),
+            all()
+                .filter(|column| starts_with(column, &["t", "elapsed"]) && is_time(column))
+                .collect(),
+            all().filter(|column| column.name == "t" && column.unit.is_none()).collect(),
+        ];
+        let mut clocks = tiers
+            .into_iter()
+            .find(|tier| !tier.is_empty())
+            .into_iter()
+            .flatten()
+            .map(|column| &column.name);
         match (clocks.next(), clocks.next()) {
             (Some(name), None) => Ok(Self::Column(name.clone())),
             _ => Err(Error::in_file(
                 table.path(),
-                "name its column of times with --time, or give its rows a second with --rate",
+                "has no one column called `time`; rename it, or for a twin give --time or --rate",
             )),
         }
     }
@@ -73,8 +90,8 @@ impl Clock {
             Self::Column(name) => {
                 let index = table.find(name)?;
                 let (column, mut times) = (&table.columns()[index], table.times(index)?);
-                let unit = column.si_unit().filter(|_| column.content != Content::Text);
-                if let Some(Unit { quantity: Quantity::Time, size }) = unit {
+                if column.content != Content::Text {
+                    let size = seconds_per_unit(column, &times);
                     times.iter_mut().for_each(|time| *time *= size);
                 }
                 match times.iter().position(|time| time.is_infinite()) {
@@ -99,7 +116,7 @@ impl Log {
         if rows == 0 {
             return Err(Error::in_file(table.path(), "has no rows under its header"));
         }
-        let times = columns.clock.times(table)?;
+        let mut times = columns.clock.times(table)?;
         let constants: Vec<_> = columns.inputs.iter().map(|name| setting(name)).collect();
         let logged = columns.inputs.iter().zip(&constants).filter(|(_, value)| value.is_none());
         let names = logged.map(|(name, _)| name).chain(with_output.then_some(&columns.output));
@@ -110,14 +127,21 @@ impl Log {
             return Err(Error::in_file(table.path(), format!("`{name}` {advice}")));
         }
         let numbers = table.numbers(&found)?;
-        if let Some(at) = numbers.iter().position(|value| value.abs() > LARGEST) {
-            let advice = "is too large to be a measurement; leave the cell empty";
-            return Err(table.error(at / found.len(), found[at % found.len()], advice));
-        }
         for (place, &column) in found.iter().enumerate() {
-            if numbers.iter().skip(place).step_by(found.len()).all(|value| value.is_nan()) {
+            let values = || numbers.iter().skip(place).step_by(found.len()).copied();
+            if values().all(f64::is_nan) {
                 let name = &table.columns()[column].name;
                 return Err(Error::in_file(table.path(), format!("`{name}` has no values")));
+            }
+            if let Some(row) = first_fault_mark(values, rows) {
+                return Err(table.error(
+                    row,
+                    column,
+                    "is too large to be a measurement; leave the cell empty",
+                ));
+            }
+            if place + usize::from(with_output) < found.len() {
+                drop_long_gaps(values(), &mut times);
             }
         }
 
@@ -127,9 +151,8 @@ impl Log {
             inputs.extend(constants.iter().filter_map(|value| value.or_else(|| values.next())));
             outputs.extend(with_output.then(|| values.next()).flatten());
         }
-        let mut logged = found.iter().map(|&column| table.columns()[column].si_unit());
-        let units = constants.iter().chain([&None]);
-        let units = units.map(|value| if value.is_some() { None } else { logged.next().flatten() });
+        let unit = |name: &String| table.columns()[table.find(name).ok()?].si_unit();
+        let units = columns.inputs.iter().chain([&columns.output]).map(unit);
         Ok(Self { path: table.path().to_owned(), times, inputs, outputs, units: units.collect() })
     }
 
@@ -156,5 +179,60 @@ impl Log {
     /// One input's value in each row.
     pub fn input(&self, index: usize) -> impl Iterator<Item = f64> + Clone {
         self.inputs.iter().skip(index).step_by(self.width()).copied()
+    }
+}
+
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
+}
+
+/// The unit that a column of times names, or that its size gives away: ticks since 1970, or a
+/// spreadsheet's days since 1900.
+fn seconds_per_unit(column: &Column, times: &[f64]) -> f64 {
+    let glued = folded(&column.name).strip_prefix("time").and_then(Unit::named);
+    if let Some(Unit { quantity: Quantity::Time, size }) = column.si_unit().or(glued) {
+        return size;
+    }
+    let start = &times[..times.len().min(1000)];
+    match (
+        median(start.into()),
+        median(start.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect()),
+    ) {
+        (3e4..7e4, ..1e-5) => 86_400.0,
+        (1e12..4e12, _) => 1e-3,
+        (1e15..4e15, _) => 1e-6,
+        (1e18..4e18, _) => 1e-9,
+        _ => 1.0,
+    }
+}
+
+fn first_fault_mark<I: Iterator<Item = f64>>(values: impl Fn() -> I, rows: usize) -> Option<usize> {
+    let sizes =
+        values().step_by(rows.div_ceil(10_000)).filter(|value| !value.is_nan()).map(f64::abs);
+    let mut sizes: Vec<_> = sizes.collect();
+    sizes.sort_by(f64::total_cmp);
+    let usual = sizes.get(sizes.len() * 99 / 100).copied().filter(|&usual| usual > 1e-6);
+    let largest = usual.map_or(LARGEST.0, |usual| LARGEST.0.min(LARGEST.1 * usual));
+    values().position(|value| value.abs() > largest)
+}
+
+/// Takes the time from rows in a long gap of an input, so that the log has a pause there.
+fn drop_long_gaps(values: impl Iterator<Item = f64>, times: &mut [f64]) {
+    let is_missing: Vec<_> = values.map(f64::is_nan).collect();
+    if !is_missing.contains(&true) {
+        return;
+    }
+    let (gaps, mut start) = (|| is_missing.split(|&is_missing| !is_missing).map(<[_]>::len), 0);
+    // A setting that is logged only once has no usual gap, and holds throughout.
+    let usual = if gaps().count() < 4 {
+        f64::INFINITY
+    } else {
+        1.0 + median(gaps().take(1 << 20).map(|gap| gap as f64).collect())
+    };
+    for gap in gaps() {
+        if gap as f64 > BRIDGED * usual {
+            times[start..start + gap].fill(f64::NAN);
+        }
+        start += gap + 1;
     }
 }

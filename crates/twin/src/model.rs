@@ -32,6 +32,8 @@ pub struct Twin {
     pub trust: Trust,
     /// How far a healthy damper departs from it, if the test rows were enough to tell.
     pub thresholds: Option<Thresholds>,
+    /// Whether its free run on the test rows was better than the mean and than a straight line.
+    pub beats_baselines: bool,
 }
 
 /// From inputs to the output: memories, scaling, and networks whose outputs are summed.
@@ -54,10 +56,16 @@ pub struct Model {
 /// A twin's answer for each row of a log.
 #[derive(Clone, Debug)]
 pub struct Prediction {
-    /// From the inputs alone. NaN for a row with no time.
+    /// From the inputs alone. NaN for a row with no time, or in a long gap of an input.
     pub values: Vec<f64>,
     /// What, if anything, lies outside the range of its training.
     pub outside: Vec<Option<Outside>>,
+    /// Where each row lies among the twin's steps. NaN while the twin warms up.
+    pub(crate) places: Vec<f64>,
+    /// The time between those steps.
+    pub(crate) step: f64,
+    /// That between the log's own rows.
+    pub own_step: f64,
 }
 
 /// A model at work. After its first step it allocates nothing.
@@ -77,11 +85,24 @@ struct Scratch {
 }
 
 impl Twin {
+    /// What to say wherever a twin is used that did not beat its baselines.
+    pub fn doubt(&self) -> Option<String> {
+        (!self.beats_baselines).then(|| "this twin does not beat its baselines: on its test rows it was no better than the mean or a straight line".to_owned())
+    }
+
     /// Runs it over a log, at its own rate.
     pub fn predict(&self, log: &Log) -> Result<Prediction, Error> {
-        let sampled = Sampled::new(log, &Timeline::new(&log.times), self.step)?;
+        let (timeline, step) = (Timeline::new(&log.times), self.step);
+        let (sampled, own_step) = (Sampled::new(log, &timeline, step)?, timeline.step);
+        drop(timeline);
         let values = sampled.at_rows(&self.model.run(&sampled));
-        Ok(Prediction { values, outside: self.trust.outside(&sampled, self.step) })
+        Ok(Prediction {
+            values,
+            outside: self.trust.outside(&sampled, step),
+            places: sampled.warm_places(),
+            step,
+            own_step,
+        })
     }
 }
 

@@ -6,9 +6,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Log, Prediction, WARM_UP};
+use crate::{Log, Prediction};
 
-/// A window's length in s, or in rows if that is longer, and the blocks that it moves by.
+/// A window's length in s, or in the twin's steps if that is longer, and the blocks that it moves by.
 const WINDOW: (f64, f64) = (4.0, 200.0);
 const BLOCKS: usize = 16;
 /// A threshold is this many times the worst of the healthy windows.
@@ -27,73 +27,91 @@ pub struct Thresholds {
     pub gain: f64,
     /// For a window's error.
     pub error: f64,
-    /// The time between a window's rows, in s.
-    step: f64,
 }
 
-/// The last few seconds before a row.
+/// The last few seconds before a time.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
-    /// The row.
-    pub row: usize,
+    /// On the log's clock.
+    pub time: f64,
     /// How much more output was measured than predicted, as a share.
     pub gain: f64,
     /// The residuals' RMS, over what is expected of a healthy damper.
     pub error: f64,
 }
 
-/// A departure from the twin, by the log's rows.
+/// A departure from the twin.
 #[derive(Clone, Copy, Debug)]
 pub struct Alarm {
-    /// Where a threshold was first passed.
-    pub row: usize,
-    /// Where the change most likely began.
-    pub onset: usize,
-    /// The gain from there to the end of the log.
+    /// When a threshold was first passed.
+    pub time: f64,
+    /// When the change most likely began.
+    pub onset: f64,
+    /// The gain from then to the end of the log.
     pub gain: f64,
+    /// Likewise the mean residual.
+    pub offset: f64,
 }
 
 /// A whole log against the twin.
 #[derive(Clone, Debug)]
 pub struct Watch {
-    /// Those with enough rows in the twin's range.
+    /// Those with enough rows that can be judged.
     pub windows: Vec<Window>,
     /// The first, if any.
     pub alarm: Option<Alarm>,
+    /// The share of the time that had rows to judge.
+    pub judged_share: f64,
+    /// The length in s of the longest stretch with none, if it is longer than a window.
+    pub longest_unjudged: Option<f64>,
 }
 
-/// The count, and the sums of ŷ, r, ŷ², r² and ŷr, with ŷ less its first value.
-#[derive(Clone, Copy, Default)]
-struct Sums([f64; 6]);
-
-impl Sums {
-    fn total(blocks: &[Self]) -> Self {
-        Self(std::array::from_fn(|term| blocks.iter().map(|block| block.0[term]).sum()))
-    }
-
-    /// The gain and the error. A damper at rest shows no gain.
-    fn figures(self, noise: f64) -> [f64; 2] {
-        let [_, predicted, residual, squares, errors, products] = self.0.map(|sum| sum / self.0[0]);
-        let variance = (squares - predicted * predicted).max(0.0);
-        let gain = (products - predicted * residual) / (variance + noise * noise);
-        [gain, errors.sqrt() / (noise + MODEL_ERROR * variance.sqrt())]
-    }
+/// Some rows: the count and the sums of ŷ, r, ŷ², r² and ŷr, and their first and last time.
+#[derive(Clone, Copy)]
+struct Block {
+    sums: [f64; 6],
+    times: [f64; 2],
 }
 
-fn block_rows(step: f64) -> usize {
-    ((WINDOW.0 / step).max(WINDOW.1) / BLOCKS as f64).ceil() as usize
+/// The means over some blocks.
+fn means(blocks: &[Block]) -> [f64; 6] {
+    let sums: [f64; 6] =
+        std::array::from_fn(|term| blocks.iter().map(|block| block.sums[term]).sum());
+    sums.map(|sum| sum / sums[0])
+}
+
+/// The gain and the error. A damper at rest shows no gain.
+fn figures(blocks: &[Block], noise: f64) -> [f64; 2] {
+    let [_, predicted, residual, squares, errors, products] = means(blocks);
+    let variance = (squares - predicted * predicted).max(0.0);
+    let gain = (products - predicted * residual) / (variance + noise * noise);
+    [gain, errors.sqrt() / (noise + MODEL_ERROR * variance.sqrt())]
+}
+
+fn filled(blocks: &[Block]) -> usize {
+    blocks.iter().filter(|block| block.sums[0] > 0.0).count()
+}
+
+/// In the twin's steps.
+fn block_length(step: f64) -> f64 {
+    (WINDOW.0 / step).max(WINDOW.1) / BLOCKS as f64
 }
 
 /// Rows in the warm-up or outside the twin's range say nothing of the damper, and are left out.
-fn blocks(log: &Log, prediction: &Prediction, rows: usize) -> Vec<Sums> {
-    let Prediction { values, outside } = prediction;
+fn blocks(log: &Log, prediction: &Prediction) -> Vec<Block> {
+    let (Prediction { values, outside, places, .. }, length) =
+        (prediction, block_length(prediction.step));
     let origin = values.iter().copied().find(|value| !value.is_nan()).unwrap_or(0.0);
-    let mut blocks = vec![Sums::default(); values.len().div_ceil(rows)];
-    for row in (WARM_UP..values.len()).filter(|&row| outside[row].is_none()) {
+    let count = (places.iter().copied().fold(0.0, f64::max) / length) as usize + 1;
+    let mut blocks = vec![Block { sums: [0.0; 6], times: [f64::NAN; 2] }; count];
+    for row in (0..values.len()).filter(|&row| outside[row].is_none()) {
         let (y, r) = (values[row] - origin, log.outputs[row] - values[row]);
-        if !r.is_nan() {
-            let terms = [1.0, y, r, y * y, r * r, y * r];
-            blocks[row / rows].0.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        if !(r + places[row]).is_nan() {
+            let Block { sums, times } = &mut blocks[(places[row] / length) as usize];
+            sums.iter_mut()
+                .zip([1.0, y, r, y * y, r * r, y * r])
+                .for_each(|(sum, term)| *sum += term);
+            *times = [times[0].min(log.times[row]), times[1].max(log.times[row])];
         }
     }
     blocks
@@ -101,50 +119,64 @@ fn blocks(log: &Log, prediction: &Prediction, rows: usize) -> Vec<Sums> {
 
 impl Thresholds {
     /// From healthy logs that the twin was not trained on, if they fill a quarter of a window.
-    pub fn calibrate(healthy: &[(&Log, Prediction)], step: f64) -> Option<Self> {
-        let all = healthy.iter().flat_map(|(log, prediction)| blocks(log, prediction, 1 << 16));
-        let total = Sums::total(&all.collect::<Vec<_>>()).0;
-        let noise = (total[4] / total[0]).sqrt().max(1e-12);
-        let mut thresholds = Self { noise, gain: f64::INFINITY, error: f64::INFINITY, step };
+    pub fn calibrate(healthy: &[(&Log, Prediction)]) -> Option<Self> {
+        let all: Vec<_> =
+            healthy.iter().flat_map(|(log, prediction)| blocks(log, prediction)).collect();
+        let unset = Self {
+            noise: means(&all)[4].sqrt().max(1e-12),
+            gain: f64::INFINITY,
+            error: f64::INFINITY,
+        };
         let windows: Vec<_> = healthy
             .iter()
-            .flat_map(|(log, prediction)| thresholds.watch(log, prediction).windows)
+            .flat_map(|(log, prediction)| unset.watch(log, prediction).windows)
             .collect();
         let worst = |of: fn(&Window) -> f64| windows.iter().map(of).reduce(f64::max);
-        thresholds.gain = LEAST[0].max(SAFETY * worst(|window| window.gain.abs())?);
-        thresholds.error = LEAST[1].max(SAFETY * worst(|window| window.error)?);
-        Some(thresholds)
+        let gain = LEAST[0].max(SAFETY * worst(|window| window.gain.abs())?);
+        Some(Self { gain, error: LEAST[1].max(SAFETY * worst(|window| window.error)?), ..unset })
     }
 
     /// Finds when a log first departs from the twin's prediction.
     pub fn watch(&self, log: &Log, prediction: &Prediction) -> Watch {
-        let rows = block_rows(self.step);
-        let blocks = blocks(log, prediction, rows);
+        let blocks = blocks(log, prediction);
         let window = |end: usize| {
-            let sums = Sums::total(&blocks[end.saturating_sub(BLOCKS)..end]);
-            let [gain, error] = sums.figures(self.noise);
-            let row = (end * rows).min(log.times.len()) - 1;
-            (4.0 * sums.0[0] >= (BLOCKS * rows) as f64).then_some(Window { row, gain, error })
+            let (last, time) = (&blocks[end.saturating_sub(BLOCKS)..end], blocks[end - 1].times[1]);
+            let [gain, error] = figures(last, self.noise);
+            (4 * filled(last) >= BLOCKS && !time.is_nan())
+                .then_some((end, Window { time, gain, error }))
         };
         let windows: Vec<_> = (1..=blocks.len()).filter_map(window).collect();
-        let alarm = windows
-            .iter()
-            .find(|at| at.gain.abs() > self.gain || at.error > self.error)
-            .map(|first| {
-                // The likeliest change point: the longest stretch before the alarm that is as bad as any.
-                let end = first.row / rows + 1;
-                let evidence = |start: usize| {
-                    let sums = Sums::total(&blocks[start..end]);
-                    let [gain, error] = sums.figures(self.noise);
-                    let excess = (gain / self.gain).abs().max((error - 1.0) / self.error);
-                    (sums.0[0] * excess * excess).max(0.0)
-                };
-                let starts = end.saturating_sub(4 * BLOCKS)..end;
-                let start =
-                    starts.max_by(|&a, &b| evidence(a).total_cmp(&evidence(b))).unwrap_or(0);
-                let gain = Sums::total(&blocks[start..]).figures(self.noise)[0];
-                Alarm { row: first.row, onset: start * rows, gain }
-            });
-        Watch { windows, alarm }
+        let first =
+            windows.iter().find(|(_, at)| at.gain.abs() > self.gain || at.error > self.error);
+        let alarm = first.map(|&(end, window)| {
+            // The likeliest change point: the longest stretch before the alarm that is as bad as any.
+            let evidence = |start: usize| {
+                let [gain, error] = figures(&blocks[start..end], self.noise);
+                filled(&blocks[start..end]) as f64
+                    * (gain / self.gain).abs().max((error - 1.0) / self.error).powi(2)
+            };
+            let starts =
+                (end.saturating_sub(4 * BLOCKS)..end).filter(|&start| blocks[start].sums[0] > 0.0);
+            let since =
+                &blocks[starts.max_by(|&a, &b| evidence(a).total_cmp(&evidence(b))).unwrap_or(0)..];
+            Alarm {
+                time: window.time,
+                onset: since[0].times[0],
+                gain: figures(since, self.noise)[0],
+                offset: means(since)[2],
+            }
+        });
+        let longest = blocks
+            .split(|block| block.sums[0] > 0.0)
+            .map(<[_]>::len)
+            .max()
+            .filter(|&longest| longest > BLOCKS);
+        Watch {
+            windows: windows.into_iter().map(|(_, window)| window).collect(),
+            alarm,
+            judged_share: filled(&blocks) as f64 / blocks.len() as f64,
+            longest_unjudged: longest
+                .map(|longest| longest as f64 * block_length(prediction.step) * prediction.step),
+        }
     }
 }

@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use input::Error;
 
-use crate::Log;
 use crate::clock::Timeline;
+use crate::{Log, WARM_UP};
 
 /// The most by which a log's rate may differ from the twin's.
 const RATE_RATIO: f64 = 50.0;
+/// In steps.
+const NEAR: f64 = 0.75;
 const MOST_VALUES: f64 = 250e6;
 
 /// Samples that are one step apart, in stretches.
@@ -27,6 +29,9 @@ pub(crate) struct Sampled {
 impl Sampled {
     pub fn new(log: &Log, timeline: &Timeline, step: f64) -> Result<Self, Error> {
         let (width, ratio) = (log.width(), timeline.step / step);
+        if timeline.rows.len() > 1 && timeline.step.is_nan() {
+            return Err(Error::in_file(&log.path, "its time never changes; check that column"));
+        }
         if timeline.rows.len() > 1 && !(1.0 / RATE_RATIO..=RATE_RATIO).contains(&ratio) {
             let advice = format!(
                 "its rows are {:.3e} s apart, and the twin's steps {step:.3e} s; check the column of times and its unit",
@@ -75,8 +80,20 @@ impl Sampled {
             interpolate(known.chain(otherwise), slots);
         }
         if !log.outputs.is_empty() {
-            let values = knots().map(|(row, place)| (place, log.outputs[row]));
-            interpolate(values, self.outputs[first..].iter_mut());
+            let values = || {
+                knots()
+                    .map(|(row, place)| (place, log.outputs[row]))
+                    .filter(|(_, value)| !value.is_nan())
+            };
+            interpolate(values(), self.outputs[first..].iter_mut());
+            // Only a sample that is near a measurement is learned from.
+            let mut places = values().map(|(place, _)| place).peekable();
+            for (sample, output) in self.outputs[first..].iter_mut().enumerate() {
+                while places.next_if(|&place| place < sample as f64 - NEAR).is_some() {}
+                if places.peek().is_none_or(|&place| place > sample as f64 + NEAR) {
+                    *output = f64::NAN;
+                }
+            }
         }
         self.stretches.push(samples);
     }
@@ -84,6 +101,19 @@ impl Sampled {
     /// The sample nearest to each row.
     pub fn nearest(&self) -> impl Iterator<Item = Option<usize>> {
         self.places.iter().map(|place| (!place.is_nan()).then(|| place.round() as usize))
+    }
+
+    /// The rows' places, with NaN for those in the warm-up of their stretch.
+    pub fn warm_places(&self) -> Vec<f64> {
+        let warm = |&place: &f64| {
+            let stretch = self.stretches.partition_point(|stretch| (stretch.end as f64) <= place);
+            if place.round() >= (self.stretches[stretch].start + WARM_UP) as f64 {
+                place
+            } else {
+                f64::NAN
+            }
+        };
+        self.places.iter().map(warm).collect()
     }
 
     /// From a value for each sample to one for each row.

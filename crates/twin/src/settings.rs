@@ -4,51 +4,88 @@ use std::path::{Path, PathBuf};
 
 use input::Error;
 use serde::{Deserialize, Serialize};
-use table::{Content, Table, find_name};
+use table::{Column, Content, Table, find_name};
 
-/// Columns that only count the runs.
-const COUNTERS: [&str; 7] = ["run", "log", "file", "id", "index", "no", "number"];
+/// A column whose name is made of these words only counts the runs.
+const COUNTERS: [&str; 10] =
+    ["run", "log", "file", "test", "id", "index", "no", "nr", "number", "name"];
+/// One whose name has such a word is a remark.
+const REMARKS: [&str; 9] = [
+    "note",
+    "notes",
+    "remark",
+    "remarks",
+    "comment",
+    "comments",
+    "description",
+    "date",
+    "operator",
+];
 
 /// Each log's settings.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Settings {
     /// The settings' columns.
     pub names: Vec<String>,
-    /// A log's file name or the end of its path, and its values.
+    /// A log's file name, the end of its path or its number, and its values.
     runs: Vec<(String, Vec<f64>)>,
 }
 
+fn words(column: &Column) -> Vec<String> {
+    let words = column.name.split(|letter: char| !letter.is_alphabetic());
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn is_counter(column: &Column) -> bool {
+    !column.is_named || words(column).iter().all(|word| COUNTERS.contains(&word.as_str()))
+}
+
 impl Settings {
-    /// Reads the table. One of its columns names the logs, or else its rows are in their order.
-    /// A column of two words, such as `soft` and `firm`, is refused; other text is a remark.
-    pub fn read(path: &Path, logs: &[PathBuf]) -> Result<Self, Error> {
+    /// Reads the table. One of its columns names or numbers the logs. Without one its rows are in
+    /// their order, if they `may_be_in_order`.
+    pub fn read(path: &Path, logs: &[PathBuf], may_be_in_order: bool) -> Result<Self, Error> {
         let table = Table::read(path, None)?;
         let (columns, rows) = (table.columns(), 0..table.rows());
-        let names_a_log = |&column: &usize| {
-            let is_named =
-                |log: &PathBuf| rows.clone().any(|row| fit(&table.text(row, column), log) > 0);
-            let is_text = columns[column].content != Content::Numbers;
-            if is_text { logs.iter().any(is_named) } else { logs.iter().all(is_named) }
+        let cells = |column: usize| {
+            rows.clone().map(move |row| (row, column)).map(|(row, column)| table.text(row, column))
         };
-        let key = (0..columns.len()).find(names_a_log);
-        let names_files = |row| (0..columns.len()).any(|at| table.text(row, at).ends_with(".csv"));
-        if key.is_none() && (table.rows() != logs.len() || rows.clone().any(names_files)) {
+        let may_be_key = |&column: &usize| {
+            columns[column].content != Content::Numbers
+                || columns[column].is_named && is_counter(&columns[column])
+        };
+        let named = |column: usize| {
+            logs.iter().filter(|log| cells(column).any(|cell| fit(&cell, log) > 0)).count()
+        };
+        let key = (0..columns.len())
+            .rev()
+            .filter(may_be_key)
+            .max_by_key(|&column| (named(column), is_counter(&columns[column])));
+        // Text such as `map 2` may be a setting that happens to hold one log's number.
+        let key = key.filter(|&column| {
+            named(column) == logs.len() || named(column) > 0 && is_counter(&columns[column])
+        });
+        let counts_up = |column: usize| {
+            cells(column)
+                .map(|cell| cell.parse::<u32>().ok())
+                .is_sorted_by(|a, b| a.is_some() && a < b)
+        };
+        let names_others = (0..columns.len()).any(|column| {
+            is_counter(&columns[column]) && !counts_up(column)
+                || cells(column).any(|cell| cell.to_lowercase().ends_with(".csv"))
+        });
+        if key.is_none() && (table.rows() != logs.len() || names_others || !may_be_in_order) {
             let (count, log) = (table.rows(), logs[0].display());
             let advice = format!(
-                "none of its {count} rows names `{log}`; give it a column of the logs' file names"
+                "it is not clear which of its {count} rows is for `{log}`; give it a column `file` of the logs' names"
             );
             return Err(Error::in_file(path, advice));
         }
         let mut used = Vec::new();
         for (index, column) in columns.iter().enumerate().filter(|(at, _)| Some(*at) != key) {
-            let name = column.name.to_lowercase();
-            let is_remark = ["note", "remark", "comment", "descr", "date", "name", "file"]
-                .iter()
-                .any(|word| name.contains(word));
-            let varies = || rows.clone().any(|row| table.text(row, index) != table.text(0, index));
             match column.content {
-                _ if !column.is_named || COUNTERS.contains(&name.as_str()) => {}
-                Content::Text if !is_remark && varies() => {
+                _ if is_counter(column)
+                    || words(column).iter().any(|word| REMARKS.contains(&word.as_str())) => {}
+                Content::Text if cells(index).any(|cell| cell != table.text(0, index)) => {
                     let advice =
                         "is a word; number the setting's positions, or call the column `note`";
                     return Err(table.error(0, index, advice));
@@ -61,16 +98,17 @@ impl Settings {
             return Err(Error::in_file(path, "has no named column of numbers"));
         }
         let values = table.numbers(&used)?;
-        if let Some(at) = values.iter().position(|value| !value.is_finite()) {
-            return Err(table.error(at / used.len(), used[at % used.len()], "needs a number"));
-        }
         let name = |row: usize| match key {
             Some(key) => table.text(row, key).into_owned(),
             None => distinct_end(&logs[row], logs),
         };
-        let runs = values.chunks(used.len()).enumerate().map(|(row, run)| (name(row), run.into()));
+        let runs = values
+            .chunks(used.len())
+            .enumerate()
+            .filter(|(_, run)| run.iter().all(|value| value.is_finite()));
         let names = used.iter().map(|&column| columns[column].name.clone()).collect();
-        let settings = Self { names, runs: runs.collect() };
+        let settings =
+            Self { names, runs: runs.map(|(row, run)| (name(row), run.into())).collect() };
         for log in logs {
             settings.row(log).map_err(|advice| Error::in_file(path, advice))?;
         }
@@ -89,12 +127,13 @@ impl Settings {
         match rows.next() {
             Some((_, first)) if rows.all(|(_, other)| other == first) => Ok(first),
             Some(_) => Err(format!("has two different rows for `{}`; keep one", log.display())),
-            None => Err(format!("has no row for `{}`; add one", log.display())),
+            None => Err(format!("has no complete row for `{}`; add one", log.display())),
         }
     }
 }
 
-/// How many parts at the end of a log's path a name spells. Its extension may be left out.
+/// How well a name fits a log: by the parts at the end of its path that it spells, with or without
+/// the extension, or least by the number in a name such as `run-05.csv`.
 fn fit(name: &str, log: &Path) -> usize {
     let (name, log) = (name.to_lowercase(), log.to_string_lossy().to_lowercase());
     let bare = log.rsplit_once('.').map_or(log.as_str(), |(bare, _)| bare);
@@ -102,7 +141,17 @@ fn fit(name: &str, log: &Path) -> usize {
         let pairs = name.rsplit(['/', '\\']).zip(path.rsplit(['/', '\\']));
         pairs.take_while(|(given, own)| given == own).count()
     };
-    common(&log).max(common(bare))
+    let numbered = |text: &str| {
+        let word = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let stem = word.trim_matches(|letter: char| !letter.is_alphanumeric()).to_owned();
+        Some((stem, text[word.len()..].parse::<u64>().ok()?))
+    };
+    let both = numbered(&name).zip(bare.rsplit(['/', '\\']).next().and_then(numbered));
+    let has_number = both.is_some_and(|(given, own)| {
+        given.1 == own.1
+            && (given.0 == own.0 || given.0.is_empty() && own.0.chars().all(char::is_alphabetic))
+    });
+    2 * common(&log).max(common(bare)) + usize::from(has_number)
 }
 
 /// As little of a log's path as tells it from the others.

@@ -141,8 +141,8 @@ fn the_monitor_finds_a_loss_of_damping_and_nothing_in_a_healthy_hour() {
         let log = road_log(class(seed), onset + 10.0, [0.15, onset], seed);
         alarm(&log).is_some_and(|alarm| {
             let is_placed =
-                (log.times[alarm.onset] - onset).abs() < 1.5 && (-0.2..-0.08).contains(&alarm.gain);
-            log.times[alarm.row] > onset && is_placed
+                (alarm.onset - onset).abs() < 1.5 && (-0.2..-0.08).contains(&alarm.gain);
+            alarm.time > onset && is_placed
         })
     });
     assert!(found.count() >= 19);

@@ -156,7 +156,7 @@ pub fn stream(
 ) -> Result<Summary, Error> {
     let (Desk { advisor, method, mut summary }, path) =
         (options.desk()?, Path::new("standard input"));
-    let (mut context, mut header, mut line) = (Vec::<String>::new(), None::<Csv>, Vec::new());
+    let (mut context, mut blank, mut line) = (Vec::<String>::new(), None::<Csv>, Vec::new());
     let (mut told, mut last_error) = (Vec::new(), None);
     loop {
         line.clear();
@@ -178,14 +178,14 @@ pub fn stream(
             });
         let known = summary.rows.min(CONTEXT);
         let mut csv = Csv::default();
-        match (parsed, &header) {
+        match (parsed, &blank) {
             (Ok((rows, joined)), _) if joined.rows() > known => {
                 let (layout, row) = (
                     Layout::new(&advisor, &joined),
                     &rows[rows.len() - advisor.inputs.all.len()..],
                 );
-                if header.is_none() {
-                    csv = header.insert(layout.header(&mut warnings)).clone();
+                if blank.is_none() {
+                    (csv, blank) = (layout.header(&mut warnings), Some(layout.unreadable()));
                 }
                 let advice = advisor.advise(row, method);
                 layout.row(joined.rows() - 1, row, &advice, &mut csv);
@@ -201,13 +201,13 @@ pub fn stream(
                 last_error = Some(error);
             }
             (Err(error), None) => return Err(error.into()),
-            (Err(error), Some(_)) => {
+            (Err(error), Some(blank)) => {
                 complain(&format!(
                     "the line after row {} has no advice: {}",
                     summary.rows,
                     error.0.split_once(": ").map_or(&*error.0, |(_, cause)| cause)
                 ));
-                csv.text("unreadable").end_row();
+                csv.clone_from(blank);
             }
         }
         for warning in
@@ -220,7 +220,7 @@ pub fn stream(
             .and_then(|()| out.flush())
             .map_err(|cause| Error::Output { path: "standard output".into(), cause })?;
     }
-    last_error.filter(|_| header.is_none()).map_or(Ok(summary), |error| Err(error.into()))
+    last_error.filter(|_| blank.is_none()).map_or(Ok(summary), |error| Err(error.into()))
 }
 
 /// Likewise into a file, which gets its name when the stream ends.

@@ -34,6 +34,22 @@ impl<'a> Layout<'a> {
     }
 
     pub fn header(&self, warnings: &mut Vec<String>) -> Csv {
+        let names = self
+            .columns
+            .iter()
+            .map(|&(table, column, _)| &self.joined.tables()[table].columns()[column]);
+        header_with(names, &self.added(), warnings)
+    }
+
+    /// The answer to a line that cannot be read.
+    pub fn unreadable(&self) -> Csv {
+        let blanks = |count| std::iter::repeat_n("", count);
+        Csv::with_header(
+            blanks(self.columns.len()).chain(["unreadable"]).chain(blanks(self.added().len() - 1)),
+        )
+    }
+
+    fn added(&self) -> Vec<String> {
         let inputs = &self.advisor.inputs;
         let mut added = vec!["advice".to_owned()];
         added.extend(
@@ -61,11 +77,7 @@ impl<'a> Layout<'a> {
             ]
             .map(String::from),
         );
-        let names = self
-            .columns
-            .iter()
-            .map(|&(table, column, _)| &self.joined.tables()[table].columns()[column]);
-        header_with(names, &added, warnings)
+        added
     }
 
     /// Adds the cells of one row, whose inputs were `before`.

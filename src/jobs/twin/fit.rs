@@ -16,11 +16,6 @@ use crate::report::significant;
 use crate::store::Folder;
 use crate::{Error, report};
 
-/// A twin beats a baseline if its error is below this share of that one's. Less is luck.
-const BEATS: f64 = 0.98;
-/// So is an R² below this.
-const LEAST_R2: f64 = 0.05;
-
 /// What to fit, and how.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
@@ -79,6 +74,8 @@ pub struct Summary {
     pub out: PathBuf,
     /// Whether its free run is better than the mean and than a straight line.
     pub beats_baselines: bool,
+    /// Each log's settings, as they were paired.
+    pub settings: IndexMap<String, IndexMap<String, Option<f64>>>,
     /// The kind that was kept.
     pub kind: &'static str,
     /// Each kind's RMSE in free run on the validation rows.
@@ -141,24 +138,34 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         Recipe { columns, settings, split, kinds: options.kinds(), preparation, seed: common.seed };
     let fit = twin::fit(&logs, recipe, &mut stage(observer, "fitting"))?.ok_or_else(interrupted)?;
 
-    let (twin, Baselines { mean, linear, .. }) = (&fit.twin, fit.baselines);
-    let beats_baselines =
-        fit.test.r2 > LEAST_R2 && fit.test.rmse < BEATS * mean.rmse.min(linear.rmse);
+    let twin = &fit.twin;
     let held_out = logs.iter().enumerate().filter(|(log, _)| split.holds_out(*log, logs.len()));
-    let mut warnings = Vec::new();
-    if !beats_baselines {
-        let rival = if linear.r2 > LEAST_R2 && linear.rmse < mean.rmse {
-            "a straight line through the inputs and their rates"
-        } else {
-            "the mean"
-        };
-        warnings.push(format!(
-            "this twin does not beat its baselines: on the test rows it is no better than {rival}"
-        ));
-    }
+    let slow = (twin.step > 0.2).then(|| {
+        format!(
+            "the rows are {} s apart; if the times are in ms, end their column's name so",
+            significant(twin.step)
+        )
+    });
+    let unused: usize =
+        logs.iter().map(|log| log.times.iter().filter(|time| time.is_nan()).count()).sum();
+    let unused = (unused > 0).then(|| {
+        format!("{unused} rows have no time or lie in a long gap of an input, and were left out")
+    });
+    let settings = |log: &twin::Log| {
+        twin.settings
+            .names
+            .iter()
+            .map(|name| (name.clone(), twin.settings.value(&log.path, name)))
+            .collect()
+    };
     let summary = Summary {
         out: folder.path().to_owned(),
-        beats_baselines,
+        beats_baselines: twin.beats_baselines,
+        settings: logs
+            .iter()
+            .filter(|_| !twin.settings.names.is_empty())
+            .map(|log| (log.path.display().to_string(), settings(log)))
+            .collect(),
         kind: twin.model.kind.name(),
         candidates: fit.candidates.iter().map(|(kind, error)| (kind.name(), *error)).collect(),
         test_logs: held_out.map(|(_, log)| log.path.clone()).collect(),
@@ -174,7 +181,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
             .zip(twin.trust.ranges.iter().copied())
             .collect(),
         thresholds: twin.thresholds,
-        warnings,
+        warnings: twin.doubt().into_iter().chain(slow).chain(unused).collect(),
     };
     folder.write(Twin::FILE, &input::versioned(twin))?;
     folder.write_summary(&summary)?;
@@ -222,6 +229,12 @@ impl fmt::Display for Summary {
             self.kind.replace('_', " "),
             significant(self.rate)
         )?;
+        for (log, settings) in &self.settings {
+            let values = settings
+                .iter()
+                .map(|(name, value)| format!("{name} = {}", value.unwrap_or(f64::NAN)));
+            writeln!(f, "{log}: {}", values.collect::<Vec<_>>().join(", "))?;
+        }
         write!(f, "Report: {}", self.out.join("report.html").display())
     }
 }

@@ -65,8 +65,10 @@ impl Reading {
         }
     }
 
-    fn settings(&self, logs: &[PathBuf]) -> Result<Settings, input::Error> {
-        self.settings.as_ref().map_or(Ok(Settings::default()), |path| Settings::read(path, logs))
+    fn settings(&self, logs: &[PathBuf], may_be_in_order: bool) -> Result<Settings, input::Error> {
+        self.settings
+            .as_ref()
+            .map_or(Ok(Settings::default()), |path| Settings::read(path, logs, may_be_in_order))
     }
 
     /// A log for a twin. A setting comes from `--settings`, the log's own column, or the table
@@ -78,7 +80,7 @@ impl Reading {
         with_output: bool,
     ) -> Result<(Table, Log), Error> {
         let table = Table::read(path, self.sheet.as_deref())?;
-        let (given, mut columns) = (self.settings(&[path.to_owned()])?, twin.columns.clone());
+        let (given, mut columns) = (self.settings(&[path.to_owned()], true)?, twin.columns.clone());
         columns.clock = self.clock()?.unwrap_or(columns.clock);
         let setting = |name: &str| {
             let stored = || twin.settings.value(path, name).filter(|_| table.find(name).is_err());
@@ -130,28 +132,37 @@ impl Logs {
     /// The logs and then those of `--test`. Every setting is an input.
     pub(super) fn read(&self) -> Result<(Vec<Log>, Columns, Settings), Error> {
         let paths = [self.tables.as_slice(), &self.test].concat();
-        let real: Vec<_> =
-            paths.iter().map(|path| path.canonicalize().unwrap_or(path.clone())).collect();
-        if let Some(twice) = (1..real.len()).find(|&at| real[..at].contains(&real[at])) {
-            let advice = "is given twice, so it could be trained and tested on; give it once";
-            return Err(input::Error::in_file(&paths[twice], advice).into());
-        }
-        let settings = self.reading.settings(&paths)?;
+        let settings = self.reading.settings(&paths, self.test.is_empty())?;
         let is_setting =
-            |name: &&String| find_name("", name, settings.names.iter().map(String::as_str)).is_ok();
-        let logged = self.inputs.iter().filter(|name| !is_setting(name));
-        let inputs: Vec<_> = logged.chain(&settings.names).cloned().collect();
-        let (mut logs, mut clock) = (Vec::new(), self.reading.clock()?);
-        let columns =
-            |clock: Clock| Columns { clock, inputs: inputs.clone(), output: self.output.clone() };
-        for path in &paths {
-            let table = Table::read(path, self.reading.sheet.as_deref())?;
-            let columns = columns(clock.map_or_else(|| Clock::of(&table), Ok)?);
-            logs.push(Log::new(&table, &columns, true, |name| settings.value(path, name))?);
-            same_units(&logs[logs.len() - 1], &logs[0].units, &columns)?;
-            clock = Some(columns.clock);
+            |name: &str| find_name("", name, settings.names.iter().map(String::as_str)).is_ok();
+        if is_setting(&self.output) {
+            return Err(Error::option(format!(
+                "the output `{}` is in --settings too; remove it there",
+                self.output
+            )));
         }
-        let columns = clock.map(columns).ok_or_else(|| Error::option("give a log"))?;
+        let read = |path: &PathBuf| Table::read(path, self.reading.sheet.as_deref());
+        let first = read(paths.first().ok_or_else(|| Error::option("give a log"))?)?;
+        let logged = first.rejoined(&self.inputs).into_iter().filter(|name| !is_setting(name));
+        let columns = Columns {
+            clock: self.reading.clock()?.map_or_else(|| Clock::of(&first), Ok)?,
+            inputs: logged.chain(settings.names.clone()).collect(),
+            output: self.output.clone(),
+        };
+        let mut logs: Vec<Log> = Vec::new();
+        for table in std::iter::once(Ok(first)).chain(paths[1..].iter().map(read)) {
+            let table = table?;
+            let log = Log::new(&table, &columns, true, |name| settings.value(table.path(), name))?;
+            same_units(&log, &logs.first().unwrap_or(&log).units, &columns)?;
+            if let Some(twin) = logs.iter().find(|other| other.outputs == log.outputs) {
+                let advice = format!(
+                    "repeats `{}`, so it could be trained and tested on; give it once",
+                    twin.path.display()
+                );
+                return Err(input::Error::in_file(&log.path, advice).into());
+            }
+            logs.push(log);
+        }
         Ok((logs, columns, settings))
     }
 }

@@ -13,8 +13,8 @@ use crate::jobs::Common;
 use crate::store::Folder;
 use crate::{Error, report};
 
-/// With more of a log than this outside the twin's range, a fault could hide there.
-const MOSTLY_SEEN: f64 = 0.1;
+/// The most by which a log's rate may differ from that of the logs that set the thresholds.
+const SAME_RATE: f64 = 1.25;
 
 /// What to watch.
 #[derive(Clone, Debug, clap::Args)]
@@ -45,10 +45,12 @@ pub struct Summary {
     pub onset_s: Option<f64>,
     /// How much more output was measured from then on than predicted: −0.15 is a loss of 15%.
     pub gain: Option<f64>,
+    /// Likewise the change of its mean, in its own unit.
+    pub offset: Option<f64>,
     /// What was held against.
     pub thresholds: Thresholds,
-    /// The share of the rows that was outside the twin's range, and not judged.
-    pub outside_range_share: f64,
+    /// The share of the time that had an output, and inputs within the twin's range.
+    pub judged_share: f64,
     /// What to know before trusting it.
     pub warnings: Vec<String>,
 }
@@ -60,19 +62,25 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let healthy = options.healthy.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
     let healthy = healthy.iter().map(|log| Ok((log, twin.predict(log)?)));
     let healthy = healthy.collect::<Result<Vec<_>, input::Error>>()?;
-    let thresholds = if healthy.is_empty() {
-        twin.thresholds
-    } else {
-        Thresholds::calibrate(&healthy, twin.step)
-    };
+    let thresholds =
+        if healthy.is_empty() { twin.thresholds } else { Thresholds::calibrate(&healthy) };
     let thresholds = thresholds.ok_or_else(|| {
         Error::option("there is too little healthy data for a threshold; give a log of 4 s or more as --healthy")
     })?;
     let log = read(&options.table)?;
     let prediction = twin.predict(&log)?;
+    let usual = healthy.first().map_or(twin.step, |(_, prediction)| prediction.own_step);
+    if (prediction.own_step / usual).ln().abs() > SAME_RATE.ln() {
+        let [own, usual] =
+            [prediction.own_step, usual].map(|step| report::significant(step.recip()));
+        let advice = format!(
+            "is logged at {own} Hz and the thresholds hold for {usual}; give a log at its rate as --healthy"
+        );
+        return Err(input::Error::in_file(&options.table, advice).into());
+    }
     let watch = thresholds.watch(&log, &prediction);
     if watch.windows.is_empty() {
-        let cause = "nothing can be judged: the log has under a second within the range of the twin's training";
+        let cause = "nothing can be judged: the log has under a second with an output and within the range of the twin's training";
         return Err(Error::NoResult(cause.to_owned()));
     }
     let folder = Folder::create(
@@ -81,13 +89,8 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         ["windows.csv", "summary.json", "report.html"],
     )?;
 
-    let time = |row: usize| log.times[row..].iter().copied().find(|time| !time.is_nan());
-    let share = prediction.outside.iter().flatten().count() as f64 / log.times.len() as f64;
-    let unseen = (share > MOSTLY_SEEN).then(|| {
-        format!(
-            "{:.0}% of the rows lie outside the range of the twin's training, and were not judged",
-            100.0 * share
-        )
+    let unseen = watch.longest_unjudged.map(|longest| {
+        format!("{longest:.0} s at a stretch were not judged: the output is missing there, or an input is outside the twin's range")
     });
     let dull = (thresholds.gain > 0.3).then(|| {
         format!(
@@ -98,16 +101,17 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let summary = Summary {
         out: folder.path().to_owned(),
         alarm: watch.alarm.is_some(),
-        alarm_s: watch.alarm.and_then(|alarm| time(alarm.row)),
-        onset_s: watch.alarm.and_then(|alarm| time(alarm.onset)),
+        alarm_s: watch.alarm.map(|alarm| alarm.time),
+        onset_s: watch.alarm.map(|alarm| alarm.onset),
         gain: watch.alarm.map(|alarm| alarm.gain),
+        offset: watch.alarm.map(|alarm| alarm.offset),
         thresholds,
-        outside_range_share: share,
-        warnings: unseen.into_iter().chain(dull).collect(),
+        judged_share: watch.judged_share,
+        warnings: twin.doubt().into_iter().chain(unseen).chain(dull).collect(),
     };
     let mut csv = Csv::with_header(["time_s", "gain", "error"]);
     for window in &watch.windows {
-        csv.numbers(&[log.times[window.row], window.gain, window.error]).end_row();
+        csv.numbers(&[window.time, window.gain, window.error]).end_row();
     }
     folder.write("windows.csv", csv.as_str())?;
     folder.write_summary(&summary)?;
@@ -121,14 +125,16 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 impl Summary {
     /// The finding, as a sentence without its period.
     pub(crate) fn verdict(&self) -> String {
-        match (self.alarm_s, self.onset_s, self.gain) {
-            (Some(alarm), Some(onset), Some(gain)) => format!(
-                "ALARM at {alarm:.1} s: the damper departed from its twin near {onset:.1} s, and its output has since changed by {:+.1}%",
-                100.0 * gain
+        match [self.alarm_s, self.onset_s, self.gain, self.offset] {
+            [Some(alarm), Some(onset), Some(gain), Some(offset)] => format!(
+                "ALARM at {alarm:.1} s: the damper departed from its twin near {onset:.1} s. Since then its output has changed by {:+.1}% in size, and by {} in its mean",
+                100.0 * gain,
+                report::significant(offset)
             ),
-            _ if self.alarm => {
-                "ALARM: the damper departed from its twin at the end of the log".to_owned()
-            }
+            _ if self.judged_share < 0.95 => format!(
+                "No alarm in the {:.0}% of the log that could be judged",
+                100.0 * self.judged_share
+            ),
             _ => "No alarm: the damper stays with its twin".to_owned(),
         }
     }

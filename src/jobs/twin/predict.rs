@@ -43,7 +43,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let (table, log) = options.reading.for_twin(&twin, &options.table, false)?;
     let prediction = twin.predict(&log)?;
     let mut file = NewFile::create(common.out.as_deref(), "predict", "csv")?;
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(twin.doubt());
     file.write(
         header_with(table.columns(), &["predicted", "outside_range"], &mut warnings).as_str(),
     )?;
@@ -66,15 +66,21 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
             cause(first)
         ));
     }
-    let bridged =
-        log.inputs.chunks(names.len()).filter(|row| row.iter().any(|value| value.is_nan())).count();
+    let bridged = log
+        .inputs
+        .chunks(names.len())
+        .zip(&log.times)
+        .filter(|(row, time)| !time.is_nan() && row.iter().any(|value| value.is_nan()))
+        .count();
     let untimed = log.times.iter().filter(|time| time.is_nan()).count();
     warnings.extend(
         (bridged > 0).then(|| format!("{bridged} rows lack an input, which was interpolated")),
     );
-    warnings.extend(
-        (untimed > 0).then(|| format!("{untimed} rows have no time, and so no prediction")),
-    );
+    warnings.extend((untimed > 0).then(|| {
+        format!(
+            "{untimed} rows have no time or lie in a long gap of an input, and have no prediction"
+        )
+    }));
     Ok(Summary { out: file.finish()?, rows: table.rows(), rows_outside_range, warnings })
 }
 

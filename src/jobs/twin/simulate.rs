@@ -65,6 +65,9 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
             (options.road()?, NewFile::create(common.out.as_deref(), "road-log", "csv")?);
         return write(file, ROAD_COLUMNS, &damper.road_run(&program, common.seed)?);
     }
+    if options.loss != 0.0 {
+        return Err(Error::option("--loss is for the program `road`"));
+    }
     let names: Vec<_> = (1..=OBSTACLE_RUNS.len()).map(|run| format!("run-{run:02}.csv")).collect();
     let (folder, mut rows) = (Folder::create(common.out.as_deref(), "obstacle", &names)?, 0);
     for (run, name) in names.iter().enumerate() {
