@@ -1,7 +1,5 @@
 //! The `jounce` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    jounce::cli::main(std::env::args_os()).into()
 }

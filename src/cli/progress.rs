@@ -8,6 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use search::{Observer, Progress};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Whether the job has shown that it listens to its observer.
+static LISTENS: AtomicBool = AtomicBool::new(false);
 
 /// How finely the bar moves.
 const STEPS: u64 = 10_000;
@@ -17,10 +19,10 @@ const FIRST_SHOWN: Duration = Duration::from_millis(500);
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Runs a job with an observer that shows its progress. Ctrl-C asks the job to stop and write what
-/// it has; a second one ends the program.
+/// it has; a second one ends the program, and so does the first if the job does not listen.
 pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
     let handler = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) || !LISTENS.load(Ordering::Relaxed) {
             std::process::exit(130);
         }
     });
@@ -31,6 +33,7 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
     let bar = ProgressBar::new(STEPS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
     let mut next_shown = Instant::now() + FIRST_SHOWN;
     let result = job(&mut |progress| {
+        LISTENS.store(true, Ordering::Relaxed);
         if !quiet && Instant::now() >= next_shown {
             if bar.is_hidden() {
                 eprintln!("{}", describe(progress));

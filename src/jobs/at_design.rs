@@ -43,7 +43,7 @@ impl AtDesign {
         let options = [("--seed", common.seed.to_string()), ("the design", design)];
         let folder =
             Record::new(job, study, options)?.start(common.out.as_deref(), files, self.resume)?;
-        study.work_in(folder.path(), None)?;
+        study.work_in(folder.path(), None, common.delegate.clone())?;
         Ok(folder)
     }
 }

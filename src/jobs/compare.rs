@@ -129,7 +129,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     // Stored simulations serve any method and seed, so no option needs to stay the same.
     let record = Record::new("compare", &study, [])?;
     let folder = record.start(common.out.as_deref(), files, options.resume)?;
-    study.work_in(folder.path(), None)?;
+    study.work_in(folder.path(), None, common.delegate.clone())?;
 
     let mut pool = Pool::new(study.definition());
     let (mut runs, mut stopped, mut failure) = (IndexMap::<_, Vec<_>>::new(), None, None);

@@ -1,4 +1,4 @@
-//! `jounce export`: hard points for CAD and ADAMS, and curves as a workbook.
+//! `jounce export`: hard points for CAD and ADAMS, curves as a workbook, and models as ONNX or C.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -9,16 +9,16 @@ use indexmap::IndexMap;
 use input::Source;
 use serde::Serialize;
 use suspension::{Analysis, LoadCase, Suspension};
-use table::Table;
+use table::{Csv, Table};
 
-use super::Common;
+use super::{Common, export_model};
 use crate::store::{Folder, NewFile};
 use crate::{Error, report};
 
 /// What to export.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
-    /// A suspension file, or the folder of `optimize` or `analyze`
+    /// A suspension file, or the folder of `optimize` or `analyze`; for onnx and c, a ride file or a model's folder
     #[arg(value_name = "FILE_OR_FOLDER")]
     pub source: PathBuf,
     /// What to write. It goes in the folder --out, or is --out itself if that has an extension
@@ -42,6 +42,10 @@ pub enum Format {
     Xlsx,
     /// Hard points for an ADAMS Car subsystem
     Adams,
+    /// A trained network or a controller, with its scaling
+    Onnx,
+    /// Likewise, as one C99 file with a step function
+    C,
 }
 
 /// The outcome of an export.
@@ -61,10 +65,17 @@ pub struct Summary {
     pub load_cases: Vec<&'static str>,
     /// Each place where a sweep stopped short.
     pub lock_ups: Vec<String>,
+    /// What a model takes, in order.
+    pub inputs: Vec<String>,
+    /// What it gives.
+    pub outputs: Vec<String>,
 }
 
 /// Writes the file.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
+    if let Format::Onnx | Format::C = options.format {
+        return model(options, common);
+    }
     let (path, best) = (&options.source, options.source.join("best.toml"));
     let source = match (path.is_dir(), best.exists()) {
         (false, _) => Some(Source::read(path)?),
@@ -96,11 +107,43 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
             summary.load_cases = curves.iter().map(|curves| curves.name).collect();
             ("suspension.xlsx", workbook(points.as_ref(), &curves)?)
         }
-        (_, None) => {
+        _ => {
             let advice = "has no best.toml, so no hard points; give the suspension file, or --format xlsx for curves";
             return Err(input::Error::in_file(path, advice).into());
         }
     };
+    write(options, common, &[(name, contents)], points.as_ref(), summary)
+}
+
+/// A folder also gets `check.csv`, a run that the exported model must reproduce.
+fn model(options: &Options, common: &Common) -> Result<Summary, Error> {
+    let (kind, portable) = export_model::find(&options.source)?;
+    let (name, contents) = match options.format {
+        Format::Onnx => (format!("{kind}.onnx"), portable.to_onnx(kind)),
+        _ => (format!("{kind}.c"), portable.to_c(kind).into_bytes()),
+    };
+    let mut check = Csv::with_header(portable.inputs.iter().chain(&portable.outputs));
+    portable.check.iter().for_each(|row| check.numbers(row).end_row());
+    let summary =
+        Summary { inputs: portable.inputs, outputs: portable.outputs, ..Summary::default() };
+    write(
+        options,
+        common,
+        &[(&name, contents), ("check.csv", check.into_string().into_bytes())],
+        None,
+        summary,
+    )
+}
+
+/// Writes the first of the `files` alone if `--out` names a file, and else all in a folder.
+fn write(
+    options: &Options,
+    common: &Common,
+    files: &[(&str, Vec<u8>)],
+    points: Option<&HardPoints>,
+    mut summary: Summary,
+) -> Result<Summary, Error> {
+    let (name, contents) = &files[0];
     match common.out.as_deref().filter(|out| names_a_file(out)) {
         Some(out) => {
             let mut file = NewFile::create(Some(out), "", "")?;
@@ -112,12 +155,12 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
             let folder = Folder::create(
                 common.out.as_deref(),
                 "export",
-                [name, "summary.json", "report.html"],
+                files.iter().map(|file| file.0).chain(["summary.json", "report.html"]),
             )?;
             (summary.out, summary.file) = (folder.path().to_owned(), folder.path().join(name));
-            folder.write(name, &contents)?;
+            files.iter().try_for_each(|(name, contents)| folder.write(name, contents))?;
             folder.write_summary(&summary)?;
-            folder.write("report.html", &report::export(path, points.as_ref(), &summary))?;
+            folder.write("report.html", &report::export(&options.source, points, &summary))?;
         }
     }
     Ok(summary)
@@ -173,6 +216,16 @@ impl fmt::Display for Summary {
         write!(f, "Wrote {}", self.file.display())?;
         if self.points > 0 {
             write!(f, "\n{} hard points in {}, with {}", self.points, self.units, self.axes)?;
+        }
+        for (role, names) in [("Inputs", &self.inputs), ("Outputs", &self.outputs)] {
+            if !names.is_empty() {
+                let more = if names.len() > 12 {
+                    format!(", ... ({} in all)", names.len())
+                } else {
+                    String::new()
+                };
+                write!(f, "\n{role}: {}{more}", names[..names.len().min(12)].join(", "))?;
+            }
         }
         if !self.load_cases.is_empty() {
             let cases = self.load_cases.join(", ");

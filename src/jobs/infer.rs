@@ -44,7 +44,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let earlier = earlier_designs(options, definition)?;
     let record = Record::new("infer", &study, [("--seed", common.seed.to_string())])?;
     let folder = record.start(common.out.as_deref(), offer::files(), options.resume)?;
-    study.work_in(folder.path(), Some(&options.run))?;
+    study.work_in(folder.path(), Some(&options.run), common.delegate.clone())?;
 
     let mut run = Run::new(&study, count, observer);
     earlier.iter().for_each(|design| run.adopt(design, &study.known_response(design)));

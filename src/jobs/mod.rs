@@ -22,6 +22,7 @@ pub mod twin;
 
 mod at_design;
 mod designs;
+mod export_model;
 mod highest_yield;
 mod offer;
 mod surrogate;
@@ -29,6 +30,7 @@ mod surrogate;
 use std::fmt::Display;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use search::{Observer, Progress};
 use serde::Serialize;
@@ -42,6 +44,9 @@ pub struct Common {
     /// The same seed gives the same result, on any number of threads
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// What carries out an outside simulator's work, if this process does not.
+    #[arg(skip)]
+    pub delegate: Option<Arc<dyn study::Delegate>>,
 }
 
 /// What a job returns.

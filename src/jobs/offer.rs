@@ -21,6 +21,7 @@ pub(super) const OFFERED: usize = 1000;
 
 pub(super) const DESIGNS: &str = "designs.csv";
 pub(super) const AGENT: &str = "agent.json";
+pub(super) const SURROGATE: &str = "surrogate.json";
 
 /// The outcome of a search.
 #[derive(Clone, Debug, Serialize)]
@@ -97,7 +98,8 @@ pub struct Choice {
 /// Every file that [`write`] may write.
 pub(super) fn files() -> impl Iterator<Item = String> {
     Role::ALL.map(file_of).into_iter().chain(
-        [DESIGNS, AGENT, highest_yield::FILE, "summary.json", "report.html"].map(String::from),
+        [DESIGNS, AGENT, SURROGATE, highest_yield::FILE, "summary.json", "report.html"]
+            .map(String::from),
     )
 }
 
@@ -140,6 +142,9 @@ pub(super) fn write(
     folder.write(DESIGNS, designs_table(definition, history, &chosen).as_str())?;
     if let Some(policy) = &outcome.policy {
         folder.write(AGENT, &input::versioned(policy))?;
+    }
+    if let Some(surrogate) = outcome.surrogate.as_ref().and_then(|record| record.last.as_ref()) {
+        folder.write(SURROGATE, &input::versioned(surrogate))?;
     }
 
     let progress = run.progress();

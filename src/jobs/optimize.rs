@@ -17,7 +17,7 @@ use crate::store::Record;
 const OUTSIDE_BUDGET: usize = 500;
 
 /// What to optimize, and how.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Options {
     /// The study file
     pub study: PathBuf,
@@ -59,7 +59,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     ];
     let record = Record::new("optimize", &study, chosen)?;
     let folder = record.start(common.out.as_deref(), offer::files(), options.resume)?;
-    study.work_in(folder.path(), None)?;
+    study.work_in(folder.path(), None, common.delegate.clone())?;
 
     // Resuming is running again from the seed: finished simulations come from the folder.
     let mut run = Run::new(&study, budget, observer);

@@ -97,6 +97,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
 fn start(study: &Study, options: &Options, common: &Common) -> Result<NewFile, Error> {
     let new_file = || NewFile::create(common.out.as_deref(), "sample", "csv");
     if study.simulator().is_none() {
+        study.work_in(Path::new(""), None, common.delegate.clone())?;
         return new_file();
     }
     let record = Record::new(
@@ -106,7 +107,7 @@ fn start(study: &Study, options: &Options, common: &Common) -> Result<NewFile, E
     )?;
     let work_beside = |table: &Path| {
         let folder = record.start(Some(&table.with_added_extension("run")), [], options.resume)?;
-        study.work_in(folder.path(), None)?;
+        study.work_in(folder.path(), None, common.delegate.clone())?;
         Ok::<_, Error>(folder)
     };
     match common

@@ -94,6 +94,10 @@ impl NewFile {
         &self.path
     }
 
+    pub fn draft(&mut self) -> impl Write {
+        &mut self.draft
+    }
+
     /// Gives the file its name, and returns that.
     pub fn finish(self) -> Result<PathBuf, Error> {
         match self.draft.persist_noclobber(&self.path) {

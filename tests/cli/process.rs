@@ -115,7 +115,7 @@ fn the_worst_sandpaper_is_mended_within_its_limits() {
             rows(&workshop, "worst.csv", &plant).iter().zip(rows(&workshop, &out, &plant))
         {
             assert_eq!(was[29..], is[29..], "what is observed never changes");
-            assert!(is[0] <= was[0].max(40.0) && (is[0] - was[0]).abs() <= 4.0 + 1e-9);
+            assert!((is == *was || is[0] <= 40.0) && (is[0] - was[0]).abs() <= 4.0 + 1e-9);
             assert!((9..12).map(|heater| is[heater] - was[heater]).sum::<f64>().abs() < 1e-6);
         }
     }
@@ -153,13 +153,8 @@ fn the_pinions_two_targets_are_traded_and_its_intervals_hold() {
     let (sent, expected) = (workshop.read("new.csv"), workshop.read(&out));
     for (row, (line, answer)) in sent.lines().zip(expected.lines()).take(30).enumerate() {
         writeln!(to, "{line}").unwrap();
-        match row {
-            0 => continue,
-            1 => assert_eq!(from.next().as_deref(), expected.lines().next()),
-            _ => {}
-        }
         assert_eq!(from.next().unwrap(), answer);
-        writeln!(to, "900,180,hot,0.3,1,1").unwrap();
+        writeln!(to, "{}", ["900,180,hot,0.3,1,1", "950,180"][row % 2]).unwrap();
         assert!(from.next().unwrap().starts_with(",,,,,,unreadable,"));
     }
     drop(to);
@@ -243,4 +238,81 @@ fn joined_tables_with_gaps_a_class_and_dates_give_advice() {
         workshop.write("process.toml", format!("{file}{addition}"));
         assert!(workshop.failure("process train process.toml", 2).contains(cause), "{cause}");
     }
+}
+
+/// Numbers from 0 to 1 that follow no pattern.
+fn noise(seed: u64) -> impl FnMut() -> f64 {
+    let mut state = seed;
+    move || {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 11) as f64 / (1_u64 << 53) as f64
+    }
+}
+
+#[test]
+fn copies_drift_and_other_classes_are_not_taken_for_skill() {
+    let (workshop, mut next) = (Workshop::new(), noise(5));
+    let (mut log, mut lab, mut walks, mut classes) =
+        ["batch,a,b\n", "batch,y\n", "a,b,y\n", "a,b,y\n"].map(String::from).into();
+    let mut walk = [0.0; 3];
+    for batch in 0..30 {
+        let [a, b] = [next(), next()];
+        lab += &format!("{batch},{}\n", next());
+        for _ in 0..15 {
+            log += &format!("{batch},{},{}\n", a + 0.002 * next(), b + 0.002 * next());
+            walk = walk.map(|value| value + next() - 0.5);
+            walks += &format!("{},{},{}\n", walk[0], walk[1], walk[2]);
+            let a = next();
+            classes += &format!(
+                "{a},{},{}\n",
+                next(),
+                if next() < 0.3 {
+                    "good"
+                } else if a < 0.5 {
+                    "raw"
+                } else {
+                    "burnt"
+                }
+            );
+        }
+    }
+    for (name, text) in [("log", log), ("lab", lab), ("walks", walks), ("classes", classes)] {
+        workshop.write(&format!("{name}.csv"), text);
+    }
+    for (data, aim) in [
+        ("['log.csv', 'lab.csv']\njoin_on = 'batch'", "target = 0.5"),
+        ("'walks.csv'", "target = 0"),
+        ("'classes.csv'", "class = 'good'"),
+    ] {
+        workshop.write(
+            "process.toml",
+            format!("data = {data}\ncontrollable = ['a', 'b']\nobjectives.y.{aim}"),
+        );
+        assert!(workshop.failure("process train process.toml", 1).contains("no advice"), "{data}");
+    }
+}
+
+#[test]
+fn a_glitch_widens_no_bound_and_a_row_far_from_the_history_is_not_judged() {
+    let (workshop, mut next) = (Workshop::new(), noise(6));
+    let row = |row| {
+        let [heat, wear] = [100.0 + 100.0 * next(), next()];
+        format!("{},{wear},{}\n", if row == 7 { 9999.0 } else { heat }, heat + 50.0 * wear)
+    };
+    workshop
+        .write("history.csv", "heat,wear,y\n".to_owned() + &(0..200).map(row).collect::<String>());
+    workshop.write("process.toml", "data = 'history.csv'\ncontrollable = ['heat']\nobserved = ['wear']\nobjectives.y.goal = 'maximize'");
+    assert!(
+        workshop.summary("process train process.toml --out model")["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("9999 in row 8")
+    );
+    workshop.write("new.csv", "heat,wear\n150,0.1\n150,40\nNA,0.5\n");
+    workshop.summary("process advise model new.csv --out advice.csv");
+    assert!(
+        (190.0..200.0).contains(&workshop.column("advice.csv", "heat")[0].parse::<f64>().unwrap())
+    );
+    assert_eq!(workshop.column("advice.csv", "outside_history"), ["", "wear", "heat"]);
 }

@@ -70,9 +70,8 @@ def test_the_honest_score_is_that_of_scikit_learn_or_better(jounce, tmp_path, da
 
 def test_advice_on_concrete_stays_among_the_mixes(jounce, tmp_path):
     table, keys, *_ = concrete()
-    jounce(
-        "process", "train", write_process(tmp_path, keys, MIX, [], [STRENGTH]), "--out", tmp_path / "model"
-    )
+    file = write_process(tmp_path, keys, MIX, [], [STRENGTH])
+    jounce("process", "train", file, "--out", tmp_path / "model")
     summary = jounce("process", "advise", tmp_path / "model", keys["data"], "--out", tmp_path / "advice.csv")
     advice, mixes = pd.read_csv(tmp_path / "advice.csv"), table[MIX]
     assert summary["changed"] > 80

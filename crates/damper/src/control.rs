@@ -43,13 +43,13 @@ pub enum Mode {
 }
 
 /// A controller at work.
-pub struct ForceLoop<'a> {
-    pub(crate) feedforward: Feedforward<'a>,
+pub struct ForceLoop {
+    pub(crate) feedforward: Feedforward,
     pub(crate) pid: Pid,
 }
 
-pub(crate) struct Feedforward<'a> {
-    network: Option<Running<'a>>,
+pub(crate) struct Feedforward {
+    network: Option<Running>,
     taps: Option<Taps>,
 }
 
@@ -70,7 +70,7 @@ impl Controller {
     }
 
     /// A loop with no history.
-    pub fn start(&self, mode: Mode) -> ForceLoop<'_> {
+    pub fn start(&self, mode: Mode) -> ForceLoop {
         let (inverse, gains) = match mode {
             Mode::NetworkAndPid => (Some(&self.inverse), self.gains),
             Mode::PidAlone => (None, self.pid_alone),
@@ -90,7 +90,7 @@ impl input::Model for Controller {
     }
 }
 
-impl ForceLoop<'_> {
+impl ForceLoop {
     /// The command for the next [`PERIOD`], from the rod's position and velocity, the demanded
     /// force and the measured one. After the first step it allocates nothing.
     pub fn step(&mut self, rod: [f64; 2], demand: f64, force: f64) -> Command {
@@ -98,8 +98,8 @@ impl ForceLoop<'_> {
     }
 }
 
-impl<'a> Feedforward<'a> {
-    pub fn new(inverse: Option<&'a Inverse>) -> Self {
+impl Feedforward {
+    pub fn new(inverse: Option<&Inverse>) -> Self {
         Self { network: inverse.map(Inverse::start), taps: None }
     }
 

@@ -1,6 +1,7 @@
 //! The time-delay network: from the rod's position, velocity and force, each now and at the two
 //! samples before, to the command that gives that force.
 
+use learn::export::Value;
 use learn::{Activation, Examples, LevenbergMarquardt, Network, Pass, Regularization, Scaling};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -46,10 +47,11 @@ pub struct Split {
 }
 
 /// An inverse model in use. After its first command it allocates nothing.
-pub(crate) struct Running<'a> {
-    network: &'a Network<f32>,
+pub(crate) struct Running {
+    /// In double precision, as it is exported.
+    network: Network<f64>,
     scalings: [Scaling; 2],
-    pass: Pass<f32>,
+    pass: Pass<f64>,
 }
 
 impl Inverse {
@@ -106,23 +108,29 @@ impl Inverse {
         (self.network.inputs(), self.network.outputs()) == (9, 3)
     }
 
-    pub(crate) fn start(&self) -> Running<'_> {
+    /// Writes down the command for the taps' [`differences`].
+    pub(crate) fn write<'g>(&self, differences: Value<'g>) -> Value<'g> {
+        let [by_input, by_output] = scalings(&self.input_range, &self.output_range);
+        differences.scaled(&by_input).max(-1.0).min(1.0).through(&self.network).unscaled(&by_output)
+    }
+
+    pub(crate) fn start(&self) -> Running {
         let scalings = scalings(&self.input_range, &self.output_range);
-        Running { network: &self.network, scalings, pass: Pass::default() }
+        Running { network: self.network.cast(), scalings, pass: Pass::default() }
     }
 }
 
-impl Running<'_> {
+impl Running {
     pub fn command(&mut self, taps: &Taps) -> Command {
         let mut inputs = [0.0; 9];
         for (input, scaled) in
             inputs.iter_mut().zip(self.scalings[0].apply(differences(*taps).as_flattened()))
         {
             // A jump in demand lies far outside any log, where the network knows nothing.
-            *input = scaled.clamp(-1.0, 1.0) as f32;
+            *input = scaled.clamp(-1.0, 1.0);
         }
         let outputs = self.network.forward(&inputs, &mut self.pass);
-        std::array::from_fn(|index| self.scalings[1].undo(index, f64::from(outputs[index])))
+        std::array::from_fn(|index| self.scalings[1].undo(index, outputs[index]))
     }
 }
 

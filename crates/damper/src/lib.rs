@@ -5,6 +5,7 @@
 mod active;
 mod car;
 mod control;
+mod export;
 mod gains;
 mod inverse;
 mod log;
@@ -19,7 +20,7 @@ pub use inverse::{Inverse, Learning, Split};
 pub use log::Excitation;
 pub use programs::{OBSTACLE_COLUMNS, OBSTACLE_RUNS, ROAD_COLUMNS, RoadProgram};
 pub use ride::{Command, Sample};
-pub use rig::{Scenario, Tracking};
+pub use rig::{Rig, Scenario, Tracking};
 pub use valve::{Valve, ValveDamper};
 
 /// The control period, and the spacing of a log's samples and of the network's taps, in s.

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use crate::log::{chirp, motion};
-use crate::{Controller, Hydraulics, Mode, PERIOD};
+use crate::{ActiveDamper, Command, Controller, Hydraulics, Mode, PERIOD};
 
 /// The loop holds the first demand for this many periods before a test begins.
 const LEAD_IN: i32 = 300;
@@ -21,6 +21,15 @@ pub enum Scenario {
     Sawtooth,
     /// From -1000 to 4000 N, at 1 s.
     Step,
+}
+
+/// A damper in a scenario, a period at a time.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    damper: ActiveDamper,
+    scenario: Scenario,
+    state: Hydraulics,
+    period: i32,
 }
 
 /// Demanded against delivered force, a [`PERIOD`] apart.
@@ -51,23 +60,51 @@ impl Scenario {
         }
     }
 
-    /// Runs it, with a stroke of ±20 mm.
+    /// Runs it.
     pub fn run(self, controller: &Controller, mode: Mode) -> Tracking {
-        let (periods, hertz) = if self == Self::Chirp { (10_000, 2.0) } else { (5000, 1.5) };
-        let rod = |time| motion(|time| 0.02 * (TAU * hertz * time).sin(), time);
-        let (damper, mut force_loop) = (&controller.damper, controller.start(mode));
-        let (mut state, mut tracking) = (Hydraulics::default(), Tracking::default());
-        for period in -LEAD_IN..periods {
-            let time = f64::from(period) * PERIOD;
-            let (now, demand) = (rod(time), self.demand(time.max(0.0)));
-            let force = damper.force(&state, now[1]);
-            let command = force_loop.step(now, demand, force);
-            damper.advance(&mut state, command, [now[1], rod(time + PERIOD)[1]]);
-            if period >= 0 {
+        let (mut rig, mut force_loop) =
+            (Rig::new(controller.damper.clone(), self), controller.start(mode));
+        let mut tracking = Tracking::default();
+        while let Some([position, velocity, demand, force]) = rig.sensed() {
+            if rig.period >= 0 {
                 tracking.push(demand, force);
             }
+            rig.advance(force_loop.step([position, velocity], demand, force));
         }
         tracking
+    }
+}
+
+impl Rig {
+    /// The names of what is [sensed](Self::sensed).
+    pub const SENSED: [&str; 4] =
+        ["position_m", "velocity_m_per_s", "demanded_force_N", "measured_force_N"];
+
+    /// At rest, before the scenario's lead-in.
+    pub fn new(damper: ActiveDamper, scenario: Scenario) -> Self {
+        Self { damper, scenario, state: Hydraulics::default(), period: -LEAD_IN }
+    }
+
+    /// The stroke is ±20 mm.
+    fn rod(&self, period: i32) -> [f64; 2] {
+        let hertz = if self.scenario == Scenario::Chirp { 2.0 } else { 1.5 };
+        motion(|time| 0.02 * (TAU * hertz * time).sin(), f64::from(period) * PERIOD)
+    }
+
+    /// The rod's position and velocity, the demand and the force, until the scenario has ended.
+    pub fn sensed(&self) -> Option<[f64; 4]> {
+        let [position, velocity] = self.rod(self.period);
+        let demand = self.scenario.demand(f64::from(self.period.max(0)) * PERIOD);
+        let periods = if self.scenario == Scenario::Chirp { 10_000 } else { 5000 };
+        (self.period < periods)
+            .then(|| [position, velocity, demand, self.damper.force(&self.state, velocity)])
+    }
+
+    /// Moves on by a [`PERIOD`].
+    pub fn advance(&mut self, command: Command) {
+        let velocities = [0, 1].map(|ahead| self.rod(self.period + ahead)[1]);
+        self.damper.advance(&mut self.state, command, velocities);
+        self.period += 1;
     }
 }
 

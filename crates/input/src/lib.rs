@@ -9,6 +9,6 @@ mod stored;
 mod text;
 
 pub use error::{Error, Invalid, did_you_mean};
-pub use source::{Source, to_toml};
+pub use source::{Source, to_toml, try_to_toml};
 pub use stored::{Model, read_versioned, versioned};
 pub use text::{decode, read_text};

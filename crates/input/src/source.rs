@@ -99,6 +99,11 @@ impl Source {
     }
 }
 
+/// Any value as TOML, or why it has no such form.
+pub fn try_to_toml(table: &impl serde::Serialize) -> Result<String, String> {
+    toml_edit::ser::to_string_pretty(table).map_err(|cause| cause.to_string())
+}
+
 /// A table of plain values as TOML.
 pub fn to_toml(table: &impl serde::Serialize) -> String {
     toml_edit::ser::to_string(table).expect("a table of plain values has a TOML form")

@@ -9,6 +9,7 @@ mod clusters;
 pub mod ddpg;
 pub mod dqn;
 mod evolution;
+pub mod export;
 mod learner;
 mod levenberg;
 mod linear;

@@ -14,8 +14,8 @@ use crate::{Inputs, Objective, Stationarity, agent};
 /// steers the agent. A range is about eight deviations, so at 2 hardly any move pays for its distance.
 const REPORTED: f64 = 2.0;
 pub(crate) const STEERING: f64 = 20.0;
-/// Advice must remove this much deviation, in standard deviations, to be worth a change.
-const LEAST_GAIN: f64 = 0.01;
+/// Advice must remove this much deviation, in standard deviations and as a share, to be worth a change.
+const LEAST_GAIN: (f64, f64) = (0.01, 0.03);
 
 /// All that a process model's folder stores.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -28,6 +28,8 @@ pub struct Advisor {
     pub objectives: Vec<Objective>,
     /// The names of the others.
     pub left_out: Vec<String>,
+    /// The names of those that are predicted as well without the settings.
+    pub in_doubt: Vec<String>,
     pub(crate) quality: Quality,
     pub(crate) limits: Limits,
     pub(crate) support: Support,
@@ -57,6 +59,9 @@ pub enum Status {
     Advised,
     /// It is out of tolerance, and no allowed settings are predicted to be better.
     NoBetterSettings,
+    /// This input is far beyond its range in the history, or is missing like most others. The
+    /// models know nothing there.
+    OutsideHistory(usize),
     /// No objective has a model.
     NoSkill,
 }
@@ -136,6 +141,15 @@ impl Advisor {
         check_priority(priority).map(|priority| objective.priority = priority)
     }
 
+    /// The names of the objectives that are out of tolerance at these levels.
+    pub fn unmet(&self, levels: &[f64]) -> impl Iterator<Item = &str> {
+        self.objectives
+            .iter()
+            .zip(levels)
+            .filter(|(objective, level)| !objective.is_met(**level))
+            .map(|(objective, _)| objective.name.as_str())
+    }
+
     /// Each objective's level for each row.
     pub fn levels(&self, rows: &[f64]) -> Vec<f64> {
         self.forecast(rows, false, &mut Vec::new()).levels
@@ -186,12 +200,16 @@ impl Advisor {
         );
         let unchanged = case.unchanged();
         let before = case.forecast(&unchanged, false).levels;
-        if self.objectives.iter().zip(&before).all(|(objective, &level)| objective.is_met(level)) {
+        if let Some(input) = self.inputs.first_unknown(row).filter(|_| !self.objectives.is_empty())
+        {
+            return case.explained(Status::OutsideHistory(input), &unchanged, before);
+        }
+        if self.unmet(&before).next().is_none() {
             let status =
                 if self.objectives.is_empty() { Status::NoSkill } else { Status::WithinTolerance };
             return case.explained(status, &unchanged, before);
         }
-        // A row may break a constraint, which advice then mends.
+        // A row may break a limit or a constraint, which advice then mends.
         let mut allowed = unchanged.clone();
         case.project(&mut allowed, 0.0);
         let proposal = match &self.policy {
@@ -282,7 +300,9 @@ impl<'a> Case<'a> {
                     .map(|(from, to)| from + share * (to - from));
                 let point = Point { changes: changes.collect(), levels: levels.clone() };
                 let after = self.forecast(&point, false).levels;
-                if self.deviation(&after) < self.deviation(before) - LEAST_GAIN
+                if self.deviation(&after)
+                    < (self.deviation(before) - LEAST_GAIN.0)
+                        .min((1.0 - LEAST_GAIN.1) * self.deviation(before))
                     && self.loss(&after).0 < self.loss(before).0
                     && self.room.allows(&point.changes, self.reach(&point.levels))
                     && self
@@ -302,7 +322,9 @@ impl<'a> Case<'a> {
     fn explained(&mut self, status: Status, point: &Point, before: Vec<f64>) -> Advice {
         let (advisor, forecast, mut row) =
             (self.advisor, self.forecast(point, true), self.row(point));
-        advisor.limits.round_onto_bounds(self.start, &mut row);
+        if status == Status::Advised {
+            advisor.limits.round_onto_bounds(&mut row);
+        }
         let (distance, stabilities) =
             (advisor.inputs.distance(self.start, &row), advisor.stabilities(&forecast));
         let gradient = |(at, (objective, &level)): (usize, (&Objective, &f64))| {

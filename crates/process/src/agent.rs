@@ -20,7 +20,9 @@ use crate::polish::fence;
 use crate::{Advisor, History, stream};
 
 /// An action of 1 changes a setting by this share of its range.
-const STRIDE: f64 = 0.08;
+pub(crate) const STRIDE: f64 = 0.08;
+/// The deviations matter most in a state, so the many features are scaled down by this.
+pub(crate) const QUIET: f32 = 0.3;
 /// The episodes that run side by side, those that one thread steps, and the actions drawn in each.
 const BATCH: usize = 64;
 const TASK: usize = 8;
@@ -58,15 +60,14 @@ pub(crate) fn fits(advisor: &Advisor, policy: &Policy) -> bool {
 
 impl Case<'_> {
     /// The row's features, how far each setting has moved, each deviation, and the priorities.
-    fn state(&self, point: &Point, levels: &[f64]) -> Vec<f32> {
+    pub(crate) fn state(&self, point: &Point, levels: &[f64]) -> Vec<f32> {
         let mut state = self.advisor.quality.encoding.features(&self.row(point));
-        // The deviations matter most, so the many features start quieter.
-        state.iter_mut().for_each(|feature| *feature *= 0.3);
+        state.iter_mut().for_each(|feature| *feature *= QUIET);
         let switched = point
             .levels
             .iter()
             .zip(self.unchanged().levels)
-            .map(|(now, first)| (now - first).abs().max(0.0).min(1.0));
+            .map(|(now, first)| f64::from((now - first).abs() > 0.0));
         let moves = point.changes.iter().map(|change| 0.5 * change / STRIDE).chain(switched);
         let deviations = self
             .advisor

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use input::Error;
 use learn::Scaling;
+use learn::export::{Graph, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::Joined;
@@ -108,6 +109,24 @@ impl Inputs {
         (0..self.settings).map(change).sum::<f64>() / self.settings as f64
     }
 
+    /// An input that puts a row outside the history: one that is beyond its range by half of that,
+    /// or a missing one if every setting is missing, or most of what is observed.
+    pub(crate) fn first_unknown(&self, row: &[f64]) -> Option<usize> {
+        let is_beyond = |(input, value): (&Input, &f64)| {
+            (input.range[0] - value).max(value - input.range[1]) > 0.5 * input.span()
+                && input.levels.is_empty()
+        };
+        let missing = |values: &[f64]| values.iter().filter(|value| value.is_nan()).count();
+        let (settings, observed) = row.split_at(self.settings);
+        let is_blank =
+            missing(settings) == settings.len() || missing(observed) > (observed.len() / 2).max(1);
+        self.all
+            .iter()
+            .zip(row)
+            .position(is_beyond)
+            .or(row.iter().position(|value| is_blank && value.is_nan()))
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         let fits = |(at, input): (usize, &Input)| {
             if at < self.continuous {
@@ -172,6 +191,23 @@ impl Encoding {
             features.extend(self.marked.iter().map(|&at| f32::from(row[at].is_nan())));
         }
         features
+    }
+
+    /// Writes [`Self::features`] down.
+    pub fn write<'g>(&self, graph: &'g Graph, row: Value<'g>) -> Value<'g> {
+        let (scaled, is_known) = (row.scaled(&self.scaling), row.abs() + 1.0);
+        let size = (scaled.abs() - (USUAL - 1.0)).max(1.0).ln() + scaled.abs().min(USUAL);
+        let numbers = is_known.if_positive(scaled.if_positive(size, size * -1.0), 0.0);
+        let features = self.levels.iter().enumerate().map(|(at, &levels)| match levels {
+            0 => numbers.at(at),
+            _ => ((row.at(at) - (0..levels).map(|level| level as f64).collect::<Vec<_>>()).abs()
+                * -1.0
+                + 0.5)
+                .if_positive(1.0, 0.0),
+        });
+        graph.join(
+            features.chain(self.marked.iter().map(|&at| is_known.at(at).if_positive(0.0, 1.0))),
+        )
     }
 
     /// How fast a number's feature grows with it. Zero where it is missing.

@@ -66,7 +66,9 @@ impl Reader<'_> {
         }
         self.used.push(place);
         if !is_category(&self.joined, place) {
-            return Ok((self.joined.numbers(place, &mut self.warnings)?, Vec::new()));
+            let mut values = self.joined.numbers(place, &mut self.warnings)?;
+            self.warnings.extend(drop_glitches(name, &mut values));
+            return Ok((values, Vec::new()));
         }
         let labels = self.joined.labels(place);
         let mut levels = levels_of(&labels);
@@ -128,14 +130,21 @@ impl History {
             let labels = reader.joined.labels(reader.find("group_by", name)?);
             Ok(kept(&numbered(&labels, &levels_of(&labels))))
         };
+        // Rows that share a key share what was joined to them, so they are copies of each other.
+        let key = file
+            .join_on
+            .as_ref()
+            .filter(|_| file.group_by.is_none() && reader.joined.repeats_its_key());
         let groups = file
             .group_by
             .iter()
             .flat_map(|names| names.as_slice())
+            .chain(key)
             .map(group)
             .collect::<Result<Vec<_>, Error>>()?;
-        let split = Split::new(order.as_deref(), &groups, &columns[..inputs.settings])
-            .map_err(|invalid| source.error(invalid))?;
+        let split =
+            Split::new(order.as_deref(), &groups, &columns[..inputs.settings], inputs.continuous)
+                .map_err(|invalid| source.error(invalid))?;
         let measured = measured.iter().map(|values| kept(values)).collect();
         let (warnings, join_on, agent) = (reader.warnings, file.join_on.clone(), file.agent);
         Ok(Self {
@@ -161,6 +170,23 @@ impl History {
     pub(crate) fn picked(&self, rows: &[usize]) -> Vec<f64> {
         rows.iter().flat_map(|&row| self.row(row)).copied().collect()
     }
+}
+
+/// A sensor's glitch would stretch a range, and with it the bounds and every distance. So a value
+/// is missing if it lies further from the bulk of its column than ten times that bulk's width.
+fn drop_glitches(name: &str, values: &mut [f64]) -> Option<String> {
+    let count = values.iter().filter(|value| !value.is_nan()).count() as f64;
+    let share = f64::max(0.02, 1.5 / count);
+    let [low, high] = [share, 1.0 - share].map(|share| quantile(values.iter().copied(), share));
+    let is_glitch =
+        |value: f64| high > low && (low - value).max(value - high) > 10.0 * (high - low);
+    let row = values.iter().position(|&value| is_glitch(value))?;
+    let (first, glitches) = (values[row], values.iter_mut().filter(|value| is_glitch(**value)));
+    let count = glitches.map(|value| *value = f64::NAN).count();
+    Some(format!(
+        "{count} values of `{name}` lie far from all others, as {first} in row {}, and count as missing",
+        row + 1
+    ))
 }
 
 /// The inputs in the order of a row, with their columns. One that never changes is left out.

@@ -1,6 +1,6 @@
 //! One table, or several that are joined on a key.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use input::{Error, did_you_mean};
 use table::{Content, Table};
@@ -47,6 +47,14 @@ impl Joined {
     /// The tables, in their order.
     pub fn tables(&self) -> &[Table] {
         &self.tables
+    }
+
+    /// Whether several rows have the same partner in another table.
+    pub(crate) fn repeats_its_key(&self) -> bool {
+        self.partners.iter().any(|partners| {
+            let mut seen = HashSet::new();
+            partners.iter().flatten().any(|partner| !seen.insert(partner))
+        })
     }
 
     /// The number of rows.

@@ -7,6 +7,7 @@
 mod advisor;
 mod agent;
 mod columns;
+mod export;
 mod file;
 mod history;
 mod join;

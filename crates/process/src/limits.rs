@@ -31,7 +31,7 @@ struct Constraint {
 
 /// The limits for one row, on the *change* of each setting as a share of its range.
 pub(crate) struct Room {
-    /// The least and the greatest change. No change is always among them.
+    /// The least and the greatest change. They cross if the largest change cannot reach the bounds.
     pub bounds: Vec<[f64; 2]>,
     /// Unit vectors of factors, each with the least and the greatest value of its sum.
     pub sums: Vec<(Vec<f64>, [f64; 2])>,
@@ -47,8 +47,9 @@ impl Limits {
     pub fn new(file: &ProcessFile, inputs: &Inputs, rows: &[f64]) -> Result<Self, Invalid> {
         let find = |key: &str, name: &str, count: usize| {
             let names = inputs.all[..count].iter().map(|input| input.name.as_str());
-            let place = table::find_name("number that changes", name, names)
-                .map_err(|advice| Invalid::new(key, advice))?;
+            let place = table::find_name("number that changes", name, names).map_err(|advice| {
+                Invalid::new(key, format!("{advice}. Leave out a column that never changes"))
+            })?;
             Invalid::unless(
                 inputs.all[place].levels.is_empty(),
                 key,
@@ -129,21 +130,20 @@ impl Limits {
     }
 
     /// Rounding may leave a setting a hair beyond the bound that it is on.
-    pub fn round_onto_bounds(&self, start: &[f64], row: &mut [f64]) {
-        for ((value, &start), &[least, most, _]) in
-            row.iter_mut().zip(start).zip(&self.bounds).filter(|((_, start), _)| !start.is_nan())
+    pub fn round_onto_bounds(&self, row: &mut [f64]) {
+        for (value, &[least, most, _]) in
+            row.iter_mut().zip(&self.bounds).filter(|(value, _)| !value.is_nan())
         {
-            *value = value.max(least.min(start)).min(most.max(start));
+            *value = value.max(least).min(most);
         }
     }
 
-    /// A setting that is missing stays so. One that is out of bounds goes no further out, and
-    /// likewise a sum with a missing term stays as it is.
+    /// A setting that is missing stays so, and a sum with a missing term stays as it is.
     pub fn room(&self, inputs: &Inputs, row: &[f64]) -> Room {
         let bounds = self.bounds.iter().zip(&inputs.all).zip(row).map(
             |((&[least, most, step], input), value)| match value.is_nan() {
                 true => [0.0; 2],
-                false => [(least - value).max(-step).min(0.0), (most - value).min(step).max(0.0)]
+                false => [(least - value).max(-step), (most - value).min(step)]
                     .map(|change| change / input.span()),
             },
         );
@@ -231,7 +231,8 @@ impl Room {
 
     /// Whether changes that are within the bounds meet the constraints and the reach.
     pub fn allows(&self, changes: &[f64], reach: f64) -> bool {
-        changes.iter().map(|change| change.abs()).sum::<f64>() <= reach + HOLDS
+        self.bounds.iter().all(|[least, most]| least <= most)
+            && changes.iter().map(|change| change.abs()).sum::<f64>() <= reach + HOLDS
             && self.sums.iter().all(|(factors, [least, most])| {
                 (least - HOLDS..=most + HOLDS).contains(&dot(factors, changes))
             })

@@ -5,6 +5,7 @@
 
 use input::Invalid;
 use learn::Scaling;
+use learn::export::Value;
 use serde::{Deserialize, Serialize};
 
 use crate::file::{Goal, ObjectiveTable};
@@ -139,14 +140,27 @@ impl Objective {
         }
     }
 
-    /// It is signed. Nothing is gained beyond the best that was ever measured, where a model knows nothing.
-    pub fn deviation(&self, level: f64) -> f64 {
+    /// The level that is aimed at, and the least and the greatest deviation. Nothing is gained beyond
+    /// the best that was ever measured, where a model knows nothing.
+    fn aimed_at(&self) -> [f64; 3] {
         match self.aim {
-            Aim::Target(target) => level - self.level(target),
-            Aim::Minimize => (level - self.level(self.range[0])).max(0.0),
-            Aim::Maximize => (level - self.level(self.range[1])).min(0.0),
-            Aim::Class { .. } => 0.5 * (level - SURE).min(0.0),
+            Aim::Target(target) => [self.level(target), f64::MIN, f64::MAX],
+            Aim::Minimize => [self.level(self.range[0]), 0.0, f64::MAX],
+            Aim::Maximize => [self.level(self.range[1]), f64::MIN, 0.0],
+            Aim::Class { .. } => [SURE, f64::MIN, 0.0],
         }
+    }
+
+    /// It is signed.
+    pub fn deviation(&self, level: f64) -> f64 {
+        let [aim, least, most] = self.aimed_at();
+        self.steepness() * (level - aim).clamp(least, most)
+    }
+
+    /// Writes [`Self::deviation`] down.
+    pub(crate) fn write_deviation<'g>(&self, level: Value<'g>) -> Value<'g> {
+        let [aim, least, most] = self.aimed_at();
+        (level - aim).max(least).min(most) * self.steepness()
     }
 
     /// How fast the deviation grows with the level, wherever it is not zero.

@@ -107,9 +107,8 @@ impl Quality {
         for (slopes, row) in
             forecast.slopes.chunks_mut((aims * settings).max(1)).zip(rows.chunks(inputs.all.len()))
         {
-            for setting in 0..settings {
-                let factor =
-                    self.encoding.slope(setting, row[setting]) * inputs.all[setting].span();
+            for (setting, &value) in row[..settings].iter().enumerate() {
+                let factor = self.encoding.slope(setting, value) * inputs.all[setting].span();
                 slopes
                     .iter_mut()
                     .skip(setting)

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::columns::Encoding;
 use crate::learners::{Form, Learner, candidates};
 use crate::quality::{Quality, Term};
-use crate::{Aim, History, quantile, stream};
+use crate::{Aim, History, Split, quantile, stream};
 
 /// An objective's model is the mean of up to this many candidates.
 const PICKS: usize = 3;
@@ -34,6 +34,8 @@ pub struct Skill {
     pub mean: f64,
     /// That of the best model that is not given the settings. Null with nothing observed.
     pub observed_alone: Option<f64>,
+    /// Where the settings drift and no order is given, the score on long stretches of rows. It needs skill there too.
+    pub in_stretches: Option<f64>,
     /// In the objective's unit. Null for a class.
     pub rmse: Option<f64>,
     /// Nine in ten measurements lay this near their prediction. Null for a class.
@@ -67,7 +69,9 @@ impl Selection {
         let varying: Vec<_> =
             all.clone().filter(|&at| history.objectives[at].spread[1] > 0.0).collect();
         let learners = candidates(history, &varying);
-        let with_all = held_out(history, &learners, 0, seed, &mut |done| observer(0.7 * done))?;
+        let with_all = held_out(history, &history.split, &learners, 0, seed, &mut |done| {
+            observer(0.7 * done)
+        })?;
         // A lesser effort does for a baseline: every linear model, and the networks that are most held back.
         let is_plain = |learner: &&Learner| match learner.form {
             Form::Smooth(decay) => {
@@ -81,10 +85,14 @@ impl Selection {
         let has_observed = history.inputs.settings < history.inputs.all.len();
         let plain: Vec<_> =
             learners.iter().filter(is_plain).filter(|_| has_observed).cloned().collect();
-        let with_observed =
-            held_out(history, &plain, history.inputs.settings, seed, &mut |done| {
-                observer(0.7 + 0.3 * done)
-            })?;
+        let with_observed = held_out(
+            history,
+            &history.split,
+            &plain,
+            history.inputs.settings,
+            seed,
+            &mut |done| observer(0.7 + 0.3 * done),
+        )?;
         let judge = |at: usize| {
             let (choice, alone) = (
                 choose(history, at, &learners, &with_all),
@@ -106,7 +114,19 @@ impl Selection {
             let skill = Skill { model, observed_alone, ..skill(history, at, &choice.outputs) };
             (choice.picks, skill)
         };
-        let (picks, skills) = all.map(judge).unzip();
+        let (picks, mut skills): (Vec<_>, Vec<Skill>) = all.map(judge).unzip();
+        if let Some(stretches) = &history.split.stretches {
+            let mut picked = picks.concat();
+            picked.sort_unstable();
+            picked.dedup();
+            let picked: Vec<_> = picked.into_iter().map(|pick| learners[pick].clone()).collect();
+            let outputs = held_out(history, stretches, &picked, 0, seed, &mut |_| observer(1.0))?;
+            for (at, own) in skills.iter_mut().enumerate() {
+                let there = skill(history, at, &choose(history, at, &picked, &outputs).outputs);
+                (own.in_stretches, own.has_skill) =
+                    (Some(there.score), own.has_skill && there.has_skill);
+            }
+        }
         Some(Self { learners, picks, skills })
     }
 
@@ -138,12 +158,13 @@ impl Selection {
 /// Each learner's outputs for each row, from the fold that does not train on it, using the inputs from `first` on.
 fn held_out(
     history: &History,
+    split: &Split,
     learners: &[Learner],
     first: usize,
     seed: u64,
     observer: Observer,
 ) -> Option<Vec<Vec<f32>>> {
-    let (folds, width) = (history.split.each(), |learner: &Learner| {
+    let (folds, width) = (split.each(), |learner: &Learner| {
         learner.objectives.len() * history.objectives[learner.objectives[0]].width()
     });
     let mut outputs: Vec<_> = learners
@@ -284,7 +305,10 @@ fn skill(history: &History, at: usize, outputs: &[f32]) -> Skill {
         false => Scores::of(pairs.iter().copied()).r2,
     });
     let (rows, least) = (own.len() as f64, LEAST_SKILL.0.max(LEAST_SKILL.1 / own.len() as f64));
-    let removed = if is_class { brier_skill(outputs, measured, objective.width()) } else { score };
+    let removed = match objective.aim {
+        Aim::Class { wanted, .. } => wanted_r2(outputs.chunks(objective.width()), measured, wanted),
+        _ => score,
+    };
     // The conformal quantile, which covers nine in ten of further rows like these.
     let interval =
         quantile(own.iter().map(|(guess, value)| (guess - value).abs()), 0.9 * (rows + 1.0) / rows);
@@ -294,6 +318,7 @@ fn skill(history: &History, at: usize, outputs: &[f32]) -> Skill {
         score,
         mean,
         observed_alone: None,
+        in_stretches: None,
         rmse: (!is_class).then_some(scores.rmse),
         interval: (!is_class).then_some(interval),
         rows: own.len(),
@@ -302,20 +327,14 @@ fn skill(history: &History, at: usize, outputs: &[f32]) -> Skill {
     }
 }
 
-/// The R² of the classes' probabilities. Unlike accuracy it sees skill at a class that is rare.
-fn brier_skill(logits: &[f32], measured: &[f64], classes: usize) -> f64 {
-    let (mut error, mut counts) = (0.0, vec![0.0; classes]);
-    for (row, &value) in logits
-        .chunks(classes)
-        .zip(measured)
-        .filter(|(row, value)| !row[0].is_nan() && !value.is_nan())
-    {
+/// The R² of the wanted class's probability. Unlike accuracy it sees skill at a class that is rare,
+/// and none in telling the others apart.
+fn wanted_r2(logits: std::slice::Chunks<f32>, measured: &[f64], wanted: usize) -> f64 {
+    let known = logits.zip(measured).filter(|(row, value)| !row[0].is_nan() && !value.is_nan());
+    let pairs = known.map(|(row, &value)| {
         let mut chances = row.to_vec();
         softmax(&mut chances);
-        chances[value as usize] -= 1.0;
-        error += f64::from(chances.iter().map(|chance| chance * chance).sum::<f32>());
-        counts[value as usize] += 1.0;
-    }
-    let rows: f64 = counts.iter().sum();
-    1.0 - error / counts.iter().map(|count| count * (1.0 - count / rows)).sum::<f64>()
+        (f64::from(chances[wanted]), f64::from(value == wanted as f64))
+    });
+    Scores::of(pairs).r2
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use input::Invalid;
+use learn::Scores;
 use rand::seq::SliceRandom;
 
 use crate::{quantile, stream};
@@ -20,6 +21,9 @@ pub struct Split {
     pub name: &'static str,
     /// Each row's fold, from 1. A row of fold 0 is never scored.
     pub folds: Vec<u8>,
+    /// Where the settings drift from row to row and no order is given, a second split into long
+    /// stretches. Two things that both drift predict each other between neighbors, whatever their cause.
+    pub(crate) stretches: Option<Box<Self>>,
 }
 
 impl Split {
@@ -29,6 +33,7 @@ impl Split {
         order: Option<&[f64]>,
         groups: &[Vec<f64>],
         settings: &[Vec<f64>],
+        continuous: usize,
     ) -> Result<Self, Invalid> {
         let (keys, rows) = (if groups.is_empty() { settings } else { groups }, settings[0].len());
         let mut numbers = HashMap::new();
@@ -55,13 +60,14 @@ impl Split {
             let late = folds.iter().filter(|&&fold| fold == 1).count();
             let advice = "this does not set the latest rows apart from a quarter or more of earlier ones; name a finer column, or leave out `group_by`";
             Invalid::unless(late > 0 && 4 * late <= 3 * rows, "order_by", advice)?;
-            return Ok(Self { name: "latest rows", folds });
+            return Ok(Self { name: "latest rows", folds, stretches: None });
         }
-        if groups.is_empty() && numbers.len() < 2 * FOLDS {
-            // So few settings were all tried on purpose, and advice only chooses among them.
+        if groups.is_empty() && continuous == 0 && numbers.len() < 2 * FOLDS {
+            // A level that is held out whole cannot be predicted, and advice only chooses among these.
             return Ok(Self {
                 name: "stretches of rows",
                 folds: in_stretches(&membership, numbers.len()),
+                stretches: None,
             });
         }
         Invalid::unless(
@@ -76,7 +82,13 @@ impl Split {
             Some(shuffled[group] % FOLDS + 1).filter(|&fold| fold <= scored).unwrap_or(0) as u8
         };
         let name = if groups.is_empty() { "whole settings" } else { "whole groups" };
-        Ok(Self { name, folds: membership.iter().map(fold).collect() })
+        let stretches =
+            (groups.is_empty() && drifts(&settings[..continuous], &membership)).then(|| {
+                let folds =
+                    (0..rows).map(|row| (1 + row * 2 * FOLDS / rows % FOLDS) as u8).collect();
+                Box::new(Self { name: "long stretches", folds, stretches: None })
+            });
+        Ok(Self { name, folds: membership.iter().map(fold).collect(), stretches })
     }
 
     /// Each fold's training rows and scored rows.
@@ -97,4 +109,19 @@ fn in_stretches(membership: &[usize], groups: usize) -> Vec<u8> {
         (1 + (seen[group] - 1) * FOLDS / sizes[group]) as u8
     };
     membership.iter().map(fold).collect()
+}
+
+/// Whether any setting is mostly where it was the time before. A designed experiment steps through
+/// its few values in order, which is no drift.
+fn drifts(settings: &[Vec<f64>], membership: &[usize]) -> bool {
+    let is_new = |&row: &usize| row == 0 || membership[row] != membership[row - 1];
+    settings.iter().any(|setting| {
+        let values: Vec<_> = (0..setting.len())
+            .filter(is_new)
+            .map(|row| setting[row])
+            .filter(|value| !value.is_nan())
+            .collect();
+        let moves = values.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        moves > 20 && Scores::of(values.windows(2).map(|pair| (pair[0], pair[1]))).r2 > 0.6
+    })
 }

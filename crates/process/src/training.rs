@@ -58,12 +58,22 @@ pub fn train(
             objective.allowed.or(skill.rmse.map(|error| (error / objective.spread[1]).min(0.5)));
         objective
     });
+    let is_explained = |at: &&usize| {
+        selection.skills[**at]
+            .observed_alone
+            .is_some_and(|alone| selection.skills[**at].score < alone + 0.01)
+    };
     let quality = selection.refit(history, &kept, seed);
     let mut advisor = Advisor {
         inputs: history.inputs.clone(),
         join_on: history.join_on.clone(),
         objectives: objectives.collect(),
         left_out: left_out.iter().map(|&at| history.objectives[at].name.clone()).collect(),
+        in_doubt: kept
+            .iter()
+            .filter(is_explained)
+            .map(|&at| history.objectives[at].name.clone())
+            .collect(),
         limits: history.limits.clone(),
         support: Support::new(history, &quality.encoding),
         quality,

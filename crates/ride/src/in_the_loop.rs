@@ -1,7 +1,7 @@
 //! A damper that has a state of its own, and the controller that commands it, in the car.
 
-use crate::simulation::State;
-use crate::{Course, DamperCurve, Diverged, Simulation, TIME_STEP, Trace};
+use crate::simulation::{Recorder, State};
+use crate::{Course, DamperCurve, Diverged, Signal, Simulation, TIME_STEP, Trace};
 
 /// The longest step of the semi-implicit Euler method, in s. It puts wheel hop 0.01% too high.
 const LONGEST_STEP: f64 = 5e-4;
@@ -87,45 +87,93 @@ impl Simulation {
         strut: Strut,
         push: impl Fn(f64) -> f64,
     ) -> Result<(Trace, Vec<Sample>), Diverged> {
-        let Strut { damper, controller, motion_ratio } = strut;
-        let longest = LONGEST_STEP.min(course.step / f64::from(self.substeps(course.step)?));
-        let substeps = (damper.period() / longest - 1e-6).ceil().max(1.0) as usize;
-        let step = damper.period() / substeps as f64;
-        let (mut state, mut sensed, mut command) = (State::zeros(), Sensed::default(), [0.0; 3]);
-        let (mut rows, mut log) = (self.recorder(course), Vec::with_capacity(course.heights.len()));
-        let (mut commands, last) = (0.0, course.heights.len() - 1);
-        for index in 0.. {
-            sensed.time = index as f64 * step;
-            // Whatever falls due is done at the nearest step.
-            let due = sensed.time + 0.5 * step;
-            sensed.state = [state[0], state[1], state[2], state[3]];
-            sensed.rod = [state[0] - state[1], state[2] - state[3]].map(|at| motion_ratio * at);
-            if due > commands * TIME_STEP {
-                (command, commands) = (controller.command(&sensed), commands + 1.0);
+        let mut driving = Driving::new(self, course, strut.damper.period(), strut.motion_ratio)?;
+        loop {
+            let command = strut.controller.command(&driving.sensed);
+            if driving.advance(self, course, strut.damper, command, &push)? {
+                return Ok((driving.rows.finish(), driving.log));
             }
-            if index % substeps == 0 {
+        }
+    }
+}
+
+/// A drive with a strut, from one command to the next.
+pub struct Driving {
+    motion_ratio: f64,
+    /// In s, with how many are in the damper's period, and how many are done.
+    step: f64,
+    substeps: usize,
+    steps: usize,
+    commands: f64,
+    state: State,
+    sensed: Sensed,
+    rows: Recorder,
+    log: Vec<Sample>,
+}
+
+impl Driving {
+    /// At rest, for a damper with this period and motion ratio.
+    pub fn new(
+        car: &Simulation,
+        course: &Course,
+        period: f64,
+        motion_ratio: f64,
+    ) -> Result<Self, Diverged> {
+        let longest = LONGEST_STEP.min(course.step / f64::from(car.substeps(course.step)?));
+        let substeps = (period / longest - 1e-6).ceil().max(1.0) as usize;
+        let (rows, log) = (car.recorder(course), Vec::with_capacity(course.heights.len()));
+        let (step, state, sensed) = (period / substeps as f64, State::zeros(), Sensed::default());
+        Ok(Self { motion_ratio, step, substeps, steps: 0, commands: 0.0, state, sensed, rows, log })
+    }
+
+    /// What a controller knows now.
+    pub fn sensed(&self) -> &Sensed {
+        &self.sensed
+    }
+
+    /// A signal at the course's latest sample. Wk is not known before the end.
+    pub fn latest(&self, signal: Signal) -> f64 {
+        self.rows.signals[signal].last().copied().unwrap_or(0.0)
+    }
+
+    /// Moves on until the next command is due, and tells whether the course has ended. Whatever
+    /// falls due is done at the nearest step.
+    pub fn advance(
+        &mut self,
+        car: &Simulation,
+        course: &Course,
+        damper: &mut dyn Damper,
+        command: Command,
+        push: impl Fn(f64) -> f64,
+    ) -> Result<bool, Diverged> {
+        let (state, sensed, last) = (&mut self.state, &mut self.sensed, course.heights.len() - 1);
+        let (step, motion_ratio) = (self.step, self.motion_ratio);
+        self.commands += 1.0;
+        while self.log.len() <= last && sensed.time + 0.5 * step <= self.commands * TIME_STEP {
+            if self.steps.is_multiple_of(self.substeps) {
                 sensed.force = damper.step(sensed.rod, command);
             }
             let place = (sensed.time / course.step).min(last as f64);
             let (before, share) = (place as usize, place - (place as usize) as f64);
             let (from, to) = (course.heights[before], course.heights[last.min(before + 1)]);
-            let mut forces = self.forces(&state, from + share * (to - from));
+            let mut forces = car.forces(state, from + share * (to - from));
             forces.strut += motion_ratio * sensed.force;
-            let mut rates = self.rates(&state, &forces);
-            rates[2] -= push(sensed.time) / self.car.body_mass;
-            if due > log.len() as f64 * course.step {
-                rows.record(&state, &forces, rates[2])?;
+            let mut rates = car.rates(state, &forces);
+            rates[2] -= push(sensed.time) / car.car.body_mass;
+            if sensed.time + 0.5 * step > self.log.len() as f64 * course.step {
+                self.rows.record(state, &forces, rates[2])?;
                 let [position, velocity] = sensed.rod;
-                log.push(Sample { position, velocity, force: sensed.force, command });
-                if log.len() > last {
-                    break;
-                }
+                self.log.push(Sample { position, velocity, force: sensed.force, command });
             }
             sensed.accelerations = [rates[2], rates[3]];
             // The heights move with the new velocities.
             (rates[0], rates[1]) = (rates[0] + step * rates[2], rates[1] + step * rates[3]);
-            state += step * rates;
+            *state += step * rates;
+            self.steps += 1;
+            sensed.time = self.steps as f64 * step;
+            sensed.state = [state[0], state[1], state[2], state[3]];
+            sensed.rod = [state[0] - state[1], state[2] - state[3]].map(|at| motion_ratio * at);
         }
-        Ok((rows.finish(), log))
+        Ok(self.log.len() > last)
     }
 }

@@ -28,7 +28,7 @@ pub use closed_loop::{ClosedLoop, Mode, Unstable};
 pub use comfort::wk_gain;
 pub use crg::CrgTrack;
 pub use damper_curve::DamperCurve;
-pub use in_the_loop::{Command, Controller, Damper, Sample, Sensed, Strut};
+pub use in_the_loop::{Command, Controller, Damper, Driving, Sample, Sensed, Strut};
 pub use iri::Iri;
 pub use linear_drive::LinearDrive;
 pub use lqr::{Lqr, LqrError, Weights};

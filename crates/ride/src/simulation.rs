@@ -20,6 +20,19 @@ pub enum Actuator {
     },
 }
 
+impl Actuator {
+    /// As much of a demand as it can give at this rate of extension.
+    pub fn delivers(self, demand: f64, velocity: f64) -> f64 {
+        let [least, most] = match self {
+            Self::Active { max_force } => [-max_force, max_force],
+            Self::SemiActive { max_damping } => {
+                [max_damping * velocity.min(0.0), max_damping * velocity.max(0.0)]
+            }
+        };
+        demand.max(least).min(most)
+    }
+}
+
 /// Springs that the wheel meets at the ends of its travel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stops {
@@ -85,7 +98,7 @@ pub(crate) struct Forces {
 
 /// A trace in the making.
 pub(crate) struct Recorder {
-    signals: Signals<Vec<f64>>,
+    pub signals: Signals<Vec<f64>>,
     /// The samples in the air, on a stop, and saturated.
     counts: [u32; 3],
     step: f64,
@@ -173,13 +186,7 @@ impl Simulation {
     pub(crate) fn forces(&self, state: &State, road: f64) -> Forces {
         let (travel, velocity) = (state[0] - state[1], state[2] - state[3]);
         let demand = self.feedback.force(&[state[0], state[1], state[2], state[3]], state[4]);
-        let [least, most] = match self.actuator {
-            Actuator::Active { max_force } => [-max_force, max_force],
-            Actuator::SemiActive { max_damping } => {
-                [max_damping * velocity.min(0.0), max_damping * velocity.max(0.0)]
-            }
-        };
-        let actuator = demand.max(least).min(most);
+        let actuator = self.actuator.delivers(demand, velocity);
         let stop = self.stops.map_or(0.0, |stops| {
             stops.rate * (travel - travel.max(-stops.bump).min(stops.rebound))
         });

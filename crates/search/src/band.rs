@@ -3,6 +3,7 @@
 
 use fearless_simd::{Level, dispatch};
 use learn::exp_m1;
+use learn::export::Value;
 
 /// A lower and an upper edge for each sample of a curve.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +52,17 @@ impl Band {
     /// at the middle and 1 on an edge, and tends to 10 far outside.
     pub fn score(&self, curve: &[f64]) -> (f64, f64) {
         dispatch!(Level::new(), _ => self.score_in_lanes(curve))
+    }
+
+    /// Writes the objective down, for an export.
+    pub(crate) fn write<'g>(&self, curve: Value<'g>) -> Value<'g> {
+        let edges = || self.lower.iter().zip(&self.upper);
+        let half_widths: Vec<_> = edges().map(|(lower, upper)| 0.5 * (upper - lower)).collect();
+        let size =
+            (curve - edges().map(|(lower, upper)| 0.5 * (lower + upper)).collect::<Vec<_>>()).abs()
+                / half_widths.clone();
+        let far = ((size - 1.0) * half_widths / -self.decay_length).exp() * -9.0 + 10.0;
+        (size - 1.0).if_positive(far, size * size).sum() / self.samples() as f64
     }
 
     #[inline(always)]

@@ -19,6 +19,7 @@ pub mod sampling;
 pub mod sensitivity;
 pub mod spheres;
 pub mod surrogate;
+mod tabulate;
 pub mod tolerance;
 
 pub use band::Band;
@@ -28,3 +29,4 @@ pub use problem::{
     Definition, Failure, Objective, Problem, Response, Score, Stop, Variable, Watch,
 };
 pub use run::{Evaluated, Observer, Progress, Run, Trial};
+pub use tabulate::tabulate;

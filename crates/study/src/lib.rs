@@ -13,7 +13,7 @@ mod targets;
 mod tolerances;
 mod variables;
 
-pub use outside::Simulator;
+pub use outside::{Delegate, SCRIPTS, Simulator, run_task};
 pub use study::Study;
 pub use targets::Target;
 pub use tolerances::Toleranced;

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use input::{Error, Invalid, Source};
 use search::{Definition, Method, Objective, Problem, Response, Settings, Stop, Watch};
@@ -13,7 +14,7 @@ use crate::rig::Rig;
 use crate::targets::{self, MOST_SAMPLES};
 use crate::tolerances::Scatter;
 use crate::variables::Variables;
-use crate::{Simulator, Target, simulated};
+use crate::{Delegate, Simulator, Target, simulated};
 
 /// What computes a design's curves.
 #[derive(Debug)]
@@ -190,9 +191,22 @@ impl Study {
 
     /// Gives an outside simulator its run's folder, which it needs before it can simulate. Each
     /// result is stored there as it arrives. What is stored there already, or in the folder of an
-    /// `earlier` run, is not simulated again.
-    pub fn work_in(&self, folder: &Path, earlier: Option<&Path>) -> Result<(), Error> {
-        self.simulator().map_or(Ok(()), |simulator| simulator.work_in(self, folder, earlier))
+    /// `earlier` run, is not simulated again. A `delegate` does the simulating, unless the built-in
+    /// solver is the model, which is faster than handing a design over.
+    pub fn work_in(
+        &self,
+        folder: &Path,
+        earlier: Option<&Path>,
+        delegate: Option<Arc<dyn Delegate>>,
+    ) -> Result<(), Error> {
+        match self.simulator() {
+            Some(simulator) => simulator.work_in(self, folder, earlier, delegate),
+            None if delegate.is_some_and(|delegate| delegate.is_model()) => {
+                let advice = "a function can only be the model of a study with this table; add it, with no command";
+                Err(self.source.error(Invalid::new("simulator", advice)))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The curves that have bands. They are the first objectives, in this order.

@@ -6,6 +6,8 @@ mod car;
 mod conflict;
 mod controller;
 mod damper;
+mod episode;
+mod export;
 mod methods;
 mod paper;
 mod profile;
@@ -18,6 +20,7 @@ mod valve;
 
 pub use controller::{Controller, WeightedSquares};
 pub use damper::{DamperModel, Fitted};
+pub use episode::Episode;
 pub use methods::{Method, Tuned};
 pub use profile::{MOST_HEIGHTS, Measured, ProfileChoices};
 pub use requirements::{Requirements, SIGMAS};

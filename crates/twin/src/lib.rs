@@ -6,6 +6,7 @@
 
 mod ablation;
 mod clock;
+mod export;
 mod fit;
 mod in_car;
 mod log;

@@ -125,6 +125,7 @@ impl input::Model for Twin {
             && self.units.len() == inputs + 1
             && memories.iter().all(Memory::is_whole)
             && fits(Recall::new(memories).width())
+            && !networks.is_empty()
             && output.width() == 1
             && self.step > 0.0
     }

@@ -1,7 +1,6 @@
 //! `jounce process advise`: new settings for a table's rows, or for rows as they arrive.
 
 use std::fmt;
-use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 
 use input::Model;
@@ -9,20 +8,16 @@ use process::{Advice, Advisor, Joined, Status};
 use rayon::prelude::*;
 use search::Observer;
 use serde::Serialize;
-use table::{Csv, Sheet, Table};
+use table::Table;
 
 use super::columns::Layout;
-use super::{OBSERVATIONAL, unskilled};
+use super::{OBSERVATIONAL, cautions};
 use crate::Error;
 use crate::jobs::{Common, interrupted, stage};
 use crate::store::NewFile;
 
 /// The rows between two reports of progress.
 const BLOCK: usize = 256;
-/// A stream's first lines are kept, since they show its separator and its decimal mark.
-const CONTEXT: usize = 12;
-/// In bytes.
-const LONGEST_LINE: u64 = 1 << 20;
 
 /// What to advise on.
 #[derive(Clone, Debug, clap::Args)]
@@ -67,6 +62,10 @@ pub struct Summary {
     pub flagged: usize,
     /// Those of them that got new settings.
     pub changed: usize,
+    /// Those that are predicted to be out of tolerance even so.
+    pub still_flagged: usize,
+    /// Those that are too far from the history to be judged.
+    pub outside_history: usize,
     /// The objectives whose models have no skill.
     pub left_out: Vec<String>,
     /// Why there is no advice, if there is none.
@@ -75,10 +74,10 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
-struct Desk {
-    advisor: Advisor,
-    method: process::Method,
-    summary: Summary,
+pub(super) struct Desk {
+    pub advisor: Advisor,
+    pub method: process::Method,
+    pub summary: Summary,
 }
 
 impl Options {
@@ -87,7 +86,7 @@ impl Options {
         self.tables == [Path::new("-")]
     }
 
-    fn desk(&self) -> Result<Desk, Error> {
+    pub(super) fn desk(&self) -> Result<Desk, Error> {
         let mut advisor = Advisor::load(&self.model)?;
         for change in &self.priority {
             let parsed = change
@@ -97,11 +96,11 @@ impl Options {
                 parsed.ok_or_else(|| Error::option(format!("write `{change}` as NAME=0.5")))?;
             advisor.set_priority(name, priority).map_err(Error::option)?;
         }
-        let (warning, shortfall) = unskilled(&advisor);
+        let (warnings, shortfall) = cautions(&advisor);
         let summary = Summary {
             left_out: advisor.left_out.clone(),
             shortfall,
-            warnings: warning.into_iter().collect(),
+            warnings,
             ..Summary::default()
         };
         let method = [process::Method::Both, process::Method::Agent, process::Method::Gradient]
@@ -111,10 +110,13 @@ impl Options {
 }
 
 impl Summary {
-    fn count(&mut self, advice: &Advice) {
+    pub(super) fn count(&mut self, advisor: &Advisor, advice: &Advice) {
+        self.outside_history += usize::from(matches!(advice.status, Status::OutsideHistory(_)));
+        let is_flagged = matches!(advice.status, Status::Advised | Status::NoBetterSettings);
+        self.still_flagged +=
+            usize::from(is_flagged && advisor.unmet(&advice.levels[1]).next().is_some());
         self.rows += 1;
-        self.flagged +=
-            usize::from(matches!(advice.status, Status::Advised | Status::NoBetterSettings));
+        self.flagged += usize::from(is_flagged);
         self.changed += usize::from(advice.status == Status::Advised);
     }
 }
@@ -141,104 +143,9 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         file.write_rows(advice.len(), |row, csv| {
             layout.row(first + row, &block[row * width..][..width], &advice[row], csv)
         })?;
-        advice.iter().for_each(|advice| summary.count(advice));
+        advice.iter().for_each(|advice| summary.count(&advisor, advice));
     }
     Ok(Summary { out: file.finish()?, ..summary })
-}
-
-/// Answers each line as it arrives. A line that cannot be read is told to `complain`, and its
-/// answer is a row with no settings, so that a running line is not stopped.
-pub fn stream(
-    options: &Options,
-    mut lines: impl BufRead,
-    mut out: impl Write,
-    mut complain: impl FnMut(&str),
-) -> Result<Summary, Error> {
-    let (Desk { advisor, method, mut summary }, path) =
-        (options.desk()?, Path::new("standard input"));
-    let (mut context, mut blank, mut line) = (Vec::<String>::new(), None::<Csv>, Vec::new());
-    let (mut told, mut last_error) = (Vec::new(), None);
-    loop {
-        line.clear();
-        let length = std::io::Read::take(&mut lines, LONGEST_LINE).read_until(b'\n', &mut line);
-        match length.map_err(|cause| input::Error::in_file(path, cause))? as u64 {
-            0 => break,
-            LONGEST_LINE => {
-                return Err(input::Error::in_file(path, "has a line of over 1 MiB").into());
-            }
-            _ => {}
-        }
-        let text = input::decode(line.clone()).trim_end_matches(['\r', '\n']).to_owned() + "\n";
-        let mut warnings = Vec::new();
-        let parsed = Sheet::from_text(path, context.concat() + &text)
-            .and_then(Table::new)
-            .and_then(|table| {
-                let joined = Joined::new(vec![table], None)?;
-                Ok((advisor.inputs.read(&joined, &mut warnings)?, joined))
-            });
-        let known = summary.rows.min(CONTEXT);
-        let mut csv = Csv::default();
-        match (parsed, &blank) {
-            (Ok((rows, joined)), _) if joined.rows() > known => {
-                let (layout, row) = (
-                    Layout::new(&advisor, &joined),
-                    &rows[rows.len() - advisor.inputs.all.len()..],
-                );
-                if blank.is_none() {
-                    (csv, blank) = (layout.header(&mut warnings), Some(layout.unreadable()));
-                }
-                let advice = advisor.advise(row, method);
-                layout.row(joined.rows() - 1, row, &advice, &mut csv);
-                csv.end_row();
-                context.extend((known < CONTEXT).then_some(text));
-                summary.count(&advice);
-            }
-            // A header, a title or an empty line.
-            (Ok(_), None) => context.push(text),
-            (Ok(_), Some(_)) => {}
-            (Err(error), None) if context.len() < CONTEXT => {
-                context.push(text);
-                last_error = Some(error);
-            }
-            (Err(error), None) => return Err(error.into()),
-            (Err(error), Some(blank)) => {
-                complain(&format!(
-                    "the line after row {} has no advice: {}",
-                    summary.rows,
-                    error.0.split_once(": ").map_or(&*error.0, |(_, cause)| cause)
-                ));
-                csv.clone_from(blank);
-            }
-        }
-        for warning in
-            warnings.into_iter().filter(|warning| !told.contains(warning)).collect::<Vec<_>>()
-        {
-            complain(&warning);
-            told.push(warning);
-        }
-        csv.write_to(&mut out)
-            .and_then(|()| out.flush())
-            .map_err(|cause| Error::Output { path: "standard output".into(), cause })?;
-    }
-    last_error.filter(|_| blank.is_none()).map_or(Ok(summary), |error| Err(error.into()))
-}
-
-/// Likewise into a file, which gets its name when the stream ends.
-pub fn stream_to_file(
-    options: &Options,
-    common: &Common,
-    lines: impl BufRead,
-) -> Result<Summary, Error> {
-    let (mut file, mut text, mut complaints) =
-        (NewFile::create(common.out.as_deref(), "advice", "csv")?, Vec::new(), Vec::new());
-    let summary =
-        stream(options, lines, &mut text, |complaint| complaints.push(complaint.to_owned()))?;
-    file.write(text)?;
-    Ok(Summary {
-        out: file.finish()?,
-        warnings: [summary.warnings.clone(), complaints].concat(),
-        ..summary
-    })
 }
 
 impl crate::jobs::Summary for Summary {
@@ -253,11 +160,17 @@ impl crate::jobs::Summary for Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rows, flagged, changed, .. } = self;
+        let Self { rows, flagged, changed, still_flagged, outside_history, .. } = self;
+        if self.shortfall.is_some() {
+            return write!(f, "Wrote {rows} rows unchanged to {}", self.out.display());
+        }
         writeln!(
             f,
-            "Of {rows} rows, {flagged} are predicted to be out of tolerance, and {changed} have new settings."
+            "Of {rows} rows, {flagged} are predicted to be out of tolerance. {changed} have new settings, which leaves {still_flagged}."
         )?;
+        if *outside_history > 0 {
+            writeln!(f, "{outside_history} lie outside the history, and cannot be judged.")?;
+        }
         write!(f, "{OBSERVATIONAL}\nWrote {}", self.out.display())
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct Layout<'a> {
     joined: &'a Joined,
     /// Each column that is copied: its table, its place there, and the setting that it holds, if any.
     columns: Vec<(usize, usize, Option<usize>)>,
+    /// How many columns follow those.
+    added: usize,
 }
 
 impl<'a> Layout<'a> {
@@ -30,7 +32,7 @@ impl<'a> Layout<'a> {
             };
             columns.extend((0..table.columns().len()).filter(is_first).map(with_setting));
         }
-        Self { advisor, joined, columns }
+        Self { advisor, joined, columns, added: added(advisor).len() }
     }
 
     pub fn header(&self, warnings: &mut Vec<String>) -> Csv {
@@ -38,46 +40,15 @@ impl<'a> Layout<'a> {
             .columns
             .iter()
             .map(|&(table, column, _)| &self.joined.tables()[table].columns()[column]);
-        header_with(names, &self.added(), warnings)
+        header_with(names, &added(self.advisor), warnings)
     }
 
     /// The answer to a line that cannot be read.
     pub fn unreadable(&self) -> Csv {
         let blanks = |count| std::iter::repeat_n("", count);
         Csv::with_header(
-            blanks(self.columns.len()).chain(["unreadable"]).chain(blanks(self.added().len() - 1)),
+            blanks(self.columns.len()).chain(["unreadable"]).chain(blanks(self.added - 1)),
         )
-    }
-
-    fn added(&self) -> Vec<String> {
-        let inputs = &self.advisor.inputs;
-        let mut added = vec!["advice".to_owned()];
-        added.extend(
-            inputs.all[..inputs.settings].iter().map(|input| format!("{}_was", input.name)),
-        );
-        for objective in &self.advisor.objectives {
-            let ends: &[_] = if matches!(objective.aim, Aim::Class { .. }) {
-                &["_probability"]
-            } else {
-                &["", "_low", "_high"]
-            };
-            added.extend(["before", "after"].iter().flat_map(|time| {
-                ends.iter().map(move |end| format!("{}_{time}{end}", objective.name))
-            }));
-        }
-        added.extend(
-            [
-                "deviation_before",
-                "deviation_after",
-                "gower_distance",
-                "stability",
-                "reward",
-                "stationary",
-                "active_bounds",
-            ]
-            .map(String::from),
-        );
-        added
     }
 
     /// Adds the cells of one row, whose inputs were `before`.
@@ -104,9 +75,20 @@ impl<'a> Layout<'a> {
             Status::WithinTolerance => "within tolerance",
             Status::Advised => "changed",
             Status::NoBetterSettings => "no better settings",
+            Status::OutsideHistory(_) => "outside the history",
             Status::NoSkill => "no skill",
         });
         (0..inputs.settings).for_each(|at| setting(at, before[at], csv));
+        if let Status::NoSkill | Status::OutsideHistory(_) = advice.status {
+            // A prediction there would only look like one.
+            (inputs.settings + 2..self.added).for_each(|_| _ = csv.text(""));
+            csv.text(if let Status::OutsideHistory(at) = advice.status {
+                &inputs.all[at].name
+            } else {
+                ""
+            });
+            return;
+        }
         for (at, objective) in self.advisor.objectives.iter().enumerate() {
             for value in advice.levels.each_ref().map(|levels| objective.value(levels[at])) {
                 let all = [value, value - objective.interval, value + objective.interval];
@@ -132,5 +114,37 @@ impl<'a> Layout<'a> {
             "no"
         })
         .text(&active.join("; "));
+        csv.text(&self.advisor.unmet(&advice.levels[1]).collect::<Vec<_>>().join("; ")).text("");
     }
+}
+
+fn added(advisor: &Advisor) -> Vec<String> {
+    let inputs = &advisor.inputs;
+    let mut added = vec!["advice".to_owned()];
+    added.extend(inputs.all[..inputs.settings].iter().map(|input| format!("{}_was", input.name)));
+    for objective in &advisor.objectives {
+        let ends: &[_] = if matches!(objective.aim, Aim::Class { .. }) {
+            &["_probability"]
+        } else {
+            &["", "_low", "_high"]
+        };
+        added.extend(["before", "after"].iter().flat_map(|time| {
+            ends.iter().map(move |end| format!("{}_{time}{end}", objective.name))
+        }));
+    }
+    added.extend(
+        [
+            "deviation_before",
+            "deviation_after",
+            "gower_distance",
+            "stability",
+            "reward",
+            "stationary",
+            "active_bounds",
+            "out_of_tolerance_after",
+            "outside_history",
+        ]
+        .map(String::from),
+    );
+    added
 }

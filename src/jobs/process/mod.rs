@@ -2,6 +2,7 @@
 
 pub mod advise;
 mod columns;
+pub mod stream;
 pub mod train;
 
 /// What every result says of itself.
@@ -16,21 +17,26 @@ pub enum Command {
     Advise(advise::Options),
 }
 
-/// A warning for the objectives that have no model, or the shortfall if none has one.
-fn unskilled(advisor: &process::Advisor) -> (Option<String>, Option<String>) {
-    let names =
-        advisor.left_out.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-    match (advisor.objectives.is_empty(), names.is_empty()) {
-        (true, _) => (
-            None,
-            Some(format!("there is no advice: no model of {names} has skill on the honest split")),
-        ),
-        (false, false) => (
-            Some(format!(
-                "advice leaves out {names}, for which no model has skill on the honest split"
-            )),
-            None,
-        ),
-        (false, true) => (None, None),
+/// What to know of the objectives whose models are weak, and the shortfall if none has skill.
+fn cautions(advisor: &process::Advisor) -> (Vec<String>, Option<String>) {
+    let listed =
+        |names: &[String]| (!names.is_empty()).then(|| format!("`{}`", names.join("`, `")));
+    let (left_out, in_doubt) = (listed(&advisor.left_out), listed(&advisor.in_doubt));
+    if advisor.objectives.is_empty() {
+        return (
+            Vec::new(),
+            left_out.map(|names| {
+                format!("there is no advice: no model of {names} has skill on the honest split")
+            }),
+        );
     }
+    let left_out = left_out.map(|names| {
+        format!("advice leaves out {names}, for which no model has skill on the honest split")
+    });
+    let in_doubt = in_doubt.map(|names| {
+        format!(
+            "the settings' effect on {names} is in doubt: the observed inputs alone predict as well"
+        )
+    });
+    (left_out.into_iter().chain(in_doubt).collect(), None)
 }

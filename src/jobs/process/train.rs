@@ -10,7 +10,7 @@ use search::Observer;
 use serde::Serialize;
 use table::Csv;
 
-use super::{OBSERVATIONAL, unskilled};
+use super::{OBSERVATIONAL, cautions};
 use crate::jobs::{Common, interrupted, shown, stage};
 use crate::store::Folder;
 use crate::{Error, report};
@@ -58,21 +58,15 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
 
     let names = history.objectives.iter().map(|objective| objective.name.clone());
     let objectives: IndexMap<_, _> = names.zip(trained.skills.iter().cloned()).collect();
-    let is_explained = |skill: &Skill| {
-        skill.has_skill && skill.observed_alone.is_some_and(|alone| skill.score < alone + 0.01)
-    };
-    let explained = objectives.iter().filter(|(_, skill)| is_explained(skill));
-    let explained = explained.map(|(name, _)| {
-        format!(
-            "`{name}` is predicted as well without the settings, so their effect on it is in doubt"
-        )
-    });
-    let (left_out, shortfall) = unskilled(&trained.advisor);
+    let (mut warnings, shortfall) = cautions(&trained.advisor);
+    if trained.skills.iter().any(|skill| skill.in_stretches.is_some()) {
+        warnings.push("the settings drift from row to row, which flatters these scores; give `order_by`, or see `in_stretches`".to_owned());
+    }
     let summary = Summary {
         out: folder.path().to_owned(),
         rows: history.places.len(),
         split: history.split.name,
-        warnings: left_out.into_iter().chain(explained).chain(history.warnings.clone()).collect(),
+        warnings: [warnings, history.warnings.clone()].concat(),
         objectives,
         worst_rows: worst
             .iter()

@@ -1,6 +1,7 @@
 //! What states and actions mean. With these, a trained actor is all that it takes to make designs.
 
 use learn::ddpg::View;
+use learn::export::Value;
 use rand::{Rng, RngExt};
 use rand_distr::Exp1;
 
@@ -57,6 +58,16 @@ impl Moves {
     /// The final design.
     pub fn design(&self, state: &[f32], action: &[f32]) -> Vec<f64> {
         self.end(state, action).map(|share| f64::from(share.clamp(0.0, 1.0))).collect()
+    }
+
+    /// Writes [`Self::design`] down.
+    pub fn write<'g>(&self, state: Value<'g>, action: Value<'g>) -> Value<'g> {
+        let wide =
+            |values: &[f32]| values.iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
+        let moved = action * wide(&self.reach);
+        if self.aimed.is_some() { moved + wide(&self.reference) } else { moved + state }
+            .max(0.0)
+            .min(1.0)
     }
 
     /// Where the move would end if there were no bounds.

@@ -1,5 +1,6 @@
 //! A trained actor, which makes designs without further learning.
 
+use learn::export::{Graph, Portable};
 use learn::{Network, Pass};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,52 @@ impl Policy {
         self.actor.inputs() == state
             && self.aimed.is_none_or(|m| m == state)
             && self.actor.forward(&vec![0.5; state], &mut Pass::default()).len() == width
+    }
+
+    /// From a state to a design in its variables' units. It must [fit](Self::fits).
+    pub fn portable(&self, definition: &Definition) -> Portable {
+        let (moves, graph, variables) = (
+            Moves::new(&definition.unit_start(), self.aimed),
+            Graph::default(),
+            &definition.variables,
+        );
+        let state = graph.inputs(moves.state_width());
+        let [lower, spans]: [Vec<_>; 2] = [
+            variables.iter().map(|own| own.lower).collect(),
+            variables.iter().map(|own| own.upper - own.lower).collect(),
+        ];
+        let design = moves.write(state, state.through(&self.actor)) * spans + lower;
+        let (summary, inputs) = match self.aimed {
+            Some(_) => (
+                "4 (w - 1 over their count), for weights w on the objectives that add up to 1",
+                definition.objectives.iter().map(|own| format!("aim at {}", own.name)).collect(),
+            ),
+            None => (
+                "a start near the study's design, as a share of each range",
+                variables.iter().map(|own| format!("start of {}", own.name)).collect(),
+            ),
+        };
+        let names = [inputs, variables.iter().map(|own| own.name.clone()).collect()];
+        let mut portable = graph.finish(
+            format!("A MORL-DB agent. It gives a design for {summary}."),
+            names,
+            design,
+            None,
+        );
+        let (states, pass) = (moves.draw_states(200, &mut stream(0, 1)), &mut Pass::default());
+        for (state, action) in states
+            .chunks(moves.state_width())
+            .zip(self.actor.forward(&states, pass).chunks(variables.len()))
+        {
+            portable.check.push(
+                state
+                    .iter()
+                    .map(|&value| value.into())
+                    .chain(definition.design_at(&moves.design(state, action)))
+                    .collect(),
+            );
+        }
+        portable
     }
 
     /// Spends a run on the actor's designs from fresh states, with no noise. It must [fit](Self::fits).

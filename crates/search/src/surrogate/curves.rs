@@ -6,6 +6,7 @@
 use faer::linalg::solvers::Solve;
 use faer::{Mat, MatRef, Side};
 use learn::Activation::{Linear, Squareplus};
+use learn::export::Value;
 use learn::{Network, Pass, Regression, Schedule};
 use rand_chacha::ChaCha8Rng;
 
@@ -100,6 +101,14 @@ struct Fitted {
 }
 
 impl Predictor for Fitted {
+    fn write<'g>(&self, inputs: Value<'g>) -> Value<'g> {
+        let Frame { encoding, linear, rest } = &self.frame;
+        let mut weights: Vec<_> =
+            linear.col_iter().flat_map(|column| column.iter().copied()).collect();
+        let constants = weights.split_off(weights.len() - linear.nrows());
+        encoding.write(inputs.times(weights) + constants + inputs.through(&self.network) * *rest)
+    }
+
     fn predict(&self, inputs: &[f32], pass: &mut Pass<f32>, responses: &mut [Vec<f64>]) {
         let Frame { encoding, linear, rest } = &self.frame;
         let mut components = linear * with_constant(inputs, self.network.inputs());

@@ -2,6 +2,7 @@
 
 use faer::{Mat, MatRef, Side};
 use learn::exp_m1;
+use learn::export::Value;
 
 use crate::Band;
 
@@ -96,6 +97,24 @@ impl Encoding {
             response
                 .extend(deviations.iter().zip(scales).map(|(d, (median, unit))| median + d * unit));
         }
+    }
+
+    /// Writes [`Self::decode`] down.
+    pub fn write<'g>(&self, components: Value<'g>) -> Value<'g> {
+        let weights = self.basis.col_iter().flat_map(|column| column.iter().copied()).collect();
+        let (tamed, samples) = (components.times(weights) + self.means.clone(), self.medians.len());
+        let deviations = match self.taming {
+            Taming::Compress => {
+                (tamed.max(-40.0).min(40.0).exp() - (tamed.max(-40.0).min(40.0) * -1.0).exp()) * 0.5
+            }
+            Taming::Wrap => {
+                let (across, up) =
+                    (tamed.slice(0..samples), tamed.slice(samples..2 * samples) - 0.5);
+                let below = (across * across + up * up).sqrt() + up;
+                (below - 1e-12).if_positive(across / below, across.if_positive(1e6, -1e6))
+            }
+        };
+        deviations * self.units.clone() + self.medians.clone()
     }
 
     /// A column for each curve. Wrapped ones have their heights below the rest.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use learn::export::{Graph, Portable, Value};
 use learn::{Examples, Pass, Scaling};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -30,6 +31,9 @@ pub(super) trait Learner: Send {
 pub(super) trait Predictor: Send + Sync {
     /// Appends its part to the response of each row of scaled designs.
     fn predict(&self, inputs: &[f32], pass: &mut Pass<f32>, responses: &mut [Vec<f64>]);
+
+    /// Writes that down for one row, for an export.
+    fn write<'g>(&self, inputs: Value<'g>) -> Value<'g>;
 }
 
 /// Scaled designs: those to train on, and then those to stop and choose by.
@@ -196,6 +200,67 @@ impl Surrogate {
         let predicted: Vec<_> = self.predict(&designs).map(|(response, _)| response).collect();
         let [simulated, predicted] = [simulated, predicted.iter().collect()].map(objectives);
         Ok(Quality::new(&simulated?, &predicted?, self.definition.objectives.len()))
+    }
+
+    /// From a design to its objectives, its constraints, whether it fails, and its curves' samples.
+    /// The check is on these designs.
+    pub(crate) fn portable(&self, designs: &[Vec<f64>]) -> Portable {
+        let (definition, graph) = (&self.definition, Graph::default());
+        let inputs = graph.inputs(definition.variables.len()).scaled(&self.scaling);
+        let parts: Vec<_> = self.parts.iter().map(|part| part.write(inputs)).collect();
+        let banded = || {
+            definition.curves().zip(&parts).filter(|((objective, _), _)| objective.band.is_some())
+        };
+        let objectives = definition
+            .objectives
+            .iter()
+            .zip(&parts)
+            .map(|(own, &part)| own.band.as_ref().map_or(part, |band| band.write(part)));
+        let others = &parts[definition.objectives.len()..];
+        let fails = others
+            .get(definition.constraints.len())
+            .map_or(inputs.at(0) * 0.0, |part| part.if_positive(1.0, 0.0));
+        let outputs =
+            objectives.chain(others[..definition.constraints.len()].iter().copied()).chain([fails]);
+        let outputs = graph.join(outputs.chain(banded().map(|(_, &curve)| curve)));
+
+        let samples = banded().flat_map(|((own, rows), _)| {
+            (0..rows.len()).map(|sample| format!("{}[{sample}]", own.name))
+        });
+        let names = definition
+            .objectives
+            .iter()
+            .map(|own| own.name.clone())
+            .chain(definition.constraints.clone())
+            .chain(["fails".into()]);
+        let names = [
+            definition.variables.iter().map(|own| own.name.clone()).collect(),
+            names.chain(samples).collect(),
+        ];
+        let mut portable = graph.finish(
+            "A study's surrogate: from a design, in its variables' units, to its results.".into(),
+            names,
+            outputs,
+            None,
+        );
+        for (design, (response, fails)) in
+            designs.iter().zip(self.predict(designs).collect::<Vec<_>>())
+        {
+            let Ok(score) = definition.score(&response) else { continue };
+            let curves: Vec<_> =
+                banded().flat_map(|((_, rows), _)| &response[rows]).copied().collect();
+            portable.check.push(
+                [
+                    &design[..],
+                    &score.objectives,
+                    &response[definition.constraint_range()],
+                    &[fails.into()],
+                    &curves,
+                ]
+                .concat(),
+            );
+        }
+        portable
     }
 
     /// Each design's response, and whether the design is expected to fail.

@@ -6,6 +6,7 @@
 //! left. Work is counted in arithmetic operations, so the result does not depend on a clock.
 
 use learn::Activation::{Linear, Logistic};
+use learn::export::Value;
 use learn::{Examples, LevenbergMarquardt, Network, Pass, Regularization, Scaling};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -229,6 +230,10 @@ struct Winner {
 }
 
 impl Predictor for Winner {
+    fn write<'g>(&self, inputs: Value<'g>) -> Value<'g> {
+        inputs.through(&self.network).unscaled(&self.scaling)
+    }
+
     fn predict(&self, inputs: &[f32], pass: &mut Pass<f32>, responses: &mut [Vec<f64>]) {
         for (response, &output) in responses.iter_mut().zip(self.network.forward(inputs, pass)) {
             response.push(self.scaling.undo(0, f64::from(output)));

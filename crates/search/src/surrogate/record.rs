@@ -13,6 +13,8 @@ pub struct Record {
     pub qualities: Vec<Quality>,
     /// The effort, summed over the rounds.
     pub phases: Phases,
+    /// The last surrogate, for other programs.
+    pub last: Option<learn::export::Portable>,
 }
 
 /// The rows of the paper's Table 5.

@@ -9,6 +9,9 @@ use crate::choice::choose;
 use crate::sampling::{latin_hypercube, stream};
 use crate::{Definition, Method, Outcome, Progress, Run, Settings, Stop};
 
+/// The designs of a surrogate's sample that its export is checked on.
+const CHECKED: usize = 32;
+
 /// Spends `run` on a surrogate of the whole box. `outcome` becomes that of the last search on it.
 pub(crate) fn search(
     method: Method,
@@ -112,6 +115,9 @@ pub(crate) fn train(
     record.phases.training.add(start, sample.rows());
     let (surrogate, quality) = trained?;
     record.qualities.push(quality);
+    let designs: Vec<_> =
+        sample.rows.iter().take(CHECKED).map(|(design, _)| design.clone()).collect();
+    record.last = Some(surrogate.portable(&designs));
     Ok(surrogate)
 }
 

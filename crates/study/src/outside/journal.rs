@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use input::Error;
 use search::{Definition, Failure, Response};
@@ -11,11 +12,12 @@ use serde::{Deserialize, Serialize};
 
 const FILE: &str = "evaluations.jsonl";
 const HEADER: &str = "{\"format\":\"jounce evaluations\",\"version\":1}\n";
+const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Deserialize, Serialize)]
 struct Line {
     design: Vec<f64>,
-    /// The simulation's folder, from the run's.
+    /// The simulation's folder, from the run's. A function has none.
     folder: String,
     #[serde(flatten)]
     outcome: Outcome,
@@ -60,6 +62,7 @@ pub(super) struct Journal {
     file: File,
     responses: HashMap<Key, Response>,
     simulations: usize,
+    flushed: Option<Instant>,
 }
 
 impl Journal {
@@ -98,6 +101,7 @@ impl Journal {
             file,
             responses,
             simulations: 0,
+            flushed: None,
         })
     }
 
@@ -141,7 +145,12 @@ impl Journal {
         })? + "\n";
         self.file.write_all(line.as_bytes())?;
         self.responses.insert(key, response);
-        self.file.sync_data()
+        // A quick function would spend all its time here. A kill loses nothing either way.
+        if self.flushed.is_none_or(|then| then.elapsed() > FLUSH_INTERVAL) {
+            self.file.sync_data()?;
+            self.flushed = Some(Instant::now());
+        }
+        Ok(())
     }
 }
 

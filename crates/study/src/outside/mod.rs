@@ -1,5 +1,6 @@
 //! Any program as a study's model. `docs/simulators.md` describes what it gets and gives.
 
+mod delegate;
 mod journal;
 mod process;
 mod results;
@@ -7,20 +8,23 @@ mod settings;
 
 use std::collections::HashSet;
 use std::fs;
-use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use input::{Error, Invalid, Source};
 use search::{Failure, Problem, Response, Stop, Watch};
+use serde_json::Value;
 
+use self::delegate::{Answer, Task, Verdict};
+pub use self::delegate::{Delegate, run_task};
 use self::journal::{Journal, key_of};
-use self::process::Ending;
-use self::results::Results;
+use self::process::LOG;
+use self::results::{RESULT, Results};
+pub use self::settings::SCRIPTS;
 use self::settings::Settings;
 pub(crate) use self::settings::SimulatorTable;
 use crate::Study;
@@ -35,11 +39,16 @@ const SUSPENSION: &str = "suspension.toml";
 pub struct Simulator {
     settings: Settings,
     journal: OnceLock<Mutex<Journal>>,
+    delegate: OnceLock<Arc<dyn Delegate>>,
 }
 
 impl Simulator {
     pub(crate) fn new(table: SimulatorTable, study: &Source) -> Result<Self, Invalid> {
-        Ok(Self { settings: Settings::new(table, study)?, journal: OnceLock::new() })
+        Ok(Self {
+            settings: Settings::new(table, study)?,
+            journal: OnceLock::new(),
+            delegate: OnceLock::new(),
+        })
     }
 
     /// The scripts and other files that the results depend on.
@@ -54,8 +63,15 @@ impl Simulator {
         study: &Study,
         folder: &Path,
         earlier: Option<&Path>,
+        delegate: Option<Arc<dyn Delegate>>,
     ) -> Result<(), Error> {
         let journal = Journal::open(folder, earlier, study.definition(), self.settings.patience())?;
+        let has_model = delegate.as_ref().is_some_and(|delegate| delegate.is_model())
+            || self.settings.command.first().is_some_and(|program| !program.is_empty());
+        let advice = "give the program and its arguments as a list, as [\"python3\", \"model.py\"]";
+        Invalid::unless(has_model, "simulator.command", advice)
+            .map_err(|invalid| study.source().error(invalid))?;
+        delegate.into_iter().for_each(|delegate| _ = self.delegate.set(delegate));
         self.journal
             .set(Mutex::new(journal))
             .map_err(|_| Error::in_file(folder, "the study already has a folder"))
@@ -88,13 +104,21 @@ impl Simulator {
             journal.get(&key).is_none() && seen.insert(key)
         });
         drop(journal);
+        let watch = &mut |done| watch(designs.len() - unknown.len() + done);
+        match self.delegate.get() {
+            Some(delegate) => self.hand_over(study, &**delegate, &unknown, watch)?,
+            None => self.run_here(study, &unknown, watch)?,
+        }
+        Ok(designs.iter().map_while(|design| self.recall(study, design)).collect())
+    }
 
+    fn run_here(&self, study: &Study, unknown: &[&Vec<f64>], watch: Watch) -> Result<(), Stop> {
         let (next, cancelled) = (AtomicUsize::new(0), AtomicBool::new(false));
         let (finished, arrivals) = mpsc::channel();
         let mut broken = None;
         std::thread::scope(|scope| {
             for finished in vec![finished; self.settings.jobs.min(unknown.len())] {
-                let (unknown, next, cancelled) = (&unknown, &next, &cancelled);
+                let (next, cancelled) = (&next, &cancelled);
                 scope.spawn(move || {
                     while let Some(design) = unknown.get(next.fetch_add(1, Ordering::Relaxed)) {
                         if cancelled.load(Ordering::Relaxed)
@@ -105,7 +129,7 @@ impl Simulator {
                     }
                 });
             }
-            let mut done = designs.len() - unknown.len();
+            let mut done = 0;
             loop {
                 match arrivals.recv_timeout(Duration::from_millis(100)) {
                     Ok(Ok(())) => done += 1,
@@ -122,10 +146,60 @@ impl Simulator {
                 }
             }
         });
-        broken.map_or_else(
-            || Ok(designs.iter().map_while(|design| self.recall(study, design)).collect()),
-            Err,
-        )
+        broken.map_or(Ok(()), Err)
+    }
+
+    /// Gives designs to a delegate, and stores each answer as it arrives.
+    fn hand_over(
+        &self,
+        study: &Study,
+        delegate: &dyn Delegate,
+        designs: &[&Vec<f64>],
+        watch: Watch,
+    ) -> Result<(), Stop> {
+        let task = |design: &&Vec<f64>| match delegate.is_model() {
+            true => serde_json::to_string(&study.variables.named(design)),
+            false => serde_json::to_string(&self.task(study, design)?),
+        };
+        delegate.start(designs.iter().map(task).collect::<Result<_, _>>().map_err(unwritable)?);
+        let garbled = |cause: serde_json::Error| {
+            Stop::Broken(format!(
+                "a worker's answer cannot be read: {cause}; install the same Jounce there"
+            ))
+        };
+        let mut done = 0;
+        while done < designs.len() && watch(done).is_continue() {
+            let Some((design, answer)) = delegate
+                .next()
+                .map_err(Stop::Broken)?
+                .and_then(|(at, answer)| Some((designs.get(at)?, answer)))
+            else {
+                continue;
+            };
+            done += 1;
+            if delegate.is_model() {
+                let (response, is_final) = match serde_json::from_str(&answer).map_err(garbled)? {
+                    Value::Object(json) => (read_response(study, Results::of(json)), true),
+                    other => (
+                        Err(other.as_str().unwrap_or("the function gave no dictionary").to_owned()),
+                        false,
+                    ),
+                };
+                self.store(study, design, String::new(), response.map_err(Failure), is_final)?;
+                continue;
+            }
+            let ((verdict, files), mut task): (Answer, _) = (
+                serde_json::from_str(&answer).map_err(garbled)?,
+                self.task(study, design).map_err(unwritable)?,
+            );
+            task.texts.extend(
+                files.into_iter().filter(|(name, _)| name == LOG || task.results.contains(name)),
+            );
+            let (name, folder) = self.journal()?.new_folder().map_err(unwritable)?;
+            task.write_texts(&folder).map_err(unwritable)?;
+            self.conclude(study, design, (name, folder), verdict)?;
+        }
+        Ok(())
     }
 
     /// Tries one design until it succeeds or has no retries left, and stores what came of it.
@@ -135,70 +209,95 @@ impl Simulator {
         design: &[f64],
         cancelled: &AtomicBool,
     ) -> Result<(), Stop> {
-        let unwritable =
-            |cause: io::Error| Stop::Broken(format!("the run's folder cannot be written: {cause}"));
-        for retries_left in (0..=self.settings.retries).rev() {
-            let (name, folder) = self.journal()?.new_folder().map_err(unwritable)?;
-            self.write_design(study, design, &folder).map_err(unwritable)?;
-            let command = self.settings.command();
-            let program = command.get_program().display().to_string();
-            let ending = process::run(command, &folder, self.settings.time_limit, cancelled)
-                .map_err(|cause| {
-                    Stop::Broken(format!("the simulator `{program}` cannot be started: {cause}"))
-                })?;
-            // A program that ended well has given its answer, and would give the same again.
-            let (response, is_final) = match ending {
-                Ending::Cancelled => return Err(Stop::Interrupted),
-                Ending::Exited(status) if status.success() => (read_response(study, &folder), true),
-                Ending::Exited(status) => {
-                    (Err(format!("ended with {status}{}", process::last_words(&folder))), false)
-                }
-                Ending::TimedOut => {
-                    (Err(format!("no result within {:?}", self.settings.time_limit)), false)
-                }
-            };
-            if is_final || retries_left == 0 {
-                let response = response.map_err(|cause| Failure(format!("{cause} (see {name})")));
-                let mut journal = self.journal()?;
-                journal
-                    .record(
-                        key_of(study.definition(), design),
-                        design,
-                        name,
-                        response.clone(),
-                        (!is_final).then(|| self.settings.patience()),
-                    )
-                    .map_err(unwritable)?;
-                return match response {
-                    Err(failure) if journal.is_hopeless() => Err(Stop::Broken(format!(
-                        "the simulator has failed on every design; on the last: {failure}"
-                    ))),
-                    Ok(_) if !self.settings.keep_folders => {
-                        fs::remove_dir_all(&folder).map_err(unwritable)
-                    }
-                    _ => Ok(()),
-                };
+        let (task, mut retries_left) =
+            (self.task(study, design).map_err(unwritable)?, self.settings.retries);
+        loop {
+            let place = self.journal()?.new_folder().map_err(unwritable)?;
+            match task.attempt(&place.1, cancelled) {
+                Verdict::Failed(_) if retries_left > 0 => retries_left -= 1,
+                verdict => return self.conclude(study, design, place, verdict),
             }
         }
-        Ok(())
     }
 
-    fn write_design(&self, study: &Study, design: &[f64], folder: &Path) -> io::Result<()> {
-        for file in &self.settings.files {
-            fs::copy(file, folder.join(file.file_name().unwrap_or_default()))?;
+    /// Reads a command's results from its folder, and stores them.
+    fn conclude(
+        &self,
+        study: &Study,
+        design: &[f64],
+        (name, folder): (String, PathBuf),
+        verdict: Verdict,
+    ) -> Result<(), Stop> {
+        let (response, is_final) = match verdict {
+            Verdict::Finished => {
+                (Results::read(&folder).and_then(|results| read_response(study, results)), true)
+            }
+            Verdict::Failed(cause) => (Err(cause), false),
+            Verdict::Broken(cause) => return Err(Stop::Broken(cause)),
+            Verdict::Cancelled => return Err(Stop::Interrupted),
+        };
+        let (is_kept, response) = (
+            self.settings.keep_folders || response.is_err(),
+            response.map_err(|cause| Failure(format!("{cause} (see {name})"))),
+        );
+        self.store(study, design, name, response, is_final)?;
+        if is_kept { Ok(()) } else { fs::remove_dir_all(&folder).map_err(unwritable) }
+    }
+
+    fn store(
+        &self,
+        study: &Study,
+        design: &[f64],
+        folder: String,
+        response: Response,
+        is_final: bool,
+    ) -> Result<(), Stop> {
+        let (mut journal, failure) = (self.journal()?, response.as_ref().err().cloned());
+        let given_up_after = (!is_final).then(|| self.settings.patience());
+        journal
+            .record(key_of(study.definition(), design), design, folder, response, given_up_after)
+            .map_err(unwritable)?;
+        match failure {
+            Some(failure) if journal.is_hopeless() => Err(Stop::Broken(format!(
+                "the simulator has failed on every design; on the last: {failure}"
+            ))),
+            _ => Ok(()),
         }
-        if study.suspension_source().is_some() {
-            fs::write(folder.join(SUSPENSION), study.file_with(design))?;
-        }
-        fs::write(
-            folder.join(DESIGN),
+    }
+
+    fn task(&self, study: &Study, design: &[f64]) -> serde_json::Result<Task> {
+        let mut texts = vec![(
+            DESIGN.to_owned(),
             serde_json::to_string_pretty(&study.variables.named(design))?,
-        )
+        )];
+        texts.extend(
+            study.suspension_source().map(|_| (SUSPENSION.to_owned(), study.file_with(design))),
+        );
+        let mut results: Vec<_> = study
+            .targets()
+            .iter()
+            .map(|target| format!("{}.csv", target.group))
+            .chain([RESULT.into()])
+            .collect();
+        results.dedup();
+        let Settings { command, files, time_limit, retries, .. } = &self.settings;
+        Ok(Task {
+            command: command.clone(),
+            copies: files.clone(),
+            texts,
+            results,
+            time_limit: *time_limit,
+            retries: *retries,
+        })
     }
 }
 
-fn read_response(study: &Study, folder: &Path) -> Result<Vec<f64>, String> {
-    let (mut results, mut response) = (Results::read(folder)?, Vec::new());
+fn unwritable(cause: impl std::fmt::Display) -> Stop {
+    Stop::Broken(format!("the run's folder cannot be written: {cause}"))
+}
+
+fn read_response(study: &Study, mut results: Results) -> Result<Vec<f64>, String> {
+    let mut response = Vec::new();
     for target in study.targets() {
         response.extend(results.curve(target)?);
     }

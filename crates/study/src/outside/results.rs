@@ -13,7 +13,7 @@ use crate::Target;
 use crate::targets::interpolate;
 
 pub(super) const RESULT: &str = "result.json";
-const LARGEST_RESULT: u64 = 64 << 20;
+pub(super) const LARGEST_RESULT: u64 = 64 << 20;
 
 /// A curve in `result.json`. Bare values are equally spaced over the band.
 #[derive(Deserialize)]
@@ -25,14 +25,19 @@ enum Curve {
 
 /// The files of one finished simulation. An error is the cause of the design's failure.
 pub(super) struct Results<'a> {
-    folder: &'a Path,
+    /// A function has none.
+    folder: Option<&'a Path>,
     json: serde_json::Map<String, Value>,
     tables: HashMap<String, Table>,
 }
 
 impl<'a> Results<'a> {
+    pub fn of(json: serde_json::Map<String, Value>) -> Self {
+        Self { folder: None, json, tables: HashMap::new() }
+    }
+
     pub fn read(folder: &'a Path) -> Result<Self, String> {
-        let mut results = Self { folder, json: serde_json::Map::new(), tables: HashMap::new() };
+        let mut results = Self { folder: Some(folder), ..Self::of(serde_json::Map::new()) };
         if folder.join(RESULT).exists() {
             let text = read_text(&folder.join(RESULT), LARGEST_RESULT).map_err(|error| error.0)?;
             results.json = serde_json::from_str(&text).map_err(|error| {
@@ -50,7 +55,7 @@ impl<'a> Results<'a> {
     /// A plain value from `result.json`.
     pub fn number(&self, name: &str) -> Result<f64, String> {
         let value = self.json.get(name).ok_or_else(|| self.missing(name, ""))?;
-        value.as_f64().ok_or_else(|| format!("`{name}` in {RESULT} is not a number"))
+        value.as_f64().ok_or_else(|| format!("`{name}` is not a number"))
     }
 
     /// A target's curve at its band's samples, from `result.json` or else from its group's table.
@@ -88,10 +93,10 @@ impl<'a> Results<'a> {
     /// The swept column and the target's column of the table `GROUP.csv`.
     fn columns(&mut self, target: &Target) -> Result<(Vec<f64>, Vec<f64>), String> {
         let file = format!("{}.csv", target.group);
-        let path = self.folder.join(&file);
-        if !path.exists() {
+        let Some(path) = self.folder.map(|folder| folder.join(&file)).filter(|path| path.exists())
+        else {
             return Err(self.missing(&target.name(), &format!(", and there is no {file}")));
-        }
+        };
         let table = match self.tables.entry(file) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Table::read(&path, None).map_err(|error| error.0)?),
@@ -104,7 +109,12 @@ impl<'a> Results<'a> {
     }
 
     fn missing(&self, name: &str, besides: &str) -> String {
-        if self.json.is_empty() {
+        if self.folder.is_none() {
+            format!(
+                "the function gave no `{name}`; in the study, {}",
+                did_you_mean(name, self.json.keys())
+            )
+        } else if self.json.is_empty() {
             format!("no {RESULT} with `{name}` was written{besides}")
         } else {
             format!(

@@ -1,8 +1,6 @@
 //! The `[simulator]` table: which command, and how to run it.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
 use input::{Invalid, Source};
@@ -13,11 +11,12 @@ use super::results::RESULT;
 use super::{DESIGN, SUSPENSION};
 
 /// An argument with one of these endings is taken to be the model's own script.
-const SCRIPTS: [&str; 8] = ["py", "m", "jl", "r", "sh", "js", "bat", "cmd"];
+pub const SCRIPTS: [&str; 8] = ["py", "m", "jl", "r", "sh", "js", "bat", "cmd"];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SimulatorTable {
+    #[serde(default)]
     command: Vec<String>,
     #[serde(default)]
     files: Vec<PathBuf>,
@@ -30,7 +29,8 @@ pub(crate) struct SimulatorTable {
 /// The table, checked, with its defaults and absolute paths.
 #[derive(Debug)]
 pub(super) struct Settings {
-    command: Vec<OsString>,
+    /// Empty if the model is a function.
+    pub command: Vec<String>,
     /// Copied into each simulation's folder.
     pub files: Vec<PathBuf>,
     /// The files that the results depend on, as far as the study tells.
@@ -52,12 +52,6 @@ impl Settings {
                 || Invalid::new("simulator.files", format!("there is no file {}", name.display()));
             files.push(beside(name).ok_or_else(missing)?);
         }
-        let advice = "give the program and its arguments as a list, as [\"python3\", \"model.py\"]";
-        Invalid::unless(
-            table.command.first().is_some_and(|program| !program.is_empty()),
-            "simulator.command",
-            advice,
-        )?;
 
         let (mut command, mut model_files) = (Vec::new(), files.clone());
         for (index, argument) in table.command.iter().enumerate() {
@@ -71,7 +65,7 @@ impl Settings {
             // Any other argument may name an output, which must not land on a file beside the study.
             let path = beside(argument.as_ref()).filter(|_| !own && (is_script || index == 0));
             model_files.extend(path.clone().filter(|_| is_script || name.is_relative()));
-            command.push(path.map_or(argument.into(), PathBuf::into_os_string));
+            command.push(path.map_or(argument.clone(), |path| path.display().to_string()));
         }
 
         let (jobs, retries) =
@@ -95,12 +89,5 @@ impl Settings {
 
     pub fn patience(&self) -> Patience {
         Patience { timeout_s: self.time_limit.as_secs_f64(), retries: self.retries }
-    }
-
-    /// The command, with no shell between.
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]);
-        command
     }
 }

@@ -1,0 +1,121 @@
+//! A step as one C99 file.
+
+use std::fmt::Write;
+
+use super::Portable;
+use super::graph::{Function, Node, Operation};
+
+/// A user's text, made harmless inside a C comment: nothing is left that could end the comment,
+/// join two lines or spell a trigraph.
+fn harmless(text: &str) -> String {
+    let is_plain =
+        |letter: char| letter.is_ascii_alphanumeric() || " _.,:;()[]+-=%'".contains(letter);
+    text.chars().map(|letter| if is_plain(letter) { letter } else { '_' }).collect()
+}
+
+fn table(name: &str, values: &[f64]) -> String {
+    let line =
+        |values: &[f64]| values.iter().map(|value| format!(" {value:?},")).collect::<String>();
+    let lines: Vec<_> = values.chunks(4).map(line).collect();
+    format!("static const double {name}[{}] = {{\n   {}\n}};\n", values.len(), lines.join("\n   "))
+}
+
+impl Portable {
+    /// The source of `NAME_reset` and `NAME_step`, which need only `<math.h>` and allocate nothing.
+    /// `name` must be an identifier.
+    pub fn to_c(&self, name: &str) -> String {
+        let listed = |kind: &str, names: &[String]| -> String {
+            names
+                .iter()
+                .enumerate()
+                .map(|(index, own)| format!(" *   {kind}[{index}]  {}\n", harmless(own)))
+                .collect()
+        };
+        let (mut tables, mut body) = (String::new(), String::new());
+        for (index, node) in self.needed() {
+            if let Operation::Constant(values) | Operation::Product(values) = &node.operation {
+                tables += &table(&format!("{name}_table_{index}"), values);
+            }
+            let _ = writeln!(body, "    {}", self.statement(name, index, node));
+        }
+        let (upper, states) = (name.to_uppercase(), self.states());
+        let (result, next) = (
+            self.results.0,
+            self.results.1.map(|node| {
+                format!("    for (i = 0; i < {states}; i++) state->values[i] = v{node}[i];\n")
+            }),
+        );
+        format!(
+            "/* {summary}\n *\n * Call {name}_reset once, and then {name}_step for each step. Written by Jounce.\n *\n{inputs}{outputs} */\n\
+             #include <math.h>\n\n\
+             #define {upper}_INPUTS {input_count}\n#define {upper}_OUTPUTS {output_count}\n\n\
+             typedef struct {{ double values[{room}]; }} {name}_state;\n\n\
+             void {name}_reset({name}_state *state);\n\
+             void {name}_step({name}_state *state, const double *inputs, double *outputs);\n\n\
+             {tables}\n\
+             void {name}_reset({name}_state *state)\n{{\n    int i;\n    for (i = 0; i < {room}; i++) state->values[i] = 0.0;\n}}\n\n\
+             void {name}_step({name}_state *state, const double *inputs, double *outputs)\n{{\n    int i, j = 0;\n    (void)state;\n    (void)j;\n\
+             {body}    for (i = 0; i < {upper}_OUTPUTS; i++) outputs[i] = v{result}[i];\n{next}}}\n",
+            summary = harmless(&self.summary),
+            inputs = listed("inputs", &self.inputs),
+            outputs = listed("outputs", &self.outputs),
+            input_count = self.inputs.len(),
+            output_count = self.outputs.len(),
+            room = states.max(1),
+            next = next.unwrap_or_default(),
+        )
+    }
+
+    fn statement(&self, name: &str, index: usize, node: &Node) -> String {
+        let (width, width_of) = (node.width, |operand: usize| self.nodes[operand].width);
+        let pointer = |to: String| format!("const double *v{index} = {to};");
+        let array = |filling: String| format!("double v{index}[{width}] = {{0.0}};\n    {filling}");
+        match &node.operation {
+            Operation::Inputs => pointer("inputs".to_owned()),
+            Operation::State => pointer("state->values".to_owned()),
+            Operation::Constant(_) => pointer(format!("{name}_table_{index}")),
+            Operation::Slice(start) => pointer(format!("v{} + {start}", node.operands[0])),
+            Operation::Product(_) => {
+                let from = node.operands[0];
+                array(format!(
+                    "for (j = 0; j < {}; j++) for (i = 0; i < {width}; i++) v{index}[i] += v{from}[j] * {name}_table_{index}[j * {width} + i];",
+                    width_of(from)
+                ))
+            }
+            Operation::Join => {
+                let copies = node.operands.iter().scan(0, |end, &part| {
+                    let start = std::mem::replace(end, *end + width_of(part));
+                    Some(format!(
+                        "for (i = 0; i < {}; i++) v{index}[{start} + i] = v{part}[i];",
+                        width_of(part)
+                    ))
+                });
+                array(copies.collect::<Vec<_>>().join("\n    "))
+            }
+            Operation::Each(function) => {
+                let entry = |&operand: &usize| {
+                    format!("v{operand}[{}]", if width_of(operand) == 1 { "0" } else { "i" })
+                };
+                let entries: Vec<_> = node.operands.iter().map(entry).collect();
+                let call = |name: &str| format!("{name}({})", entries.join(", "));
+                let value = match function {
+                    Function::Abs => call("fabs"),
+                    Function::Sqrt => call("sqrt"),
+                    Function::Exp => call("exp"),
+                    Function::Log => call("log"),
+                    Function::Tanh => call("tanh"),
+                    Function::Max => call("fmax"),
+                    Function::Min => call("fmin"),
+                    Function::Add => entries.join(" + "),
+                    Function::Sub => entries.join(" - "),
+                    Function::Mul => entries.join(" * "),
+                    Function::Div => entries.join(" / "),
+                    Function::IfPositive => {
+                        format!("{} > 0.0 ? {} : {}", entries[0], entries[1], entries[2])
+                    }
+                };
+                array(format!("for (i = 0; i < {width}; i++) v{index}[i] = {value};"))
+            }
+        }
+    }
+}

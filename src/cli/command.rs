@@ -1,0 +1,119 @@
+//! The commands, and the job that each one runs.
+
+use clap::Subcommand;
+use search::Observer;
+
+use crate::Error;
+use crate::jobs::{self, Common, Summary, force, process, twin};
+
+/// A command with its own options.
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write a commented example to start from
+    New(jobs::new::Options),
+    /// Run a suspension's load cases: curves, gradients and a report
+    Analyze(jobs::analyze::Options),
+    /// Search a study for designs whose curves meet their bands
+    Optimize(jobs::optimize::Options),
+    /// Ask a run's trained agent for more designs
+    Infer(jobs::infer::Options),
+    /// Run the methods at one budget over several seeds, and rank their designs together
+    Compare(jobs::compare::Options),
+    /// Evaluate designs that fill a study's box, and write them as a table
+    Sample(jobs::sample::Options),
+    /// Find which value moves which characteristic, and how much
+    Sensitivity(jobs::sensitivity::Options),
+    /// Simulate builds within their tolerances: envelopes, yields and what is to blame
+    Tolerance(jobs::tolerance::Options),
+    /// Rank a table's rows by Pareto and k-optimality
+    Rank(jobs::rank::Options),
+    /// Make suspension files from a table of hard points, or from another program's file
+    Import(jobs::import::Options),
+    /// Write hard points for CAD or ADAMS, curves as a workbook, or a model as ONNX or C
+    Export(jobs::export::Options),
+    /// Give a measured road's spectrum, ISO 8608 class and IRI, or generate a road
+    Road(Box<jobs::road::Options>),
+    /// Drive a quarter car and its controller over a road
+    Ride(jobs::ride::Options),
+    /// Find the LQR weights, or a damper's agent, that ride best within limits on force, tire load and travel
+    Tune(jobs::tune::Options),
+    /// Learn a damper from its logs, predict with it, and watch it for wear
+    #[command(subcommand)]
+    Twin(twin::Command),
+    /// Train and test a force controller for an active damper
+    #[command(subcommand)]
+    Force(force::Command),
+    /// Advise on a production line's settings, from its history
+    #[command(subcommand)]
+    Process(process::Command),
+}
+
+/// A job's summary, in each form in which it is shown.
+#[derive(Clone, Debug)]
+pub struct Shown {
+    /// One object.
+    pub json: String,
+    /// For a terminal.
+    pub text: String,
+    /// What to know before trusting the result.
+    pub warnings: Vec<String>,
+    /// Why the result is not a full one, if it is not.
+    pub shortfall: Option<String>,
+}
+
+pub(super) fn shown(result: Result<impl Summary, Error>) -> Result<Shown, Error> {
+    let summary = result?;
+    let json =
+        serde_json::to_string(&summary).map_err(|cause| Error::NoResult(cause.to_string()))?;
+    Ok(Shown {
+        json,
+        text: summary.to_string(),
+        warnings: summary.warnings().into(),
+        shortfall: summary.shortfall(),
+    })
+}
+
+impl Command {
+    /// Runs its job. A long one tells the observer of its progress, and stops if that says so.
+    pub fn run(&self, common: &Common, observer: Observer) -> Result<Shown, Error> {
+        match self {
+            Self::New(options) => shown(jobs::new::run(options, common)),
+            Self::Analyze(options) => shown(jobs::analyze::run(options, common)),
+            Self::Optimize(options) => shown(jobs::optimize::run(options, common, observer)),
+            Self::Infer(options) => shown(jobs::infer::run(options, common, observer)),
+            Self::Compare(options) => shown(jobs::compare::run(options, common, observer)),
+            Self::Sample(options) => shown(jobs::sample::run(options, common, observer)),
+            Self::Sensitivity(options) => shown(jobs::sensitivity::run(options, common, observer)),
+            Self::Tolerance(options) => shown(jobs::tolerance::run(options, common, observer)),
+            Self::Rank(options) => shown(jobs::rank::run(options, common)),
+            Self::Import(options) => shown(jobs::import::run(options, common)),
+            Self::Export(options) => shown(jobs::export::run(options, common)),
+            Self::Road(options) => match &options.profile {
+                Some(profile) => shown(jobs::road::measure(profile, options, common)),
+                None => shown(jobs::road::generate(&options.recipe, common)),
+            },
+            Self::Ride(options) => shown(jobs::ride::run(options, common)),
+            Self::Tune(options) => shown(jobs::tune::run(options, common, observer)),
+            Self::Twin(command) => match command {
+                twin::Command::Fit(options) => shown(twin::fit::run(options, common, observer)),
+                twin::Command::Predict(options) => shown(twin::predict::run(options, common)),
+                twin::Command::Monitor(options) => shown(twin::monitor::run(options, common)),
+                twin::Command::Simulate(options) => shown(twin::simulate::run(options, common)),
+                twin::Command::Ablate(options) => shown(twin::ablate::run(options, common)),
+            },
+            Self::Force(force::Command::Train(options)) => {
+                shown(force::train::run(options, common))
+            }
+            Self::Force(force::Command::Test(options)) => shown(force::test::run(options, common)),
+            Self::Process(process::Command::Train(options)) => {
+                shown(process::train::run(options, common, observer))
+            }
+            Self::Process(process::Command::Advise(options)) if options.is_stream() => {
+                shown(process::stream::to_file(options, common, std::io::stdin().lock()))
+            }
+            Self::Process(process::Command::Advise(options)) => {
+                shown(process::advise::run(options, common, observer))
+            }
+        }
+    }
+}
