@@ -20,9 +20,15 @@ from typing import Any
 import moocore
 import numpy as np
 from scipy.optimize import least_squares
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import Ridge
+from sklearn.neural_network import MLPRegressor
+from sklearn.preprocessing import scale
 
 from dqn import jounce_step_seconds, stable_baselines_step_seconds
 from fronts import kemoga_seconds, nsga3_seconds, show_table
+from jounce import Study
+from jounce.twin import simulate
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tools"))
@@ -224,9 +230,64 @@ def tolerance() -> None:
     show("Yield at ±1 mm, on fresh builds", highest, f"best centered {centered}")
 
 
+def python() -> None:
+    study, designs = Study(EXAMPLE / "study.toml"), 100_000
+    rows = np.random.default_rng(1).uniform(study.lower, study.upper, (designs, len(study.lower)))
+    ours, peer = fastest(
+        lambda: seconds(lambda: study(rows)) / designs,
+        lambda: jounce("sample", EXAMPLE / "study.toml", "--count", designs)["seconds"] / designs,
+    )
+    show(
+        "A design of an array, from Python",
+        f"{ours * 1e6:.1f} µs",
+        f"`sample` {peer * 1e6:.1f} µs",
+        peer / ours,
+    )
+
+
+def twin() -> None:
+    log, inputs = next(NAMES).with_suffix(".csv"), ["displacement_mm", "velocity_m_per_s", "current_A"]
+    frame = simulate("road", duration=60, seed=5, out=log).table()
+
+    def peer_fit() -> None:
+        lagged = scale(np.hstack([frame[inputs].shift(lag).bfill() for lag in (0, 1, 2, 4, 8, 16)]))
+        for model in (Ridge(), MLPRegressor((32, 32), early_stopping=True), HistGradientBoostingRegressor()):
+            model.fit(lagged, scale(frame["force_N"]))
+
+    ours, peer = fastest(
+        lambda: jounce("twin", "fit", log, "--inputs", ",".join(inputs), "--output", "force_N")["seconds"],
+        lambda: seconds(peer_fit),
+        turns=3,
+    )
+    peers = f"scikit-learn's ridge, one MLP and boosting, once each, in memory {peer:.2f} s"
+    show("`twin fit`, 60,000 rows", f"{ours:.2f} s", peers, peer / ours)
+
+
+def commands(*arguments: str) -> None:
+    subprocess.run([sys.executable, Path(__file__).with_name("commands.py"), *arguments], check=True)
+
+
+def largest() -> None:
+    commands("largest")
+
+
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (solver, each_layout, fit, rank, tolerance, kemoga, dqn, fronts, ride)
+    for benchmark in (
+        solver,
+        each_layout,
+        fit,
+        rank,
+        tolerance,
+        kemoga,
+        dqn,
+        fronts,
+        ride,
+        python,
+        twin,
+        commands,
+        largest,
+    )
 }
 
 if __name__ == "__main__":

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import csv
 import json
 import os
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -48,6 +50,45 @@ def is_several(value: Any) -> bool:
     return isinstance(value, list | tuple) and all(is_path(own) or hasattr(own, "shape") for own in value)
 
 
+def with_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """With one row of names that cannot be taken for data."""
+    import pandas as pd
+
+    if isinstance(frame.columns, pd.RangeIndex):
+        return frame.set_axis([f"column {number + 1}" for number in frame.columns], axis=1)
+    names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame]
+    is_number = pd.to_numeric(pd.Series(names), errors="coerce").notna()
+    return frame.set_axis([f"column {name}" for name in names] if is_number.all() else names, axis=1)
+
+
+def with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """With its index as the first columns, unless that only numbers the rows or repeats a column."""
+    index = frame.index.to_frame(index=False)
+    if frame.index.names == [None]:
+        if frame.index.dtype.kind in "iu":
+            return frame
+        index.columns = ["time" if frame.index.dtype.kind in "mM" else "index"]
+    frame = frame.reset_index(drop=True)
+    for name in reversed(index.columns):
+        if str(name) not in frame:
+            frame.insert(0, f"index {name}" if isinstance(name, int) else str(name), index[name])
+    return frame
+
+
+def numeric_columns(table: Any) -> list[str] | None:
+    """Those of a DataFrame whose index is written, so that the index is not taken for one of them."""
+    if not hasattr(table, "select_dtypes") or with_index(with_names(table[:0])).shape == table[:0].shape:
+        return None
+    return [name for name in with_names(table).select_dtypes("number") if name != "k"]
+
+
+def non_finite_key(value: Any, key: str = "") -> str | None:
+    if not isinstance(value, Mapping):
+        return key if re.search(r"^[^\"]*(NaN|Infinity)", json.dumps(value, default=plain)) else None
+    found = (non_finite_key(own, f"{key}.{name}".lstrip(".")) for name, own in value.items())
+    return next(filter(None, found), None)
+
+
 class Files:
     """Writes a call's data in a folder that lasts as long as a `with` block."""
 
@@ -65,6 +106,11 @@ class Files:
     def optional_table(self, table: Any) -> str | None:
         return None if table is None else self.table(table)
 
+    def optional_design(self, design: Any) -> str | None:
+        """A search's folder stands for its best design."""
+        is_run = is_path(design) and os.path.isdir(design)
+        return os.path.join(design, "best.toml") if is_run else self.optional_document(design)
+
     def optional_document(self, document: Any) -> str | None:
         return None if document is None else self.document(document)
 
@@ -77,12 +123,14 @@ class Files:
             frame = pd.DataFrame(table)
         except (TypeError, ValueError) as error:
             raise InputError(f"this is no table: {error}") from error
-        if isinstance(frame.columns, pd.RangeIndex):
-            frame.columns = [f"column {number + 1}" for number in frame.columns]
-        path = self._new("table", "csv")
-        is_data = frame.index.name is not None or isinstance(frame.index, pd.DatetimeIndex)
-        # An empty row would be skipped, and the rows after it would move up.
-        frame.to_csv(path, index=is_data, index_label=frame.index.name or "time", na_rep="NaN")
+        frame, path = with_index(with_names(frame)), self._new("table", "csv")
+        for name in frame.select_dtypes("timedelta"):
+            frame[name] = frame[name].dt.total_seconds()
+        # Unquoted, a row that starts with `#` is a comment. An empty one would be skipped.
+        has_text = frame.iloc[:, :1].select_dtypes("number").empty
+        frame.to_csv(
+            path, index=False, na_rep="NaN", quoting=csv.QUOTE_ALL if has_text else csv.QUOTE_MINIMAL
+        )
         return str(path)
 
     def tables(self, tables: Any) -> list[str]:
@@ -93,9 +141,12 @@ class Files:
             return os.fspath(document)
         if not isinstance(document, Mapping):
             raise InputError(f"give a path or a dictionary, and not a {type(document).__name__}")
+        document = self._with_paths(document, "")
+        if key := non_finite_key(document):
+            raise InputError(f"{key}: put a finite number here")
         try:
-            text = json.dumps(self._with_paths(document, ""), default=plain, allow_nan=False)
-        except (TypeError, ValueError) as error:
+            text = json.dumps(document, default=plain)
+        except TypeError as error:
             raise InputError(f"the dictionary cannot be written as TOML: {error}") from error
         path = self._new("dictionary", "toml")
         path.write_text(_native.to_toml(text), encoding="utf-8")

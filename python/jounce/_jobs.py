@@ -10,11 +10,12 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from . import _native
 from ._files import AnyPath, plain
-from .errors import IncompleteError, JounceError, JounceWarning
+from .errors import IncompleteError, InputError, JounceError, JounceWarning
 from .results import Result
 
 Model: TypeAlias = Callable[[dict[str, Any]], Mapping[str, Any]]
@@ -50,13 +51,21 @@ def run_task(task: str) -> str:
     return _native.run_task(task)
 
 
+def or_none(result: Any) -> Any:
+    """A result that JSON cannot hold fails a design only if the study uses it."""
+    with suppress(TypeError, ValueError, JounceError):
+        json.dumps(result, default=plain, allow_nan=False)
+        return result
+    return None
+
+
 def ask(model: Model, design: str) -> str:
     """A function's results, or why it has none."""
     try:
         results = model(json.loads(design))
-        if not isinstance(results, Mapping):
+        if not hasattr(results, "items"):
             raise TypeError("return a dictionary of the objectives by their names")
-        return json.dumps(dict(results), default=plain, allow_nan=False)
+        return json.dumps({str(name): or_none(value) for name, value in results.items()}, default=plain)
     except Exception as error:
         return json.dumps(f"{type(error).__name__}: {error}")
 
@@ -86,6 +95,10 @@ def flags(options: Mapping[str, Any]) -> list[str]:
     arguments = []
     for name, value in options.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
+        if getattr(value, "shape", None) == ():
+            value = value.item()
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
         if value is True:
             arguments.append(flag)
         elif isinstance(value, Mapping):
@@ -101,6 +114,11 @@ def call(kind: type[R], command: str, positional: Sequence[AnyPath], options: Ma
     """Runs a command to its end. After Ctrl-C it writes what it has, and `KeyboardInterrupt` is raised."""
     options = dict(options)
     model, executor = options.pop("model", None), options.pop("executor", None)
+    if model is not None and not callable(model):
+        raise InputError("`model` is a function from a dictionary of variables to one of results")
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError("`executor` is a `concurrent.futures.Executor`; Dask's is `client.get_executor()`")
+    home = Path.cwd()
     arguments = ["jounce", *command.split(), *flags(options), "--", *(os.fspath(own) for own in positional)]
     job = _native.Job(arguments, None if model is None and executor is None else model is not None)
     try:
@@ -113,7 +131,7 @@ def call(kind: type[R], command: str, positional: Sequence[AnyPath], options: Ma
             wind_down(job)
         raise
     summary, text, cautions, shortfall = news
-    result = kind(json.loads(summary), text)
+    result = kind(json.loads(summary), text, home)
     for caution in cautions:
         warnings.warn(caution, JounceWarning, stacklevel=3)
     if shortfall is not None:

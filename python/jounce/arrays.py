@@ -72,8 +72,17 @@ class Study:
             [numbers for _, *numbers in native.variables()], (2,)
         ).T.copy()
 
+    def _in_order(self, designs: Any) -> Any:
+        """Of a DataFrame or a Series with names, the variables."""
+        labels = list(designs.keys()) if hasattr(designs, "iloc") else []
+        if not any(isinstance(label, str) for label in labels):
+            return designs
+        if missing := [name for name in self.variables if name not in labels]:
+            raise InputError(f"there is no column `{missing[0]}`; name them as `variables`, or give an array")
+        return designs[self.variables]
+
     def _rows(self, designs: ArrayLike, with_curves: bool) -> Floats:
-        rows = as_rows(designs, (1, 2))
+        rows = as_rows(self._in_order(designs), (1, 2))
         samples = sum(count for _, count in self._native.objectives()) if with_curves else 0
         width = len(self.objectives) + len(self.constraints) + 1 + samples
         results = self._native.evaluate(rows if rows.ndim == 2 else rows[None], with_curves)
@@ -93,7 +102,7 @@ class Study:
 
     def suspension_text(self, design: ArrayLike) -> str:
         """The study's suspension file with a design in place, and its comments kept."""
-        return self._native.file_with(as_rows(design, (1,)).tolist())
+        return self._native.file_with(as_rows(self._in_order(design), (1,)).tolist())
 
     def __getstate__(self) -> Any:
         return self._path, self._native.texts()

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
 from . import results
-from ._files import AnyPath, Document, Files, Table
+from ._files import AnyPath, Document, Files, Table, numeric_columns
 from ._jobs import Common, Simulated, call
 
 
@@ -101,7 +101,7 @@ def sensitivity(
             results.Sensitivity,
             "sensitivity",
             [study_file(files, study, common)],
-            {"design": files.optional_document(design), **common},
+            {"design": files.optional_design(design), **common},
         )
 
 
@@ -114,7 +114,7 @@ def tolerance(
             results.Tolerance,
             "tolerance",
             [study_file(files, study, common)],
-            {"design": files.optional_document(design), "builds": builds, **common},
+            {"design": files.optional_design(design), "builds": builds, **common},
         )
 
 
@@ -132,7 +132,7 @@ def rank(
             results.Ranking,
             "rank",
             [files.table(table)],
-            {"columns": columns, "maximize": maximize, "sheet": sheet, **common},
+            {"columns": columns or numeric_columns(table), "maximize": maximize, "sheet": sheet, **common},
         )
 
 

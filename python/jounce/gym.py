@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from . import _native
@@ -18,8 +19,8 @@ Floats: TypeAlias = NDArray[np.float32]
 LARGEST = 1e7
 
 
-class Environment(gymnasium.Env[Floats, Floats]):
-    """What the two loops share."""
+class Environment(gymnasium.Env[Floats, Floats], EzPickle):
+    """What the two loops share. A copy or a pickle starts anew."""
 
     observed: list[str]
     """The name and unit of each entry of an observation."""
@@ -53,7 +54,8 @@ class RideEnv(Environment):
     of its limit.
     """
 
-    def __init__(self, ride: Document) -> None:
+    def __init__(self, ride: Document, render_mode: None = None) -> None:
+        EzPickle.__init__(self, ride, render_mode)
         with Files() as files:
             super().__init__(_native.Drive(files.document(ride)))
 
@@ -65,8 +67,12 @@ class ForceEnv(Environment):
     """
 
     def __init__(
-        self, damper: Document | None = None, scenario: Literal["chirp", "sine", "sawtooth", "step"] = "chirp"
+        self,
+        damper: Document | None = None,
+        scenario: Literal["chirp", "sine", "sawtooth", "step"] = "chirp",
+        render_mode: None = None,
     ) -> None:
+        EzPickle.__init__(self, damper, scenario, render_mode)
         with Files() as files:
             super().__init__(_native.Rig(files.optional_document(damper), scenario))
 

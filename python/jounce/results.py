@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,10 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+# The apostrophe that keeps a spreadsheet from running a text.
+GUARD = re.compile(r"^'(?=['\s]*[-=+@\uff1d\uff0b\uff0d\uff20])")
 
 
 class Record(dict[str, Any]):
@@ -35,10 +40,10 @@ class Result:
     summary: dict[str, Any]
     """As `--json` gives it."""
 
-    def __init__(self, summary: dict[str, Any], text: str) -> None:
+    def __init__(self, summary: dict[str, Any], text: str, home: Path) -> None:
         for key, value in summary.items():
             setattr(self, "yield_" if key == "yield" else key, with_records(value))
-        self.out, self.summary, self._text = Path(summary["out"]).absolute(), summary, text
+        self.out, self.summary, self._text = home / summary["out"], summary, text
 
     def table(self, name: str | None = None) -> pd.DataFrame:
         """One of the tables that were written, such as `"designs"`. With only one, it needs no name."""
@@ -48,13 +53,16 @@ class Result:
         if name not in names and (name is not None or len(names) != 1):
             raise InputError(f"name one of the tables {names}")
         path = self.out if self.out.is_file() else self.out / f"{name or names[0]}.csv"
-        return pd.read_csv(path, keep_default_na=False, na_values=[""])
+        start = pd.read_csv(path, nrows=1000, dtype=str, keep_default_na=False)
+        codes = {name: str for name in start if start[name].str.match(r"0\d").any()}
+        frame = pd.read_csv(path, dtype=codes, keep_default_na=False, na_values=[""])
+        return frame.rename(columns=lambda name: GUARD.sub("", name)).replace(GUARD, "", regex=True)
 
     @property
     def tables(self) -> list[str]:
         """The names that `table` takes."""
         if self.out.is_file():
-            return [self.out.stem]
+            return [self.out.stem] if self.out.suffix not in {".onnx", ".c", ".xlsx", ".sub"} else []
         paths = [
             path for pattern in ("*.csv", "more/*.csv", "loads/*.csv") for path in self.out.glob(pattern)
         ]

@@ -184,7 +184,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     for (entrant, runs) in runs {
         let own: Vec<_> = ranked.iter().filter(|design| design.entrant == entrant).collect();
         if let Some(top) = own.first() {
-            folder.write(&file_of(entrant), &study.file_with(history.design(top.row)))?;
+            folder.write(&file_of(entrant), &study.file_with(&history.design(top.row)))?;
         }
         methods.insert(entrant.name(), MethodSummary::new(history, &own, runs));
     }
@@ -227,7 +227,7 @@ fn pooled_table(definition: &Definition, history: &History, ranked: &[Pooled]) -
     let mut table = Csv::with_header(designs::columns(definition).chain(figures));
     for &Pooled { row, entrant, seed, k } in ranked {
         let (merit, k) = (history.merits()[row], k.map_or(f64::NAN, f64::from));
-        table.numbers(history.design(row)).numbers(history.objectives(row));
+        table.numbers(&history.design(row)).numbers(history.objectives(row));
         table.numbers(&[merit.bands_met as f64, k, merit.mean_objective, merit.violation]);
         table.text(entrant.name()).text(&seed.to_string()).end_row();
     }

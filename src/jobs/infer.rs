@@ -47,7 +47,10 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     study.work_in(folder.path(), Some(&options.run), common.delegate.clone())?;
 
     let mut run = Run::new(&study, count, observer);
-    earlier.iter().for_each(|design| run.adopt(design, &study.known_response(design)));
+    earlier
+        .iter()
+        .zip(study.known_responses(&earlier))
+        .for_each(|(design, response)| run.adopt(design, &response));
     let stop = policy.query(&mut run, common.seed).err();
     let outcome = Outcome { stop, policy: Some(policy), ..Outcome::default() };
     offer::write(&folder, &study, &run, &outcome, Method::MorlDb, common.seed)

@@ -114,7 +114,7 @@ pub(super) fn write(
     let (definition, history) = (study.definition(), run.history());
     let shortlist = outcome.findings.as_ref().map(|findings| findings.shortlist.as_slice());
     let chosen = choose(definition, history, shortlist, OFFERED);
-    let Some(best) = chosen.first().map(|best| history.design(best.row)) else {
+    let Some(ref best) = chosen.first().map(|best| history.design(best.row)) else {
         let failed = run.first_failure().map(|first| {
             format!("all {} designs failed; the first: {first}", run.progress().evaluations)
         });
@@ -125,7 +125,7 @@ pub(super) fn write(
 
     let mut choices = IndexMap::new();
     for design in &chosen {
-        let (merit, variables) = (history.merits()[design.row], history.design(design.row));
+        let (merit, variables) = (history.merits()[design.row], &history.design(design.row));
         for &role in &design.roles {
             folder.write(&file_of(role), &study.file_with(variables))?;
             let choice = Choice {
@@ -227,7 +227,7 @@ fn designs_table(definition: &Definition, history: &History, chosen: &[Chosen]) 
         ["targets_met", "k", "mean_objective", "worst_residual", "moved", "violation", "role"];
     let mut table = Csv::with_header(designs::columns(definition).chain(figures));
     for Chosen { row, k, roles } in chosen {
-        let (merit, design) = (history.merits()[*row], history.design(*row));
+        let (merit, design) = (history.merits()[*row], &history.design(*row));
         table.numbers(design).numbers(history.objectives(*row));
         table.numbers(&[
             merit.bands_met as f64,

@@ -13,7 +13,7 @@ use table::Csv;
 use tuning::{Controller, Ride, ValveLaw};
 
 use super::{Common, shown};
-use crate::store::Folder;
+use crate::store::{Folder, NewFile};
 use crate::{Error, report};
 
 /// The signals whose mean transmissibility is an index: comfort, road holding and effort.
@@ -111,7 +111,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         warnings: design.warnings(&ride),
     };
     if let Ok(trace) = &design.trace {
-        folder.write("time.csv", &time_table(&course, trace, &design.strut))?;
+        write_times(folder.file("time.csv")?, &course, trace, &design.strut)?;
     }
     folder.write_summary(&summary)?;
     let designs: Vec<_> = passive.into_iter().chain([design]).collect();
@@ -215,28 +215,25 @@ impl Design {
     }
 }
 
-fn time_table(course: &Course, trace: &Trace, strut: &[Sample]) -> String {
-    use rayon::prelude::*;
-    const ROWS_PER_TASK: usize = 4096;
+fn write_times(
+    mut file: NewFile,
+    course: &Course,
+    trace: &Trace,
+    strut: &[Sample],
+) -> Result<(), Error> {
     let of_strut = ["rod_velocity_m_per_s", "command", "damper_force_N"]
         .into_iter()
         .filter(|_| !strut.is_empty());
-    let header = Csv::with_header(
-        ["time_s", "road_m"].into_iter().chain(Signal::ALL.map(Signal::name)).chain(of_strut),
-    );
-    let pieces = course.heights.par_chunks(ROWS_PER_TASK).enumerate().map(|(task, heights)| {
-        let mut rows = Csv::default();
-        for (sample, &height) in (task * ROWS_PER_TASK..).zip(heights) {
-            let signals = Signal::ALL.map(|signal| trace.signals[signal][sample] + 0.0);
-            rows.numbers(&[sample as f64 / course.step.recip().round(), height]).numbers(&signals);
-            if let Some(at) = strut.get(sample) {
-                rows.numbers(&[at.velocity, at.command[0], at.force]);
-            }
-            rows.end_row();
+    let names = ["time_s", "road_m"].into_iter().chain(Signal::ALL.map(Signal::name));
+    file.write(Csv::with_header(names.chain(of_strut)).as_str())?;
+    file.write_rows(course.heights.len(), |sample, csv| {
+        csv.numbers(&[sample as f64 / course.step.recip().round(), course.heights[sample]]);
+        csv.numbers(&Signal::ALL.map(|signal| trace.signals[signal][sample] + 0.0));
+        if let Some(at) = strut.get(sample) {
+            csv.numbers(&[at.velocity, at.command[0], at.force]);
         }
-        rows.into_string()
-    });
-    rayon::iter::once(header.into_string()).chain(pieces).collect::<Vec<_>>().concat()
+    })?;
+    file.finish().map(drop)
 }
 
 /// A table of standard deviations for a terminal, with a column for each of some designs.

@@ -34,7 +34,7 @@ impl<'a, 'run> Comparison<'a, 'run> {
         places.sort_by_key(|&place| chosen[place].roles[0] as usize);
         let designs = places.iter().map(|&place| {
             let roles: Vec<_> = chosen[place].roles.iter().map(|role| role.name()).collect();
-            let variables = run.history().design(chosen[place].row).to_vec();
+            let variables = run.history().design(chosen[place].row);
             Design::new(study, capitalized(&roles.join(", ")), variables)
         });
         let highest_yield = (summary.highest_yield.iter())
@@ -176,7 +176,7 @@ impl<'a, 'run> Comparison<'a, 'run> {
 
     fn trade_off(&self) -> Chart {
         let point = |chosen: &Chosen| {
-            let moved = self.definition.distance_moved(self.run.history().design(chosen.row));
+            let moved = self.definition.distance_moved(&self.run.history().design(chosen.row));
             (moved, self.merit(chosen).mean_objective)
         };
         let (x, y) = (Axis::new(self.moved_title()), Axis::new("Mean objective"));

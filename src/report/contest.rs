@@ -34,7 +34,7 @@ pub(crate) fn contest(
     let definition = study.definition();
     let contest = Contest { definition, history, ranked, summary };
     let tops = contest.methods().map(|(_, name, _)| match contest.designs_of(name).next() {
-        Some(top) => Design::new(study, name.to_owned(), history.design(top.row).to_vec()),
+        Some(top) => Design::new(study, name.to_owned(), history.design(top.row)),
         None => Design::missing(definition, name.to_owned()),
     });
     let lineup = Lineup::new(study, tops);

@@ -1,4 +1,4 @@
-//! A user's table, written again with columns added.
+//! Long tables: rows that are formatted on every core, and a user's header with columns added.
 
 use rayon::prelude::*;
 use table::{Column, Csv};

@@ -12,6 +12,8 @@ use crate::Error;
 /// A folder for a job's files.
 pub(crate) struct Folder {
     path: PathBuf,
+    /// Where a relative path starts. A caller's model may change the current folder during a job.
+    home: PathBuf,
 }
 
 impl Folder {
@@ -22,13 +24,18 @@ impl Folder {
         job: &str,
         files: impl IntoIterator<Item = S>,
     ) -> Result<Self, Error> {
-        let path = out.map_or_else(|| fresh_name(job, ""), Path::to_owned);
+        // Making the folder claims its name against jobs that start at the same moment.
+        let is_taken = |path: &PathBuf| {
+            fs::create_dir(path).is_err_and(|cause| cause.kind() == io::ErrorKind::AlreadyExists)
+        };
+        let fresh = || fresh_names(job, "").find(|path| !is_taken(path)).unwrap_or_default();
+        let path = out.map_or_else(fresh, Path::to_owned);
         if !path.is_dir() {
             refuse_existing(&path)?;
         }
         files.into_iter().try_for_each(|name| refuse_existing(&path.join(name.as_ref())))?;
         draft_in(&path).map_err(|cause| unusable(&path, &cause))?;
-        Ok(Self { path })
+        Ok(Self { path, home: home() })
     }
 
     pub fn path(&self) -> &Path {
@@ -36,7 +43,7 @@ impl Folder {
     }
 
     pub fn file(&self, name: &str) -> Result<NewFile, Error> {
-        NewFile::at(self.path.join(name))
+        NewFile::at(&self.home, self.path.join(name))
     }
 
     pub fn write(&self, name: &str, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Error> {
@@ -68,20 +75,29 @@ impl Folder {
 /// A file being written under a temporary name.
 pub(crate) struct NewFile {
     path: PathBuf,
+    home: PathBuf,
     draft: NamedTempFile,
+    /// If the name was picked here, the names to take should another job finish first.
+    spare_names: Box<dyn Iterator<Item = PathBuf> + Send + Sync>,
 }
 
 impl NewFile {
     /// Starts the file `out`, or else a fresh one named after the job.
     pub fn create(out: Option<&Path>, job: &str, extension: &str) -> Result<Self, Error> {
-        Self::at(out.map_or_else(|| fresh_name(job, &format!(".{extension}")), Path::to_owned))
+        if let Some(out) = out {
+            return Self::at(&home(), out.into());
+        }
+        let mut names = fresh_names(job, &format!(".{extension}"));
+        let free = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        Ok(Self { spare_names: Box::new(names), ..Self::at(&home(), free)? })
     }
 
-    fn at(path: PathBuf) -> Result<Self, Error> {
-        refuse_existing(&path)?;
-        let draft = draft_in(path.parent().unwrap_or(Path::new("")))
-            .map_err(|cause| unusable(&path, &cause))?;
-        Ok(Self { path, draft })
+    fn at(home: &Path, path: PathBuf) -> Result<Self, Error> {
+        let place = home.join(&path);
+        refuse_existing(&place)?;
+        let draft =
+            draft_in(place.parent().unwrap_or(home)).map_err(|cause| unusable(&path, &cause))?;
+        Ok(Self { path, home: home.into(), draft, spare_names: Box::new(std::iter::empty()) })
     }
 
     pub fn write(&mut self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
@@ -99,12 +115,23 @@ impl NewFile {
     }
 
     /// Gives the file its name, and returns that.
-    pub fn finish(self) -> Result<PathBuf, Error> {
-        match self.draft.persist_noclobber(&self.path) {
-            Ok(_) => Ok(self.path),
-            Err(failure) => Err(Error::Output { path: self.path, cause: failure.error }),
+    pub fn finish(mut self) -> Result<PathBuf, Error> {
+        loop {
+            let Err(failure) = self.draft.persist_noclobber(self.home.join(&self.path)) else {
+                return Ok(self.path);
+            };
+            match self.spare_names.next() {
+                Some(next) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
+                    (self.path, self.draft) = (next, failure.file);
+                }
+                _ => return Err(Error::Output { path: self.path, cause: failure.error }),
+            }
         }
     }
+}
+
+fn home() -> PathBuf {
+    std::env::current_dir().unwrap_or_default()
 }
 
 fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
@@ -113,10 +140,9 @@ fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".jounce-").make_in(folder, |path| fs::File::create_new(path))
 }
 
-fn fresh_name(job: &str, extension: &str) -> PathBuf {
-    let mut names =
-        (1..).map(|number: u64| PathBuf::from(format!("jounce-{job}-{number}{extension}")));
-    names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+fn fresh_names(job: &str, extension: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let (job, extension) = (job.to_owned(), extension.to_owned());
+    (1..).map(move |number: u64| format!("jounce-{job}-{number}{extension}").into())
 }
 
 fn refuse_existing(path: &Path) -> Result<(), Error> {

@@ -1,10 +1,13 @@
 //! The program, run as a user runs it.
 
 mod force;
+#[cfg(unix)]
+mod hardship;
 mod process;
 mod rank;
 mod ride;
 mod road;
+mod saved_files;
 mod studies;
 mod tune;
 mod tutorial;

@@ -37,10 +37,6 @@ fn misses(plant: &Plant, rows: &[Vec<f64>]) -> Vec<f64> {
     (0..plant.targets.len()).map(miss).collect()
 }
 
-fn numbers(workshop: &Workshop, name: &str, column: &str) -> Vec<f64> {
-    workshop.column(name, column).iter().map(|cell| cell.parse().unwrap()).collect()
-}
-
 /// Writes the 100 truly worst new rows, and the 100 best with the settings of the worst.
 fn write_cases(workshop: &Workshop, plant: &Plant, settings: usize) {
     let text = plant.history(4000, 99);
@@ -78,7 +74,7 @@ fn advised(
         .to_owned();
     let [before, after] = [table, &out].map(|name| misses(plant, &rows(workshop, name, plant)));
     let [was, is] =
-        ["deviation_before", "deviation_after"].map(|column| numbers(workshop, &out, column));
+        ["deviation_before", "deviation_after"].map(|column| workshop.numbers(&out, column));
     assert!(is.iter().zip(was).all(|(is, was)| *is <= was));
     (1.0 - after.iter().sum::<f64>() / before.iter().sum::<f64>(), after, out)
 }
@@ -108,7 +104,7 @@ fn the_worst_sandpaper_is_mended_within_its_limits() {
     for (method, least) in [("both", 0.8), ("agent", 0.6), ("gradient", 0.8)] {
         let (removed, _, out) =
             advised(&workshop, &plant, "worst.csv", &format!("--method {method}"));
-        let distance = numbers(&workshop, &out, "gower_distance").iter().sum::<f64>() / 100.0;
+        let distance = workshop.numbers(&out, "gower_distance").iter().sum::<f64>() / 100.0;
         println!("{method}: {removed:.3} removed, at {distance:.3}");
         assert!(removed > least && distance <= 0.19, "{method}: {removed} at {distance}");
         for (was, is) in
@@ -134,7 +130,7 @@ fn the_pinions_two_targets_are_traded_and_its_intervals_hold() {
 
     let out = advised(&workshop, &plant, "new.csv", "").2;
     let [low, measured, high] = ["radius_mm_before_low", "radius_mm", "radius_mm_before_high"]
-        .map(|name| numbers(&workshop, &out, name));
+        .map(|name| workshop.numbers(&out, name));
     let covered = (0..4000).filter(|&row| (low[row]..=high[row]).contains(&measured[row])).count();
     assert!((3450..3800).contains(&covered), "{covered}");
 

@@ -6,10 +6,6 @@ use crate::workshop::Workshop;
 
 const FORCE: &str = "--inputs displacement_mm,velocity_m_per_s,current_A --output force_N";
 
-fn numbers(workshop: &Workshop, name: &str, column: &str) -> Vec<f64> {
-    workshop.column(name, column).iter().map(|cell| cell.parse().unwrap()).collect()
-}
-
 /// A spring and a damper whose rate is `clicks`, stroked at 100 Hz.
 fn dyno(clicks: f64, speed: f64, stamp: impl Fn(f64) -> String) -> String {
     let row = |step: i32| {
@@ -47,7 +43,7 @@ fn a_log_gives_the_same_twin_however_it_was_saved() {
         workshop.write("log.csv", text);
         workshop.summary(&format!("twin fit log.csv {clock} --inputs stroke_mm --output load_N --kind linear --out m{index}"));
         workshop.summary(&format!("twin predict m{index} log.csv --out p{index}.csv"));
-        numbers(&workshop, &format!("p{index}.csv"), "predicted")
+        workshop.numbers(&format!("p{index}.csv"), "predicted")
     };
     let all: Vec<_> = logs.iter().enumerate().map(predicted).collect();
     assert!(all.iter().all(|own| own.iter().zip(&all[0]).all(|(a, b)| (a - b).abs() < 1e-6)));
@@ -59,7 +55,7 @@ fn a_log_gives_the_same_twin_however_it_was_saved() {
         ["Time,Stroke (mm)"].into_iter().chain(rows).collect::<Vec<_>>().join("\n"),
     );
     workshop.summary("twin predict m0 other.csv --out other-p.csv");
-    let other = numbers(&workshop, "other-p.csv", "predicted");
+    let other = workshop.numbers("other-p.csv", "predicted");
     assert!((50..700).all(|row| (other[749 - row] - all[0][2 * row]).abs() < 3.0));
 
     for (text, options, cause) in [
@@ -96,9 +92,10 @@ fn settings_are_inputs_and_rows_beyond_the_training_are_flagged() {
     );
     workshop.summary("twin fit a.csv b.csv c.csv --inputs stroke_mm --output load_N --settings set.csv --kind hysteresis --out m");
     assert_eq!(workshop.summary("twin predict m new.csv --out p.csv")["rows_outside_range"], 0);
-    let pairs = numbers(&workshop, "p.csv", "predicted")
+    let pairs = workshop
+        .numbers("p.csv", "predicted")
         .into_iter()
-        .zip(numbers(&workshop, "p.csv", "Load (N)"));
+        .zip(workshop.numbers("p.csv", "Load (N)"));
     assert!(learn::Scores::of(pairs.skip(50)).r2 > 0.98);
     workshop.summary("twin predict m fast.csv --out f.csv");
     assert!(workshop.column("f.csv", "outside_range").contains(&"rate of stroke_mm".to_owned()));

@@ -48,6 +48,10 @@ impl Workshop {
         fs::write(self.0.path().join(name), contents).unwrap();
     }
 
+    pub fn numbers(&self, name: &str, column: &str) -> Vec<f64> {
+        self.column(name, column).iter().map(|cell| cell.parse().unwrap()).collect()
+    }
+
     pub fn column(&self, name: &str, column: &str) -> Vec<String> {
         let text = self.read(name);
         let index =

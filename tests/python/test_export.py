@@ -127,3 +127,17 @@ def test_a_process_with_gaps_a_category_and_a_class():
 def test_a_folder_with_no_model_is_refused():
     with pytest.raises(jounce.InputError, match="holds no model"):
         jounce.export(jounce.optimize(EXAMPLES / "double-wishbone/study.toml"), format="onnx")
+
+
+def test_names_stay_text_and_a_nan_is_not_hidden():
+    names = ["</script>*/ int x; /*", "=1+1", "a; rm x\\"]
+    log = jounce.twin.simulate("road", duration=5).table()[
+        ["time_s", "velocity_m_per_s", "current_A", "force_N"]
+    ]
+    log.columns = ["time_s", *names]
+    twin = jounce.twin.fit(log, inputs=names[:2], output=names[2], kind="linear")
+    assert_check_holds(twin)
+    assert names[0] not in (twin.out / "report.html").read_text()
+    assert ",'=1+1," in jounce.twin.predict(twin, log).out.read_text()
+    for run in (by_onnx, by_c):
+        assert np.isnan(run(twin, np.array([[0.1, 1.0], [np.nan, 1.0], [0.1, 1.0]]))[1:]).all()

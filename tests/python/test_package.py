@@ -1,5 +1,6 @@
 """The Python package, as a script uses it."""
 
+import copy
 import inspect
 import os
 import pickle
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy as np
@@ -244,3 +246,58 @@ def test_the_manuals_examples_run():
         "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)), names
     )
     assert names["best"].mass == pytest.approx(4 * 8000**0.5, rel=0.02)
+
+
+def test_a_dataframes_labels_are_neither_data_nor_lost():
+    rows = [[3.0, 1.0], [1.0, 3.0], [4.0, 4.0]]
+    numbered = pd.Index([2, 1, 0], name="number")
+    frames = [
+        pd.DataFrame(rows, columns=[1, 0]),
+        pd.DataFrame(rows, columns=["a", "b"], index=numbered),
+        pd.DataFrame(rows, columns=pd.MultiIndex.from_tuples([("a", "mean"), ("b", "mean")])),
+        pd.DataFrame(rows, index=pd.MultiIndex.from_tuples([(2, "x"), (1, "x"), (0, "x")])),
+        pd.DataFrame(rows, columns=["-x", "=1+1"], index=["007", "#2", "@a"]),
+    ]
+    tables = [jounce.rank(frame).table() for frame in frames]
+    assert [list(table["k"]) for table in tables] == 5 * [[0, 0, -1]]
+    assert list(tables[1]["number"]) == [2, 1, 0]
+    assert list(tables[4]) == ["index", "-x", "=1+1", "k"]
+    assert list(tables[4]["index"]) == ["007", "#2", "@a"]
+
+
+def test_a_study_takes_a_dataframes_columns_by_name():
+    study = jounce.Study(STUDY)
+    frame = pd.DataFrame([study.start], columns=study.variables)
+    assert (study(frame[study.variables[::-1]]) == study([study.start])).all()
+
+
+PLAIN = {"objectives": ["f"], "variables": {"x": {"min": 0, "max": 1}}}
+
+
+def test_a_mended_function_is_asked_again_and_may_change_the_folder(tmp_path):
+    def mended(design):
+        os.chdir(tmp_path / "scratch")
+        return pd.Series({"f": design["x"], "unused": float("nan")})
+
+    (tmp_path / "scratch").mkdir()
+    with pytest.raises(jounce.JounceError, match="KeyError"):
+        jounce.optimize(PLAIN, model=lambda design: design["y"], method="kemoga", evaluations=40, out="run")
+    result = jounce.optimize(PLAIN, model=mended, method="kemoga", evaluations=4e1, out="run", resume=True)
+    assert (result.failures, result.out) == (0, tmp_path / "run") and not result.table("designs").empty
+    assert not list((tmp_path / "scratch").iterdir())
+
+
+def test_jobs_at_the_same_time_get_a_name_each():
+    with ThreadPoolExecutor(4) as pool:
+        jobs = [pool.submit(jounce.sample, STUDY, count=3000) for _ in range(4)]
+        jobs += [pool.submit(jounce.optimize, STUDY) for _ in range(4)]
+    assert len({job.result().out for job in jobs if job.result().out.exists()}) == 8
+
+
+def test_an_environment_is_copied_and_stepped_on_another_thread():
+    environment = copy.deepcopy(
+        gymnasium.make("jounce/Ride-v0", ride=EXAMPLES / "quarter-car/ride.toml", render_mode=None)
+    )
+    environment.reset(seed=0)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(environment.step, np.zeros(1, np.float32)).result()[1] <= 0

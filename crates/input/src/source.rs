@@ -9,6 +9,7 @@ use toml_edit::{Document, InlineTable, Item, Table, TableLike, Value};
 use crate::{Error, Invalid, did_you_mean, read_text};
 
 const LARGEST_FILE: u64 = 4 << 20;
+const LONGEST_KEY: usize = 1000;
 
 /// A parsed TOML file.
 #[derive(Clone, Debug)]
@@ -29,8 +30,8 @@ impl Source {
         let document = Document::parse(text.clone())
             .map_err(|error| quote(&path, &text, error.span(), error.message()))?;
         let source = Self { path, document };
-        match first_non_finite(source.document.as_item()) {
-            Some(value) => Err(source.quote(value.span(), "put a finite number here")),
+        match first_fault(source.document.as_item()) {
+            Some((span, advice)) => Err(source.quote(span, advice)),
             None => Ok(source),
         }
     }
@@ -176,13 +177,21 @@ fn locate(item: &Item, key: &str) -> Option<Range<usize>> {
     })
 }
 
-fn first_non_finite(item: &Item) -> Option<&Value> {
-    fn in_table(table: &dyn TableLike) -> Option<&Value> {
-        table.iter().find_map(|(_, item)| first_non_finite(item))
+type Fault = (Option<Range<usize>>, &'static str);
+
+/// The first number that is not finite, or key that is too long.
+fn first_fault(item: &Item) -> Option<Fault> {
+    fn in_table(table: &dyn TableLike) -> Option<Fault> {
+        table.iter().find_map(|(name, item)| match name.len() {
+            ..=LONGEST_KEY => first_fault(item),
+            _ => Some((table.key(name)?.span(), "keep a key within 1,000 characters")),
+        })
     }
-    fn in_value(value: &Value) -> Option<&Value> {
+    fn in_value(value: &Value) -> Option<Fault> {
         match value {
-            Value::Float(number) => (!number.value().is_finite()).then_some(value),
+            Value::Float(number) if !number.value().is_finite() => {
+                Some((value.span(), "put a finite number here"))
+            }
             Value::Array(list) => list.iter().find_map(in_value),
             Value::InlineTable(table) => in_table(table as &InlineTable),
             _ => None,

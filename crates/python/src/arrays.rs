@@ -41,9 +41,9 @@ pub fn k_levels<'py>(
     objectives: PyReadonlyArray2<f64>,
 ) -> PyResult<Bound<'py, PyArray1<i32>>> {
     let (values, width) = (objectives.as_slice()?, objectives.shape()[1]);
-    if width == 0 || values.iter().any(|value| value.is_nan()) {
+    if !(1..=rank::MOST_OBJECTIVES).contains(&width) || values.iter().any(|value| value.is_nan()) {
         return Err(refusal(
-            "k needs at least one objective, and no NaN; drop the rows that have one",
+            "k needs a row for each design, with 1 to 32,767 objectives and no NaN",
         ));
     }
     Ok(PyArray1::from_vec(py, on_every_core(py, || rank::k_levels(values, width))?))

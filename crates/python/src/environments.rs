@@ -18,7 +18,7 @@ self_cell::self_cell!(
 );
 
 /// A ride file's car on its road.
-#[pyclass(unsendable, module = "jounce._native")]
+#[pyclass(module = "jounce._native")]
 pub struct Drive(Owned);
 
 #[pymethods]

@@ -152,3 +152,21 @@ fn a_damaged_crg_file_is_refused() {
     let whole = crg("KDBI", "6");
     assert!((0..whole.len()).all(|kept| CrgTrack::read(&whole[..kept], None).is_err()));
 }
+
+#[test]
+fn no_changed_byte_of_a_crg_file_causes_a_panic() {
+    let mut refused = 0;
+    for whole in ["KRBI", "LRFI"].map(|format| crg(format, "6")) {
+        for (place, byte) in
+            (0..whole.len()).flat_map(|place| b"09-e \n$:\xff".map(|byte| (place, byte)))
+        {
+            let mut changed = whole.clone();
+            changed[place] = byte;
+            refused += [None, Some(0.9)]
+                .iter()
+                .filter(|&&offset| CrgTrack::read(&changed, offset).is_err())
+                .count();
+        }
+    }
+    assert!(refused > 1000);
+}

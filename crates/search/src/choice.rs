@@ -131,7 +131,7 @@ fn find_roles(definition: &Definition, history: &History, rows: &[usize]) -> Vec
         roles.push((Role::BestCentered, least(true, &|row| merits[row].worst_residual)));
         roles.push((
             Role::LeastMoved,
-            least(true, &|row| definition.distance_moved(history.design(row))),
+            least(true, &|row| definition.distance_moved(&history.design(row))),
         ));
     }
     roles.into_iter().filter_map(|(role, row)| Some((role, row?))).collect()

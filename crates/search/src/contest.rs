@@ -131,7 +131,7 @@ impl<'a> Pool<'a> {
             let (design, merit) = (history.design(row), history.merits()[row]);
             if self.seen.insert((entrant, design.iter().map(|value| value.to_bits()).collect())) {
                 self.history
-                    .push(design, &Score { objectives: history.objectives(row).into(), merit });
+                    .push(&design, &Score { objectives: history.objectives(row).into(), merit });
                 self.origins.push((entrant, seed));
             }
         }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::designs::Designs;
 use crate::{Definition, Score};
 
 /// The figures that compare designs as a whole.
@@ -55,11 +56,10 @@ pub(crate) fn places(standings: &[(f64, f64)]) -> Vec<f64> {
 
 /// The designs that did not fail, in the order of their evaluation. Rows are stored flat, since
 /// there may be millions.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct History {
-    variable_count: usize,
     objective_count: usize,
-    designs: Vec<f64>,
+    designs: Designs,
     objectives: Vec<f64>,
     merits: Vec<Merit>,
 }
@@ -68,9 +68,8 @@ impl History {
     /// An empty history for a problem.
     pub fn new(definition: &Definition) -> Self {
         Self {
-            variable_count: definition.variables.len(),
             objective_count: definition.objectives.len(),
-            designs: Vec::new(),
+            designs: Designs::new(definition.variables.len()),
             objectives: Vec::new(),
             merits: Vec::new(),
         }
@@ -78,15 +77,15 @@ impl History {
 
     /// Adds a design and returns its row.
     pub fn push(&mut self, design: &[f64], score: &Score) -> usize {
-        self.designs.extend_from_slice(design);
+        self.designs.push(design);
         self.objectives.extend_from_slice(&score.objectives);
         self.merits.push(score.merit);
         self.merits.len() - 1
     }
 
     /// One row's variables, in their own units.
-    pub fn design(&self, row: usize) -> &[f64] {
-        &self.designs[row * self.variable_count..][..self.variable_count]
+    pub fn design(&self, row: usize) -> Vec<f64> {
+        self.designs.row(row)
     }
 
     /// One row's objectives.

@@ -6,6 +6,7 @@
 mod band;
 pub mod choice;
 pub mod contest;
+mod designs;
 pub mod fit;
 mod front;
 mod history;

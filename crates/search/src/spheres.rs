@@ -103,10 +103,8 @@ impl<'a> Neighborhood<'a> {
             Sphere { variables: members.to_vec(), radius: radius * shrunk }
         };
 
-        let mut centers: Vec<_> = centers(definition, history)
-            .into_iter()
-            .map(|row| history.design(row).to_vec())
-            .collect();
+        let mut centers: Vec<_> =
+            centers(definition, history).into_iter().map(|row| history.design(row)).collect();
         let mut spheres: Vec<_> = all.chunk_by(one_point).map(sphere).collect();
         if centers.is_empty() {
             // Everything so far has failed, so any place is as good.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use input::{Error, Invalid, Source};
 use search::{Definition, Method, Objective, Problem, Response, Settings, Stop, Watch};
 use suspension::Suspension;
@@ -15,6 +16,8 @@ use crate::targets::{self, MOST_SAMPLES};
 use crate::tolerances::Scatter;
 use crate::variables::Variables;
 use crate::{Delegate, Simulator, Target, simulated};
+
+const MOST_OBJECTIVES: usize = 1000;
 
 /// What computes a design's curves.
 #[derive(Debug)]
@@ -99,6 +102,9 @@ impl Study {
             return Err(no_model);
         }
         let variables = Variables::new(&file.variables, suspension.map(Suspension::parameters))?;
+        let count = file.objectives.len() + file.targets.values().map(IndexMap::len).sum::<usize>();
+        let advice = format!("give at most {MOST_OBJECTIVES}, with the bands");
+        Invalid::unless(count <= MOST_OBJECTIVES, "objectives", &advice)?;
         let (targets, mut objectives) = targets::read(&file.targets, suspension, is_outside)?;
         for name in &file.objectives {
             Invalid::unless(
@@ -221,10 +227,23 @@ impl Study {
 
     /// A design's response if that costs no outside simulation, with NaN wherever it has none.
     pub fn known_response(&self, design: &[f64]) -> Vec<f64> {
+        self.known_responses(&[design.into()]).remove(0)
+    }
+
+    /// Likewise for many.
+    pub fn known_responses(&self, designs: &[Vec<f64>]) -> Vec<Vec<f64>> {
         match &self.model {
-            Model::Solver(rig) => rig.measure(&[self.variables.apply(design)]).remove(0).values,
-            Model::Outside(simulator) => (simulator.recall(self, design).and_then(Result::ok))
-                .unwrap_or_else(|| vec![f64::NAN; self.definition.constraint_range().end]),
+            Model::Solver(rig) => {
+                let applied: Vec<_> =
+                    designs.iter().map(|design| self.variables.apply(design)).collect();
+                rig.measure(&applied).into_iter().map(|curves| curves.values).collect()
+            }
+            Model::Outside(simulator) => {
+                let unknown = || vec![f64::NAN; self.definition.constraint_range().end];
+                let recall =
+                    |design: &Vec<f64>| simulator.recall(self, design).and_then(Result::ok);
+                designs.iter().map(|design| recall(design).unwrap_or_else(unknown)).collect()
+            }
         }
     }
 

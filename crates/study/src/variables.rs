@@ -81,13 +81,9 @@ impl Variables {
         let mut variables = Self { values, ..Self::default() };
         for (key, entry) in Entry::by_key(entries) {
             variables.add(&key, entry, parameters)?;
+            let advice = format!("give at most {MOST_VARIABLES}");
+            Invalid::unless(variables.list.len() <= MOST_VARIABLES, "variables", &advice)?;
         }
-        let count = variables.list.len();
-        Invalid::unless(
-            count <= MOST_VARIABLES,
-            "variables",
-            &format!("give at most {MOST_VARIABLES}"),
-        )?;
         Ok(variables)
     }
 

@@ -9,6 +9,7 @@ mod cells;
 mod column;
 mod layout;
 mod number;
+mod pieces;
 mod separator;
 mod sheet;
 mod table;
@@ -19,6 +20,7 @@ mod write;
 
 pub use column::{Column, Content, find_name};
 pub use number::is_missing;
+pub use pieces::Pieces;
 pub use sheet::Sheet;
 pub use table::{Table, why_no_number};
 pub use unit::{Quantity, Unit};

@@ -7,10 +7,13 @@ use std::path::Path;
 
 use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, open_workbook_auto};
 use input::Error;
+use quick_xml::events::{BytesStart, Event};
 
 use crate::cells::{Row, Separator};
 use crate::column::find_name;
 use crate::{Csv, MOST_BYTES, MOST_COLUMNS, Sheet};
+
+const MOST_OPEN_DOCUMENT_CELLS: u64 = 10_000_000;
 
 /// Whether a file is a workbook: by its first bytes, since programs save text as `.xls` too. A pipe
 /// cannot be read twice.
@@ -26,6 +29,9 @@ pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Sheet>, Erro
     let in_file = |message: String| Error::in_file(path, message);
     if unpacked_size(path) > MOST_BYTES as u128 {
         return Err(in_file(too_large()));
+    }
+    if open_document_cells(path).is_some_and(|cells| cells > MOST_OPEN_DOCUMENT_CELLS) {
+        return Err(in_file("spans over 10 million cells; save the sheet as .xlsx or CSV".into()));
     }
     let mut workbook = open_workbook_auto(path).map_err(damaged).map_err(in_file)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
@@ -54,6 +60,46 @@ fn unpacked_size(path: &Path) -> u128 {
     let stored = file.metadata().map_or(0, |metadata| metadata.len());
     let archive = zip::ZipArchive::new(BufReader::new(file)).ok();
     archive.and_then(|archive| archive.decompressed_size()).unwrap_or(stored.into())
+}
+
+/// The cells up to the last value of each sheet. OpenDocument repeats rows and cells by a count, and
+/// its reader makes every one of them.
+fn open_document_cells(path: &Path) -> Option<u64> {
+    let mut archive = zip::ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?;
+    let mut xml =
+        quick_xml::Reader::from_reader(BufReader::new(archive.by_name("content.xml").ok()?));
+    xml.config_mut().check_end_names = false;
+    let attribute =
+        |tag: &BytesStart, name: &str| Some(tag.try_get_attribute(name).ok()??.value.to_string());
+    let repeats = |tag: &BytesStart, name| {
+        attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1u64).min(1 << 20)
+    };
+    let (mut buffer, mut earlier, mut place, mut used) = (Vec::new(), 0u64, [0, 0], [0u64; 2]);
+    loop {
+        buffer.clear();
+        let cells = earlier.saturating_add(used[0].saturating_mul(used[1]));
+        let tag = match xml.read_event_into(&mut buffer) {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => tag,
+            Ok(Event::Eof) | Err(_) => return Some(cells),
+            Ok(_) => continue,
+        };
+        match tag.name().as_ref() {
+            "table:table" => (earlier, place, used) = (cells, [0, 0], [0, 0]),
+            "table:table-row" => {
+                place = [place[0] + repeats(&tag, "table:number-rows-repeated"), 0]
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                place[1] += repeats(&tag, "table:number-columns-repeated");
+                if ["office:value-type", "office:value", "table:formula"]
+                    .iter()
+                    .any(|name| attribute(&tag, name).is_some())
+                {
+                    used = [place[0], used[1].max(place[1])];
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 fn too_large() -> String {

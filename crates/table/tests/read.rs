@@ -196,3 +196,63 @@ fn no_text_causes_a_panic() {
     let read = (0..50_000).filter(|_| copy(table(&scrap(&mut rng, 30))).is_ok()).count();
     assert!((5000..49_000).contains(&read), "{read} were read, so the texts test too little");
 }
+
+#[test]
+fn no_spelling_of_a_time_causes_a_panic() {
+    const PIECES: [&str; 20] = [
+        "2024",
+        "31",
+        "1",
+        "0",
+        "12",
+        "99999999999999999999",
+        "-",
+        "/",
+        ".",
+        ",",
+        ":",
+        ":",
+        " ",
+        "T",
+        "Z",
+        "+",
+        "PM",
+        "jan",
+        "é",
+        "5",
+    ];
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let mut is_read = || {
+        let cell: String =
+            (0..rng.random_range(3..12)).map(|_| *PIECES.choose(&mut rng).unwrap()).collect();
+        table(&format!("time,x\n\"{cell}\",1\n")).and_then(|table| table.times(0)).is_ok()
+    };
+    assert!((0..50_000).filter(|_| is_read()).count() > 200);
+}
+
+#[test]
+fn a_small_workbook_that_repeats_its_cells_without_end_is_refused() {
+    use std::io::Write;
+    let read = |rows: u32, columns: u32| {
+        let file = tempfile::Builder::new().suffix(".ods").tempfile().unwrap();
+        let content = format!(
+            "<office:document-content><office:body><office:spreadsheet><table:table table:name='s'>\
+             <table:table-row table:number-rows-repeated='{rows}'><table:table-cell table:number-columns-repeated='{columns}' \
+             office:value-type='float' office:value='1'/></table:table-row><table:table-row table:number-rows-repeated='1000000'>\
+             <table:table-cell table:number-columns-repeated='1024'/></table:table-row></table:table></office:spreadsheet>\
+             </office:body></office:document-content>"
+        );
+        let mut archive = zip::ZipWriter::new(file.as_file());
+        let kind = "application/vnd.oasis.opendocument.spreadsheet";
+        for (name, text) in
+            [("mimetype", kind), ("META-INF/manifest.xml", "<a/>"), ("content.xml", &content)]
+        {
+            archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap();
+        Table::read(file.path(), None).map(|table| table.rows())
+    };
+    assert_eq!(read(6, 16).unwrap(), 6);
+    assert!(read(6000, 16_000).unwrap_err().0.contains("10 million cells"));
+}

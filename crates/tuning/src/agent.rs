@@ -143,7 +143,7 @@ impl Environment for Repaired {
         {
             let values = run.definition().variables.iter().zip(run.history().design(row));
             // Off by part of a step, or every later design would lie on one grid.
-            let near = |(variable, value): (&Variable, &f64)| {
+            let near = |(variable, value): (&Variable, f64)| {
                 variable.to_unit(value + STEP * random.random_range(-0.5..0.5)).clamp(0.0, 1.0)
             };
             self.point = values.map(near).collect();

@@ -116,7 +116,7 @@ impl DamperModel {
     }
 
     /// A new one, at rest.
-    pub fn start(&self) -> Box<dyn Damper + '_> {
+    pub fn start(&self) -> Box<dyn Damper + Send + Sync + '_> {
         match self {
             Self::Valve(valve) => Box::new(valve.start()),
             Self::Twin(twin) => Box::new(twin.start()),

@@ -25,7 +25,7 @@ pub struct Episode<'a> {
     ride: &'a Ride,
     car: Simulation,
     course: Course,
-    damper: Box<dyn Damper + 'a>,
+    damper: Box<dyn Damper + Send + Sync + 'a>,
     driving: Driving,
     /// The least and the greatest action.
     pub actions: [f64; 2],
@@ -45,20 +45,21 @@ impl<'a> Episode<'a> {
     /// At rest, at the start of this seed's road.
     pub fn new(ride: &'a Ride, seed: u64) -> Result<Self, Error> {
         let refusal = |key, advice: String| ride.source.error(Invalid::new(key, advice));
-        let (damper, actions, ratio): (Box<dyn Damper>, _, _) = match (&ride.damper, ride.actuator)
-        {
-            (Some(fitted), _) => {
-                let commands = fitted.model.commands().ok_or_else(|| {
-                    refusal("damper.model", "this twin takes no command to act with".into())
-                })?;
-                (fitted.model.start(), commands, fitted.motion_ratio)
-            }
-            (None, actuator) => {
-                // An unlimited actuator gets enough to lift the car.
-                let most = actuator.delivers(f64::INFINITY, f64::MAX).min(ride.car.static_load());
-                (Box::new(Commanded(actuator)), [-most, most], 1.0)
-            }
-        };
+        let (damper, actions, ratio): (Box<dyn Damper + Send + Sync>, _, _) =
+            match (&ride.damper, ride.actuator) {
+                (Some(fitted), _) => {
+                    let commands = fitted.model.commands().ok_or_else(|| {
+                        refusal("damper.model", "this twin takes no command to act with".into())
+                    })?;
+                    (fitted.model.start(), commands, fitted.motion_ratio)
+                }
+                (None, actuator) => {
+                    // An unlimited actuator gets enough to lift the car.
+                    let most =
+                        actuator.delivers(f64::INFINITY, f64::MAX).min(ride.car.static_load());
+                    (Box::new(Commanded(actuator)), [-most, most], 1.0)
+                }
+            };
         let (car, course) = (ride.simulation(Feedback::default()), ride.drive.course(seed));
         let driving = Driving::new(&car, &course, damper.period(), ratio)
             .map_err(|cause| refusal("car", cause.to_string()))?;

@@ -116,7 +116,7 @@ impl Tuner {
             Some((progress.evaluations as f64, progress.lowest_mean_objective?.exp()))
         });
         Ok(Tuned {
-            weights: self.weights(run.history().design(row)),
+            weights: self.weights(&run.history().design(row)),
             is_feasible: merits[row].is_feasible(),
             evaluations: run.progress().evaluations,
             improvements: improvements.collect(),

@@ -109,7 +109,7 @@ impl Environment for Printed<'_> {
             ratios.map(|(variable, weight)| variable.to_unit((weight / self.weights[4]).log10()));
         let exact = run.evaluate(&[point.collect()])?.pop().and_then(Result::ok);
         let valid = exact.filter(|_| is_positive).and_then(|exact| {
-            let weights = self.tuner.weights(run.history().design(exact.row));
+            let weights = self.tuner.weights(&run.history().design(exact.row));
             Some((self.tuner.closed_loop(weights).ok()?, exact))
         });
         let Some((closed, exact)) = valid else { return Ok((self.observation(), -100.0)) };

@@ -189,7 +189,10 @@ impl<'a> Runs<'a> {
     }
 
     pub fn predicted(&self, model: &Model, part: Part) -> Vec<Vec<f64>> {
-        self.masked(part, |log| self.runs[log].sampled.at_rows(&model.run(&self.runs[log].sampled)))
+        self.masked(part, |log| {
+            let run = &self.runs[log];
+            run.sampled.at_rows(&model.run(&run.sampled, |sample| run.part(sample) == part))
+        })
     }
 
     /// Against the rows as they were logged.

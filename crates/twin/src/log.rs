@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use input::Error;
 use serde::{Deserialize, Serialize};
-use table::{Column, Content, Quantity, Table, Unit};
+use table::{Column, Content, Pieces, Quantity, Table, Unit};
 
 use crate::clock::Timeline;
 use crate::median;
@@ -83,10 +83,12 @@ impl Clock {
         }
     }
 
-    /// Each row's time in s.
-    pub fn times(&self, table: &Table) -> Result<Vec<f64>, Error> {
+    /// The time in s of each of a piece's rows. `skipped` rows of the log are not in it.
+    fn times(&self, table: &Table, skipped: usize) -> Result<Vec<f64>, Error> {
         match self {
-            Self::Rate(rate) => Ok((0..table.rows()).map(|row| row as f64 / rate).collect()),
+            Self::Rate(rate) => {
+                Ok((skipped..skipped + table.rows()).map(|row| row as f64 / rate).collect())
+            }
             Self::Column(name) => {
                 let index = table.find(name)?;
                 let (column, mut times) = (&table.columns()[index], table.times(index)?);
@@ -107,16 +109,15 @@ impl Log {
     /// Reads the columns. `setting` gives the value of an input that is constant in this run and
     /// is not to be read from the table.
     pub fn new(
-        table: &Table,
+        pieces: &Pieces,
         columns: &Columns,
         with_output: bool,
         setting: impl Fn(&str) -> Option<f64>,
     ) -> Result<Self, Error> {
-        let (rows, width) = (table.rows(), columns.inputs.len());
-        if rows == 0 {
+        let (table, width) = (pieces.head(), columns.inputs.len());
+        if table.rows() == 0 {
             return Err(Error::in_file(table.path(), "has no rows under its header"));
         }
-        let mut times = columns.clock.times(table)?;
         let constants: Vec<_> = columns.inputs.iter().map(|name| setting(name)).collect();
         let logged = columns.inputs.iter().zip(&constants).filter(|(_, value)| value.is_none());
         let names = logged.map(|(name, _)| name).chain(with_output.then_some(&columns.output));
@@ -126,30 +127,38 @@ impl Log {
             let advice = "is named twice; a twin that is given its output learns nothing";
             return Err(Error::in_file(table.path(), format!("`{name}` {advice}")));
         }
-        let numbers = table.numbers(&found)?;
-        for (place, &column) in found.iter().enumerate() {
-            let values = || numbers.iter().skip(place).step_by(found.len()).copied();
+        let (mut times, mut inputs, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
+        pieces.for_each(|piece, rows| {
+            times.extend(&columns.clock.times(piece, times.len() - rows.start)?[rows.clone()]);
+            let numbers = piece.numbers(&found)?;
+            for (place, &column) in found.iter().enumerate() {
+                let values = || numbers.iter().skip(place).step_by(found.len()).copied();
+                if let Some(row) = first_fault_mark(values, piece.rows()) {
+                    return Err(piece.error(
+                        row,
+                        column,
+                        "is too large to be a measurement; leave the cell empty",
+                    ));
+                }
+            }
+            let mut values = numbers.into_iter().skip(rows.start * found.len());
+            for _ in rows {
+                inputs.extend(constants.iter().filter_map(|value| value.or_else(|| values.next())));
+                outputs.extend(with_output.then(|| values.next()).flatten());
+            }
+            Ok(())
+        })?;
+        let empty =
+            |name: &str| Err(Error::in_file(table.path(), format!("`{name}` has no values")));
+        for (input, name) in columns.inputs.iter().enumerate() {
+            let values = || inputs.iter().skip(input).step_by(width).copied();
             if values().all(f64::is_nan) {
-                let name = &table.columns()[column].name;
-                return Err(Error::in_file(table.path(), format!("`{name}` has no values")));
+                return empty(name);
             }
-            if let Some(row) = first_fault_mark(values, rows) {
-                return Err(table.error(
-                    row,
-                    column,
-                    "is too large to be a measurement; leave the cell empty",
-                ));
-            }
-            if place + usize::from(with_output) < found.len() {
-                drop_long_gaps(values(), &mut times);
-            }
+            drop_long_gaps(values(), &mut times);
         }
-
-        let (mut inputs, mut outputs) = (Vec::with_capacity(rows * width), Vec::new());
-        let mut values = numbers.into_iter();
-        for _ in 0..rows {
-            inputs.extend(constants.iter().filter_map(|value| value.or_else(|| values.next())));
-            outputs.extend(with_output.then(|| values.next()).flatten());
+        if with_output && outputs.iter().all(|output| output.is_nan()) {
+            return empty(&columns.output);
         }
         let unit = |name: &String| table.columns()[table.find(name).ok()?].si_unit();
         let units = columns.inputs.iter().chain([&columns.output]).map(unit);

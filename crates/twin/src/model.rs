@@ -95,11 +95,11 @@ impl Twin {
         let (timeline, step) = (Timeline::new(&log.times), self.step);
         let (sampled, own_step) = (Sampled::new(log, &timeline, step)?, timeline.step);
         drop(timeline);
-        let values = sampled.at_rows(&self.model.run(&sampled));
+        let values = sampled.at_rows(&self.model.run(&sampled, |_| true));
         Ok(Prediction {
             values,
             outside: self.trust.outside(&sampled, step),
-            places: sampled.warm_places(),
+            places: sampled.warm_places().collect(),
             step,
             own_step,
         })
@@ -139,8 +139,8 @@ impl Model {
         Running { model: self, recall, features, scratch, last_output }
     }
 
-    /// The output at each sample, from the inputs alone.
-    pub(crate) fn run(&self, sampled: &Sampled) -> Vec<f64> {
+    /// The output at each sample, from the inputs alone. One that is not `wanted` may be left at zero.
+    pub(crate) fn run(&self, sampled: &Sampled, wanted: impl Fn(usize) -> bool) -> Vec<f64> {
         let mut outputs = vec![0.0; sampled.outputs.len()];
         for stretch in &sampled.stretches {
             let (mut running, width) = (self.start(), sampled.width);
@@ -151,10 +151,15 @@ impl Model {
                 continue;
             }
             // With no feedback, many rows can go through the networks at once.
-            for (inputs, outputs) in inputs.chunks(BLOCK * width).zip(outputs.chunks_mut(BLOCK)) {
+            let blocks = inputs.chunks(BLOCK * width).zip(outputs.chunks_mut(BLOCK));
+            for (first, (inputs, outputs)) in stretch.clone().step_by(BLOCK).zip(blocks) {
                 let Running { recall, features, .. } = &mut running;
                 features.clear();
                 inputs.chunks(width).for_each(|row| recall.advance(row, 0.0, features));
+                // A row between two samples needs both.
+                if !(first.saturating_sub(1)..stretch.end.min(first + BLOCK + 1)).any(&wanted) {
+                    continue;
+                }
                 let batches = features.par_chunks(BATCH * recall.width());
                 batches
                     .zip(outputs.par_chunks_mut(BATCH))

@@ -104,7 +104,7 @@ impl Sampled {
     }
 
     /// The rows' places, with NaN for those in the warm-up of their stretch.
-    pub fn warm_places(&self) -> Vec<f64> {
+    pub fn warm_places(&self) -> impl Iterator<Item = f64> {
         let warm = |&place: &f64| {
             let stretch = self.stretches.partition_point(|stretch| (stretch.end as f64) <= place);
             if place.round() >= (self.stretches[stretch].start + WARM_UP) as f64 {
@@ -113,7 +113,7 @@ impl Sampled {
                 f64::NAN
             }
         };
-        self.places.iter().map(warm).collect()
+        self.places.iter().map(warm)
     }
 
     /// From a value for each sample to one for each row.

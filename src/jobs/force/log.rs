@@ -4,7 +4,7 @@ use std::path::Path;
 
 use damper::{ActiveDamper, Inverse, PERIOD, Sample};
 use input::Error;
-use table::{Csv, Table};
+use table::{Csv, Pieces};
 use twin::{Clock, Columns, Log};
 
 const COLUMNS: [&str; 7] = [
@@ -33,16 +33,19 @@ pub(super) fn write(log: &[Sample]) -> String {
 
 /// The log, interpolated to the control period.
 pub(super) fn read(path: &Path, damper: &ActiveDamper) -> Result<Vec<Sample>, Error> {
-    let table = Table::read(path, None)?;
+    let pieces = Pieces::read(path, None)?;
     let inputs = COLUMNS[1..].iter().map(ToString::to_string).collect();
-    let columns = Columns { clock: Clock::of(&table)?, inputs, output: String::new() };
-    let log = Log::new(&table, &columns, false, |_| None)?;
+    let columns = Columns { clock: Clock::of(pieces.head())?, inputs, output: String::new() };
+    let log = Log::new(&pieces, &columns, false, |_| None)?;
     let [current, _, flow] = damper.limits().map(|[_, most]| 1.05 * most);
     for (input, greatest) in [1.0, 20.0, 1e6, current, current, flow].into_iter().enumerate() {
         if let Some(row) = log.input(input).position(|value| value.abs() > greatest) {
             let advice =
                 "is beyond the damper's range; check the column's unit, and the limits in --damper";
-            return Err(table.error(row, table.find(COLUMNS[input + 1])?, advice));
+            return Err(Error::in_file(
+                path,
+                format!("`{}` in row {} {advice}", COLUMNS[input + 1], row + 1),
+            ));
         }
     }
     let numbers = log.resampled(PERIOD, WIDEST_GAP)?;

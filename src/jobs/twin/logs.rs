@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use table::{Table, find_name};
+use table::{Pieces, find_name};
 use twin::{Clock, Columns, Log, Settings, SplitBy, Twin};
 
 use crate::Error;
@@ -78,8 +78,9 @@ impl Reading {
         twin: &Twin,
         path: &Path,
         with_output: bool,
-    ) -> Result<(Table, Log), Error> {
-        let table = Table::read(path, self.sheet.as_deref())?;
+    ) -> Result<(Pieces, Log), Error> {
+        let pieces = Pieces::read(path, self.sheet.as_deref())?;
+        let table = pieces.head();
         let (given, mut columns) = (self.settings(&[path.to_owned()], true)?, twin.columns.clone());
         columns.clock = self.clock()?.unwrap_or(columns.clock);
         let setting = |name: &str| {
@@ -93,9 +94,9 @@ impl Reading {
             );
             return Err(input::Error::in_file(path, advice).into());
         }
-        let log = Log::new(&table, &columns, with_output, setting)?;
+        let log = Log::new(&pieces, &columns, with_output, setting)?;
         same_units(&log, &twin.units, &columns)?;
-        Ok((table, log))
+        Ok((pieces, log))
     }
 }
 
@@ -141,18 +142,20 @@ impl Logs {
                 self.output
             )));
         }
-        let read = |path: &PathBuf| Table::read(path, self.reading.sheet.as_deref());
+        let read = |path: &PathBuf| Pieces::read(path, self.reading.sheet.as_deref());
         let first = read(paths.first().ok_or_else(|| Error::option("give a log"))?)?;
-        let logged = first.rejoined(&self.inputs).into_iter().filter(|name| !is_setting(name));
+        let logged =
+            first.head().rejoined(&self.inputs).into_iter().filter(|name| !is_setting(name));
         let columns = Columns {
-            clock: self.reading.clock()?.map_or_else(|| Clock::of(&first), Ok)?,
+            clock: self.reading.clock()?.map_or_else(|| Clock::of(first.head()), Ok)?,
             inputs: logged.chain(settings.names.clone()).collect(),
             output: self.output.clone(),
         };
         let mut logs: Vec<Log> = Vec::new();
         for table in std::iter::once(Ok(first)).chain(paths[1..].iter().map(read)) {
             let table = table?;
-            let log = Log::new(&table, &columns, true, |name| settings.value(table.path(), name))?;
+            let log =
+                Log::new(&table, &columns, true, |name| settings.value(table.head().path(), name))?;
             same_units(&log, &logs.first().unwrap_or(&log).units, &columns)?;
             if let Some(twin) = logs.iter().find(|other| other.outputs == log.outputs) {
                 let advice = format!(

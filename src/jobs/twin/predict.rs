@@ -40,12 +40,13 @@ pub struct Summary {
 /// Writes the log's rows with `predicted`, and with what is `outside_range`.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let twin = Twin::load(&options.model)?;
-    let (table, log) = options.reading.for_twin(&twin, &options.table, false)?;
+    let (pieces, log) = options.reading.for_twin(&twin, &options.table, false)?;
     let prediction = twin.predict(&log)?;
     let mut file = NewFile::create(common.out.as_deref(), "predict", "csv")?;
     let mut warnings = Vec::from_iter(twin.doubt());
     file.write(
-        header_with(table.columns(), &["predicted", "outside_range"], &mut warnings).as_str(),
+        header_with(pieces.head().columns(), &["predicted", "outside_range"], &mut warnings)
+            .as_str(),
     )?;
     let names = &twin.columns.inputs;
     let rates: Vec<_> = names.iter().map(|name| format!("rate of {name}")).collect();
@@ -54,9 +55,17 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         Outside::Settings => "combination of settings",
         Outside::Rate(input) => &rates[usize::from(input)],
     };
-    file.write_rows(table.rows(), |row, csv| {
-        table.copy_row(row, csv);
-        csv.number(prediction.values[row]).text(prediction.outside[row].map_or("", cause));
+    let mut written = 0;
+    pieces.for_each(|piece, rows| {
+        let (values, outside) = (
+            prediction.values.get(written..).unwrap_or_default(),
+            prediction.outside.get(written..).unwrap_or_default(),
+        );
+        written += rows.len();
+        file.write_rows(rows.len().min(values.len()), |row, csv| {
+            piece.copy_row(rows.start + row, csv);
+            csv.number(values[row]).text(outside[row].map_or("", cause));
+        })
     })?;
 
     let rows_outside_range = prediction.outside.iter().flatten().count();
@@ -81,7 +90,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
             "{untimed} rows have no time or lie in a long gap of an input, and have no prediction"
         )
     }));
-    Ok(Summary { out: file.finish()?, rows: table.rows(), rows_outside_range, warnings })
+    Ok(Summary { out: file.finish()?, rows: written, rows_outside_range, warnings })
 }
 
 impl crate::jobs::Summary for Summary {

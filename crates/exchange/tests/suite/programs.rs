@@ -1,4 +1,5 @@
 use jounce_exchange::Options;
+use rand::prelude::*;
 use suspension::{LoadCase, Output};
 
 use crate::*;
@@ -39,8 +40,7 @@ fn an_optimumkinematics_sheet_gives_its_wheel_and_attachments() {
     }
 }
 
-#[test]
-fn a_chrono_file_gives_its_spring_curve_and_bushings() {
+fn chrono() -> String {
     let at = CAR.map(|(_, [x, y, z])| format!("[{}, {}, {}]", -x / 1e3, y / 1e3, z / 1e3));
     let arm = |first: usize| {
         let [front, back, ball] = [0, 1, 2].map(|step| &at[first + step]);
@@ -48,7 +48,7 @@ fn a_chrono_file_gives_its_spring_curve_and_bushings() {
             r#""Location Chassis Front": {front}, "Location Chassis Back": {back}, "Location Upright": {ball}"#
         )
     };
-    let text = format!(
+    format!(
         r#"// A kart.
         {{ "Name": "http://a // b", "Template": "DoubleWishbone", "Camber Angle (deg)": -1,
         "Spindle": {{ "COM": {}, "Radius": 0.1 }}, /* the arms */
@@ -64,7 +64,12 @@ fn a_chrono_file_gives_its_spring_curve_and_bushings() {
         at[7],
         at[9],
         at[10]
-    );
+    )
+}
+
+#[test]
+fn a_chrono_file_gives_its_spring_curve_and_bushings() {
+    let text = chrono();
     let car = Car::of(&text);
     car.assert_points(&CAR);
     car.assert_near("wheel.camber_deg", &[-1.0]);
@@ -75,14 +80,18 @@ fn a_chrono_file_gives_its_spring_curve_and_bushings() {
     assert!(refusal(&text.replace("DoubleWishbone", "SolidAxle")).contains("`Template`"));
 }
 
-#[test]
-fn an_adams_subsystem_gives_its_points_and_alignment() {
+fn subsystem() -> String {
     let points = rows(&CAR, |name, [x, y, z]| format!(" '{name:20}' 'left/right' {x} {} {z}", -y));
     let blocks = format!(
         "[SUBSYSTEM_HEADER]\n MINOR_ROLE = 'rear'\n[HARDPOINT]\n{{hardpoint_name symmetry x y z}}\n{points} \
          'drive_shaft_inr' 'left/right' 0 -200 230\n[PARAMETER]\n 'toe_angle  ' 'left/right' 'real' 0.2\n"
     );
-    let car = Car::of(&adams("mm", "newton", &blocks));
+    adams("mm", "newton", &blocks)
+}
+
+#[test]
+fn an_adams_subsystem_gives_its_points_and_alignment() {
+    let car = Car::of(&subsystem());
     car.assert_points(&CAR);
     car.assert_near("wheel.toe_deg", &[0.2]);
     car.assert_says("axle = \"rear\"");
@@ -133,4 +142,51 @@ fn a_bushing_goes_where_it_is_told() {
     }
     options.bushings = vec!["lca_outer".into()];
     assert!(try_import("a.bus", &text, &options).unwrap_err().contains("no bushing fits here"));
+}
+
+#[test]
+fn damaged_files_are_imported_or_refused_without_a_panic() {
+    const SCRAPS: [&str; 16] = [
+        "",
+        "0",
+        "-",
+        "1e308",
+        "nan",
+        "1e-320",
+        "'",
+        "\"",
+        "[",
+        "]",
+        "{",
+        "\n",
+        "=",
+        "é",
+        "/*",
+        "[CURVE]\n",
+    ];
+    let spring = adams(
+        "mm",
+        "newton",
+        "[SPRING_DATA]\n FREE_LENGTH = 300\n[CURVE]\n0 0\n100 3000\n250 9000\n",
+    );
+    let bushing = adams(
+        "mm",
+        "newton",
+        "[FX_CURVE]\n-1 -5000\n1 5000\n[FY_CURVE]\n0 0\n1 30\n2 90\n[FZ_CURVE]\n0 0\n1 8\n",
+    );
+    let (mut rng, mut imported) = (rand_chacha::ChaCha8Rng::seed_from_u64(9), 0);
+    for file in [chrono(), subsystem(), spring, bushing].iter().cycle().take(1200) {
+        let mut words: Vec<_> = file.split_inclusive([' ', '\n', ',']).map(String::from).collect();
+        for _ in 0..rng.random_range(1..4) {
+            let other = words.choose(&mut rng).unwrap().clone();
+            let scrap =
+                if rng.random() { other } else { format!("{} ", SCRAPS.choose(&mut rng).unwrap()) };
+            *words.choose_mut(&mut rng).unwrap() = scrap;
+        }
+        imported += usize::from(try_import("car", words.concat(), &Options::default()).is_ok());
+    }
+    assert!(
+        (50..1100).contains(&imported),
+        "{imported} were imported, so the damage tests too little"
+    );
 }

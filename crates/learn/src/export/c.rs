@@ -98,14 +98,19 @@ impl Portable {
                 };
                 let entries: Vec<_> = node.operands.iter().map(entry).collect();
                 let call = |name: &str| format!("{name}({})", entries.join(", "));
+                // C's `fmax` and `fmin` would turn a NaN into a plausible number.
+                let either = |order: &str| {
+                    let (a, b) = (&entries[0], &entries[1]);
+                    format!("{a} {order} {b} || isnan({a}) ? {a} : {b}")
+                };
                 let value = match function {
                     Function::Abs => call("fabs"),
                     Function::Sqrt => call("sqrt"),
                     Function::Exp => call("exp"),
                     Function::Log => call("log"),
                     Function::Tanh => call("tanh"),
-                    Function::Max => call("fmax"),
-                    Function::Min => call("fmin"),
+                    Function::Max => either(">"),
+                    Function::Min => either("<"),
                     Function::Add => entries.join(" + "),
                     Function::Sub => entries.join(" - "),
                     Function::Mul => entries.join(" * "),

@@ -73,6 +73,9 @@ fn levels_above(floor: i32, tree: &Tree, rows: Rows, chosen: &[usize]) -> Vec<i3
     levels
 }
 
+/// The most objectives that can be ranked.
+pub const MOST_OBJECTIVES: usize = i16::MAX as usize;
+
 /// Flat objectives, seen as rows.
 #[derive(Clone, Copy)]
 struct Rows<'a> {
@@ -82,7 +85,7 @@ struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     fn new(values: &'a [f64], m: usize) -> Self {
-        assert!((1..=i16::MAX as usize).contains(&m), "ranking takes 1 to 32,767 objectives");
+        assert!((1..=MOST_OBJECTIVES).contains(&m), "ranking takes 1 to 32,767 objectives");
         assert!(values.len().is_multiple_of(m), "the last row is incomplete");
         Self { values, m }
     }

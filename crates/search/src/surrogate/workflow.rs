@@ -138,12 +138,12 @@ pub(crate) fn most_promising(
     let different = designs.filter(|design| {
         seen.insert(design.iter().map(|value| value.to_bits()).collect::<Vec<_>>())
     });
-    let to_unit = |design: &[f64]| {
+    let to_unit = |design: Vec<f64>| {
         definition
             .variables
             .iter()
             .zip(design)
-            .map(|(variable, &value)| variable.to_unit(value))
+            .map(|(variable, value)| variable.to_unit(value))
             .collect()
     };
     different.take(count).map(to_unit).collect()

@@ -68,7 +68,7 @@ impl HighestYield {
             ));
         };
         let fixed = definition.variables[searched.variables.len()..].iter().map(|it| it.start);
-        let start: Vec<_> = run.history().design(row).iter().copied().chain(fixed).collect();
+        let start: Vec<_> = run.history().design(row).into_iter().chain(fixed).collect();
         let response = problem.simulate(std::slice::from_ref(&start))?.remove(0);
         run.spend_aside(1, "raising the yield", 0.0)?;
         let passed = checks_passed(definition, &response.map_err(|it| Stop::Broken(it.0))?);

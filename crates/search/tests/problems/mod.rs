@@ -61,10 +61,8 @@ impl TestProblem {
         let shortlist = outcome.findings.as_ref().map(|findings| findings.shortlist.as_slice());
         let history = run.history();
         let rows = choose(&self.definition, history, shortlist, count).into_iter();
-        rows.map(|chosen| {
-            [history.design(chosen.row), history.objectives(chosen.row)].map(Vec::from)
-        })
-        .collect()
+        rows.map(|chosen| [history.design(chosen.row), history.objectives(chosen.row).into()])
+            .collect()
     }
 }
 

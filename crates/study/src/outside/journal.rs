@@ -154,6 +154,13 @@ impl Journal {
     }
 }
 
+impl Drop for Journal {
+    /// Closing the file is not enough: workers that were forked meanwhile share its lock.
+    fn drop(&mut self) {
+        drop(self.file.unlock());
+    }
+}
+
 /// The responses on every whole line, and those lines' length in bytes.
 fn read_lines(
     path: &Path,
@@ -186,7 +193,9 @@ fn read_lines(
                 format!("line {number} is damaged; delete it to simulate that design again"),
             ));
         };
-        if line.given_up_after.is_some_and(|then| patience.exceeds(then)) {
+        // A function may have been mended since, which nothing here can see.
+        let may_be_mended = line.folder.is_empty() && matches!(line.outcome, Outcome::Failure(_));
+        if may_be_mended || line.given_up_after.is_some_and(|then| patience.exceeds(then)) {
             continue;
         }
         let response = match line.outcome {

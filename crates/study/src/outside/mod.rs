@@ -178,14 +178,13 @@ impl Simulator {
             };
             done += 1;
             if delegate.is_model() {
-                let (response, is_final) = match serde_json::from_str(&answer).map_err(garbled)? {
-                    Value::Object(json) => (read_response(study, Results::of(json)), true),
-                    other => (
-                        Err(other.as_str().unwrap_or("the function gave no dictionary").to_owned()),
-                        false,
-                    ),
+                let response = match serde_json::from_str(&answer).map_err(garbled)? {
+                    Value::Object(json) => read_response(study, Results::of(json)),
+                    other => {
+                        Err(other.as_str().unwrap_or("the function gave no dictionary").to_owned())
+                    }
                 };
-                self.store(study, design, String::new(), response.map_err(Failure), is_final)?;
+                self.store(study, design, String::new(), response.map_err(Failure), true)?;
                 continue;
             }
             let ((verdict, files), mut task): (Answer, _) = (

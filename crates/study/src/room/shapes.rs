@@ -82,8 +82,12 @@ pub(super) fn least_along(
     if at(0.5) - 0.5 * length >= so_far {
         return so_far;
     }
-    let samples: [f64; STRETCHES + 1] = std::array::from_fn(|index| at(index as f64 * step));
-    let mut least = samples.into_iter().fold(so_far, f64::min);
+    let (mut samples, mut least, mut next) = ([f64::INFINITY; STRETCHES + 1], so_far, 0);
+    while next <= STRETCHES {
+        samples[next] = at(next as f64 * step);
+        least = least.min(samples[next]);
+        next += (((samples[next] - least) / (step * length)) as usize).clamp(1, STRETCHES + 1);
+    }
     for (index, &sample) in samples.iter().enumerate() {
         let neighbors = [index.saturating_sub(1), STRETCHES.min(index + 1)];
         let is_dip = neighbors.iter().all(|&other| sample <= samples[other]);
@@ -93,6 +97,9 @@ pub(super) fn least_along(
             let mut inner = near + 0.382 * (far - near);
             let mut value = at(inner);
             for _ in 0..22 {
+                if value - (far - near).abs() * length >= least {
+                    break;
+                }
                 let probe = inner + 0.382 * (far - inner);
                 match at(probe) {
                     lower if lower < value => (near, inner, value) = (inner, probe, lower),

@@ -126,7 +126,7 @@ fn best(study: &Study, method: Method, budget: usize) -> Vec<(String, f64)> {
     method.search(&mut run, &study.settings, 1);
     excesses(
         study,
-        run.history().design(choose(study.definition(), run.history(), None, 10)[0].row),
+        &run.history().design(choose(study.definition(), run.history(), None, 10)[0].row),
     )
 }
 

@@ -1,0 +1,155 @@
+//! A long log, read a piece at a time so that its text is never held whole.
+//!
+//! Each piece is parsed below the file's first lines, which give it the same header, separator and
+//! first date as the others.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+
+use input::Error;
+
+use crate::{MOST_ROWS, Sheet, Table, is_workbook};
+
+/// In bytes: the first lines, and each later piece.
+const SIZES: [u64; 2] = [1 << 20, 48 << 20];
+
+/// A table of any length up to the limit on rows.
+#[derive(Debug)]
+pub struct Pieces {
+    head: Table,
+    /// The bytes of `head`, unless it is the whole table.
+    start: Option<Vec<u8>>,
+    size: u64,
+}
+
+/// Adds about `size` bytes, up to a line's end.
+fn read_lines(
+    from: &mut BufReader<File>,
+    size: u64,
+    bytes: &mut Vec<u8>,
+) -> std::io::Result<usize> {
+    Ok(from.take(size).read_to_end(bytes)? + from.take(SIZES[0]).read_until(b'\n', bytes)?)
+}
+
+fn line_ends(bytes: &[u8]) -> u32 {
+    memchr::memchr_iter(b'\n', bytes).count() as u32
+}
+
+impl Pieces {
+    /// As [`Table::read`].
+    pub fn read(path: &Path, sheet: Option<&str>) -> Result<Self, Error> {
+        Self::with_sizes(path, sheet, SIZES)
+    }
+
+    fn with_sizes(
+        path: &Path,
+        sheet: Option<&str>,
+        [first, size]: [u64; 2],
+    ) -> Result<Self, Error> {
+        let is_long = path.metadata().is_ok_and(|file| file.len() > size)
+            && sheet.is_none()
+            && !is_workbook(path);
+        let read_start = || {
+            let mut start = Vec::new();
+            read_lines(&mut BufReader::new(File::open(path).ok()?), first, &mut start).ok()?;
+            // UTF-16, and lines that end in CR alone, cannot be cut at a line feed.
+            (start.ends_with(b"\n") && !start.contains(&0)).then_some(start)
+        };
+        let start = is_long.then(read_start).flatten();
+        let head = match &start {
+            Some(start) => Table::new(Sheet::from_text(path, input::decode(start.clone()))?)?,
+            None => Table::read(path, sheet)?,
+        };
+        Ok(Self { head, start, size })
+    }
+
+    /// Its first rows, or all of them. Every piece has the same named columns.
+    pub fn head(&self) -> &Table {
+        &self.head
+    }
+
+    /// Visits each piece in turn, with the range of its rows that no earlier piece had.
+    pub fn for_each<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(&Table, Range<usize>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (path, known) = (self.head.path(), self.head.rows());
+        visit(&self.head, 0..known)?;
+        let Some(start) = &self.start else { return Ok(()) };
+        let unreadable = |cause| Error::in_file(path, format!("cannot be read: {cause}"));
+        let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
+        file.seek(SeekFrom::Start(start.len() as u64)).map_err(unreadable)?;
+        let (own_lines, mut lines_between, mut rows) = (line_ends(start), 0_u32, known);
+        loop {
+            let mut bytes = start.clone();
+            if read_lines(&mut file, self.size, &mut bytes).map_err(unreadable)? == 0 {
+                return Ok(());
+            }
+            let (lines, mut sheet) =
+                (line_ends(&bytes) - own_lines, Sheet::from_text(path, input::decode(bytes))?);
+            sheet
+                .rows
+                .iter_mut()
+                .filter(|row| row.line > own_lines)
+                .for_each(|row| row.line = row.line.saturating_add(lines_between));
+            let piece = Table::new(sheet)?;
+            (lines_between, rows) =
+                (lines_between.saturating_add(lines), rows + piece.rows().saturating_sub(known));
+            if rows > MOST_ROWS {
+                return Err(
+                    Error::in_file(path, format!("is over the limit of {MOST_ROWS} rows")).into()
+                );
+            }
+            if piece.columns().len() != self.head.columns().len() {
+                return Err(
+                    Error::in_file(path, "has values in a column with no name; name it").into()
+                );
+            }
+            visit(&piece, known.min(piece.rows())..piece.rows())?;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_give_the_whole_tables_rows_and_lines() {
+        let row = |row: u32| {
+            format!(
+                "1.2.2024 10:{:02}:{:02};{row},5\r\n{}",
+                row / 60,
+                row % 60,
+                if row % 50 == 7 { "\r\n" } else { "" }
+            )
+        };
+        let text =
+            "Rig 2\r\n\r\nWhen;Load\r\n".to_owned() + &(0..3000).map(row).collect::<String>();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read = |text: &str| {
+            std::fs::write(file.path(), text).unwrap();
+            let mut values = Vec::new();
+            Pieces::with_sizes(file.path(), None, [500, 7000])?.for_each(|piece, rows| {
+                assert!(piece.rows() < 400);
+                let (times, loads) = (piece.times(0)?, piece.numbers(&[1])?);
+                values.extend(rows.map(|row| [times[row], loads[row]]));
+                Ok::<_, Error>(())
+            })?;
+            Ok::<_, Error>(values)
+        };
+        assert!(
+            read(&text)
+                .unwrap()
+                .into_iter()
+                .eq((0..3000).map(|row| [36_000.0, 0.5].map(|first| first + f64::from(row))))
+        );
+        let faulty = text.replace("2222,5", "high");
+        assert_eq!(
+            read(&faulty).unwrap_err().0,
+            Table::read(file.path(), None).unwrap().numbers(&[1]).unwrap_err().0
+        );
+    }
+}
