@@ -109,7 +109,7 @@ impl Command {
                 shown(process::train::run(options, common, observer))
             }
             Self::Process(process::Command::Advise(options)) if options.is_stream() => {
-                shown(process::stream::to_file(options, common, std::io::stdin().lock()))
+                shown(process::stream::to_file(options, common, std::io::stdin().lock(), observer))
             }
             Self::Process(process::Command::Advise(options)) => {
                 shown(process::advise::run(options, common, observer))

@@ -1,7 +1,8 @@
 //! Inputs past their limits, wild numbers, a full disk, a kill, and damaged models.
 
 use std::fs;
-use std::process::{Command, Output};
+use std::io::Write;
+use std::process::{Child, Command, Output, Stdio};
 
 use crate::workshop::Workshop;
 
@@ -14,6 +15,15 @@ fn limited(workshop: &Workshop, limit: &str, arguments: &str) -> Output {
         .args(["-c", &script, env!("CARGO_BIN_EXE_jounce")])
         .output()
         .unwrap()
+}
+
+/// Until the job has begun to write in the folder `to`.
+fn wait_for_draft(workshop: &Workshop, job: &mut Child) {
+    let files = || fs::read_dir(workshop.0.path().join("to")).into_iter().flatten().flatten();
+    while !files().any(|file| file.metadata().is_ok_and(|file| file.len() > 1000)) {
+        assert_eq!(job.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
 }
 
 const MEMORY: &str = "-v 1000000";
@@ -144,19 +154,9 @@ fn a_kill_leaves_nothing_under_the_final_name() {
         .command("sample study.toml --count 10000000 --quiet --out to/sample.csv")
         .spawn()
         .unwrap();
-    let folder = workshop.0.path().join("to");
-    let is_begun = || {
-        fs::read_dir(&folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .any(|file| file.metadata().is_ok_and(|file| file.len() > 10_000))
-    };
-    while !is_begun() && job.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    wait_for_draft(&workshop, &mut job);
     job.kill().and_then(|()| job.wait()).unwrap();
-    assert!(is_begun() && !folder.join("sample.csv").exists());
+    assert!(!workshop.0.path().join("to/sample.csv").exists());
 }
 
 #[test]
@@ -181,4 +181,20 @@ fn a_damaged_or_newer_model_is_refused_by_name() {
         }
         fs::remove_file(workshop.0.path().join("m").join(file)).unwrap();
     }
+}
+
+#[test]
+fn ctrl_c_keeps_the_advice_of_a_stream() {
+    let workshop = Workshop::new();
+    let history = workshop.train_small_process();
+    let mut command = workshop.command("process advise model - --quiet --out to/advice.csv");
+    let mut job = command.stdin(Stdio::piped()).spawn().unwrap();
+    job.stdin.as_mut().unwrap().write_all(history.as_bytes()).unwrap();
+    wait_for_draft(&workshop, &mut job);
+    Command::new("sh")
+        .args(["-c", &format!("kill -INT {}; sleep 0.2", job.id())])
+        .status()
+        .unwrap();
+    assert!(job.wait().unwrap().success());
+    assert_eq!(workshop.column("to/advice.csv", "advice").len(), 100);
 }

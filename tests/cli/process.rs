@@ -179,7 +179,8 @@ fn joined_tables_with_gaps_a_class_and_dates_give_advice() {
     let (mut settings, mut results) =
         ("Batch;Day;Oven, °C;Flour\n".to_owned(), "verdict,batch,luck\n".to_owned());
     for batch in 0..400_u64 {
-        let (heat, flour) = (150 + batch * 37 % 100, ["rye", "Wheat", "wheat"][batch as usize % 3]);
+        let (heat, flour) =
+            (150 + batch * 37 % 100, ["rye", "Ｗheat.", "wheat"][batch as usize % 3]);
         let verdict = match heat + if flour == "rye" { 15 } else { 0 } {
             ..190 => "raw",
             190..220 => "good",

@@ -74,14 +74,7 @@ fn damper_logs() {
 #[test]
 fn production_histories() {
     let workshop = Workshop::new();
-    let row = |batch: u32| {
-        let [heat, damp] = [37, 53].map(|step| f64::from(batch * step % 101) / 8.0);
-        format!("{heat},{damp},{}\n", heat - 0.5 * damp)
-    };
-    let history = "heat,damp,gloss\n".to_owned() + &(0..100).map(row).collect::<String>();
-    workshop.write("history.csv", &history);
-    workshop.write("process.toml", "data = 'history.csv'\ncontrollable = ['heat']\nobserved = ['damp']\nobjectives.gloss = { target = 3, tolerance = 1 }");
-    workshop.summary("process train process.toml --out model");
+    let history = workshop.train_small_process();
     let heats = |out: &str| {
         workshop
             .read(out)

@@ -40,6 +40,19 @@ impl Workshop {
         message
     }
 
+    /// Leaves it in `model`, and returns its history of 100 rows.
+    pub fn train_small_process(&self) -> String {
+        let row = |batch: u32| {
+            let [heat, damp] = [37, 53].map(|step| f64::from(batch * step % 101) / 8.0);
+            format!("{heat},{damp},{}\n", heat - 0.5 * damp)
+        };
+        let history = "heat,damp,gloss\n".to_owned() + &(0..100).map(row).collect::<String>();
+        self.write("history.csv", &history);
+        self.write("process.toml", "data = 'history.csv'\ncontrollable = ['heat']\nobserved = ['damp']\nobjectives.gloss = { target = 3, tolerance = 1 }");
+        self.summary("process train process.toml --out model");
+        history
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }

@@ -163,7 +163,14 @@ fn quote(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> 
         return Error::in_file(path, message);
     };
     let number = before.matches('\n').count() + 1;
-    let line: String = text.lines().nth(number - 1).unwrap_or("").chars().take(WIDEST).collect();
+    let line: String = text
+        .lines()
+        .nth(number - 1)
+        .unwrap_or("")
+        .chars()
+        .take_while(|&letter| letter != '\r')
+        .take(WIDEST)
+        .collect();
     Error(format!("{}:{number}: {message}\n  {number} | {line}", path.display()))
 }
 

@@ -6,8 +6,14 @@ use input::Error;
 use learn::Scaling;
 use learn::export::{Graph, Value};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Joined;
+
+/// What the spellings of one label have in common.
+pub(crate) fn folded(label: &str) -> String {
+    label.trim_end_matches('.').nfkc().collect::<String>().to_lowercase()
+}
 
 /// Beyond this many deviations a value counts only by its logarithm, so that an outlier does little.
 const USUAL: f64 = 3.0;
@@ -48,7 +54,7 @@ pub(crate) struct Encoding {
 pub(crate) fn levels_of(labels: &[Option<String>]) -> Vec<String> {
     let mut counts = indexmap::IndexMap::new();
     for label in labels.iter().flatten() {
-        counts.entry(label.to_lowercase()).or_insert((label, 0)).1 += 1;
+        counts.entry(folded(label)).or_insert((label, 0)).1 += 1;
     }
     counts.sort_by(|_, a, _, b| b.1.cmp(&a.1));
     counts.into_values().map(|(label, _)| label.clone()).collect()
@@ -56,12 +62,9 @@ pub(crate) fn levels_of(labels: &[Option<String>]) -> Vec<String> {
 
 /// Each label's place among the levels, or NaN.
 pub(crate) fn numbered(labels: &[Option<String>], levels: &[String]) -> Vec<f64> {
-    let places: HashMap<_, _> = levels
-        .iter()
-        .enumerate()
-        .map(|(place, level)| (level.to_lowercase(), place as f64))
-        .collect();
-    let place = |label: &Option<String>| places.get(&label.as_ref()?.to_lowercase()).copied();
+    let places: HashMap<_, _> =
+        levels.iter().enumerate().map(|(place, level)| (folded(level), place as f64)).collect();
+    let place = |label: &Option<String>| places.get(&folded(label.as_ref()?)).copied();
     labels.iter().map(|label| place(label).unwrap_or(f64::NAN)).collect()
 }
 

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use input::{Error, did_you_mean};
 use table::{Content, Table};
 
+use crate::columns::folded;
+
 /// The rows of the first table, each with its row in the others if it has one.
 pub struct Joined {
     tables: Vec<Table>,
@@ -24,15 +26,14 @@ impl Joined {
             })?;
             let (column, mut rows) = (other.find(key)?, HashMap::new());
             for (row, label) in other.labels(column).into_iter().enumerate() {
-                if label.is_some_and(|label| rows.insert(label.to_lowercase(), row).is_some()) {
+                if label.is_some_and(|label| rows.insert(folded(&label), row).is_some()) {
                     let advice =
                         "stands in two rows; list the table in which the key repeats first";
                     return Err(other.error(row, column, advice));
                 }
             }
             let keys = tables[0].labels(tables[0].find(key)?).into_iter();
-            let partners: Vec<_> =
-                keys.map(|label| rows.get(&label?.to_lowercase()).copied()).collect();
+            let partners: Vec<_> = keys.map(|label| rows.get(&folded(&label?)).copied()).collect();
             if partners.iter().all(Option::is_none) {
                 return Err(Error::in_file(
                     other.path(),

@@ -8,6 +8,7 @@ use learn::Scaling;
 use learn::export::Value;
 use serde::{Deserialize, Serialize};
 
+use crate::columns::folded;
 use crate::file::{Goal, ObjectiveTable};
 use crate::quantile;
 
@@ -85,7 +86,7 @@ impl Objective {
                 let wanted = class.text();
                 let number = wanted.parse::<f64>().map(|number| number.to_string());
                 let is_it = |level: &String| {
-                    level.to_lowercase() == wanted.to_lowercase() || Ok(level) == number.as_ref()
+                    folded(level) == folded(&wanted) || Ok(level) == number.as_ref()
                 };
                 let unknown = || {
                     refusal(format!(

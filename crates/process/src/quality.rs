@@ -107,13 +107,12 @@ impl Quality {
         for (slopes, row) in
             forecast.slopes.chunks_mut((aims * settings).max(1)).zip(rows.chunks(inputs.all.len()))
         {
-            for (setting, &value) in row[..settings].iter().enumerate() {
-                let factor = self.encoding.slope(setting, value) * inputs.all[setting].span();
-                slopes
-                    .iter_mut()
-                    .skip(setting)
-                    .step_by(settings)
-                    .for_each(|slope| *slope *= factor);
+            let factor = |(setting, &value): (usize, &f64)| {
+                self.encoding.slope(setting, value) * inputs.all[setting].span()
+            };
+            let factors: Vec<_> = row[..settings].iter().enumerate().map(factor).collect();
+            for slopes in slopes.chunks_mut(settings) {
+                slopes.iter_mut().zip(&factors).for_each(|(slope, factor)| *slope *= factor);
             }
         }
         forecast

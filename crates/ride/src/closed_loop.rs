@@ -183,7 +183,7 @@ fn integral(function: impl Fn(f64) -> f64, from: f64, to: f64) -> f64 {
         let (left, right) = (function(from.midpoint(center)), function(center.midpoint(to)));
         let coarse = width * (first + 4.0 * middle + last) / 6.0;
         let fine = width * (first + 4.0 * left + 2.0 * middle + 4.0 * right + last) / 12.0;
-        if depth > 0 && (fine - coarse).abs() > 1e-8 * fine {
+        if depth > 0 && (fine - coarse).abs() > 1e-6 * fine {
             refine(function, [from, center], [first, left, middle], depth - 1)
                 + refine(function, [center, to], [middle, right, last], depth - 1)
         } else {

@@ -38,10 +38,10 @@ impl Polynomial {
 
     /// Its value at `s = jω`.
     pub fn at(&self, omega: f64) -> Complex<f64> {
-        self.terms()
-            .iter()
-            .rev()
-            .fold(Complex::default(), |sum, &term| sum * Complex::new(0.0, omega) + term)
+        let terms = self.terms().iter().rev();
+        terms.fold(Complex::default(), |sum: Complex<f64>, &term| {
+            Complex::new(term - sum.im * omega, sum.re * omega)
+        })
     }
 
     /// The real part of `self(jω) · conj(other(jω))`, as a polynomial in ω².

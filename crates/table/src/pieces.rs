@@ -24,13 +24,24 @@ pub struct Pieces {
     size: u64,
 }
 
-/// Adds about `size` bytes, up to a line's end.
+/// Adds about `size` bytes, up to a row's end.
 fn read_lines(
     from: &mut BufReader<File>,
     size: u64,
     bytes: &mut Vec<u8>,
 ) -> std::io::Result<usize> {
-    Ok(from.take(size).read_to_end(bytes)? + from.take(SIZES[0]).read_until(b'\n', bytes)?)
+    let (start, quotes) = (bytes.len(), |bytes: &[u8]| memchr::memchr_iter(b'"', bytes).count());
+    from.take(size).read_to_end(bytes)?;
+    let (mut rest, mut seen) = (from.take(SIZES[0]), quotes(&bytes[start..]));
+    // A quoted cell may hold line ends. A stray quote never closes, and is given up on.
+    for _ in 0..1000 {
+        let line = rest.read_until(b'\n', bytes)?;
+        seen += quotes(&bytes[bytes.len() - line..]);
+        if seen.is_multiple_of(2) || line == 0 {
+            break;
+        }
+    }
+    Ok(bytes.len() - start)
 }
 
 fn line_ends(bytes: &[u8]) -> u32 {
@@ -146,6 +157,13 @@ mod tests {
                 .into_iter()
                 .eq((0..3000).map(|row| [36_000.0, 0.5].map(|first| first + f64::from(row))))
         );
+        let noted = text.replace(",5\r", ",5;\"two\nlines\"\r").replace("Load", "Load;Note");
+        std::fs::write(file.path(), noted).unwrap();
+        let is_whole = |piece: &Table, mut rows: Range<usize>| {
+            assert!(rows.all(|row| piece.text(row, 2) == "two\nlines"));
+            Ok::<_, Error>(())
+        };
+        Pieces::with_sizes(file.path(), None, [500, 7000]).unwrap().for_each(is_whole).unwrap();
         let faulty = text.replace("2222,5", "high");
         assert_eq!(
             read(&faulty).unwrap_err().0,

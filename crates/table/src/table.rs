@@ -37,7 +37,10 @@ impl Table {
         }
         if sheets.len() > 1 {
             let names: Vec<_> = sheets.iter().filter_map(Sheet::name).collect();
-            let message = format!("has several sheets; name the `sheet`: {}", names.join(", "));
+            let message = format!(
+                "has several sheets; name the `sheet`, or save one alone: {}",
+                names.join(", ")
+            );
             return Err(Error::in_file(path, message));
         }
         Self::new(sheets.pop().ok_or_else(|| Error::in_file(path, "is empty"))?)

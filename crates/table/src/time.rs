@@ -27,9 +27,11 @@ const DAY: f64 = 86_400.0;
 /// What a cell says of a moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Stamp {
-    /// The day's number if the day comes before the month, and if it comes after. Where the cell
-    /// leaves no doubt they are equal. A time of day has neither.
-    days: [Option<i32>; 2],
+    /// The day's number if the day, the month or a two-digit year comes first. Where the cell leaves
+    /// no doubt they are equal. A time of day has none.
+    days: [Option<i32>; 3],
+    /// Whether it has minutes and seconds alone, and so starts again each hour.
+    lacks_hours: bool,
     /// Since that day's midnight, in UTC if the cell has a zone. NaN for an empty cell.
     seconds: f64,
 }
@@ -38,44 +40,81 @@ impl Table {
     /// A column of numbers, dates or times of day as numbers that are in the same order. Numbers
     /// are kept. The others are seconds from the first row's midnight. A missing one is NaN.
     pub fn times(&self, column: usize) -> Result<Vec<f64>, Error> {
-        if matches!(self.columns()[column].content, Content::Numbers | Content::Mixed) {
-            return self.numbers(&[column]);
-        }
-        let read = |row| Stamp::of(&self.text(row, column));
-        let stamps: Vec<_> = (0..self.rows()).into_par_iter().map(read).collect();
+        let stamps: Vec<_> =
+            if matches!(self.columns()[column].content, Content::Numbers | Content::Mixed) {
+                let numbers = self.numbers(&[column])?;
+                match unpacked(&numbers) {
+                    Some(stamps) => stamps,
+                    None => return Ok(numbers),
+                }
+            } else {
+                (0..self.rows())
+                    .into_par_iter()
+                    .map(|row| Stamp::of(&self.text(row, column)))
+                    .collect()
+            };
         if let Some(row) = stamps.iter().position(Option::is_none) {
             let advice = "is no date or time; write it as 2024-01-31 12:00:00.5, or in seconds";
             return Err(self.error(row, column, advice));
         }
         let stamps = || stamps.iter().flatten();
-        let fits = |order: usize| {
-            stamps().all(|stamp| stamp.days[order].is_some() || stamp.days == [None; 2])
-        };
-        let in_doubt = || stamps().position(|stamp| stamp.days[0] != stamp.days[1]);
-        let span = |order: usize| {
-            let days = || stamps().filter_map(|stamp| stamp.days[order]);
-            days().max().unwrap_or(0) - days().min().unwrap_or(0)
-        };
-        // A log that runs past midnight is a day longer, not a month.
-        let order = (0..2).find(|&order| {
-            fits(order) && (!fits(1 - order) || span(order) <= 1 || in_doubt().is_none())
-        });
-        let Some(order) = order else {
-            let advice = "may have the day or the month first; write the dates as 2024-01-31";
-            return Err(self.error(in_doubt().unwrap_or(0), column, advice));
+        let Some(order) =
+            order_of(stamps().map(|stamp| stamp.days).filter(|days| *days != [None; 3]))
+        else {
+            let row = stamps().position(|stamp| stamp.days != [stamp.days[0]; 3]);
+            let advice =
+                "may have the year, the day or the month first; write the dates as 2024-01-31";
+            return Err(self.error(row.unwrap_or(0), column, advice));
         };
         let first = stamps().find_map(|stamp| stamp.days[order]).unwrap_or(0);
-        let (mut midnights, mut before) = (0.0, f64::NAN);
+        let (mut passed, mut before) = (0.0, f64::NAN);
         let times = stamps().map(|stamp| match stamp.days[order] {
             Some(day) => f64::from(day - first) * DAY + stamp.seconds,
             None => {
-                midnights += f64::from(before - stamp.seconds > 0.75 * DAY);
+                let period = if stamp.lacks_hours { 3600.0 } else { DAY };
+                passed += period * f64::from(before - stamp.seconds > 0.75 * period);
                 before = if stamp.seconds.is_nan() { before } else { stamp.seconds };
-                midnights * DAY + stamp.seconds
+                passed + stamp.seconds
             }
         });
         Ok(times.collect())
     }
+}
+
+/// Which of each stamp's `days` a column means, if that is clear.
+fn order_of(dates: impl Iterator<Item = [Option<i32>; 3]> + Clone) -> Option<usize> {
+    let fits = |order: usize| dates.clone().all(|days| days[order].is_some());
+    let days = |order: usize| dates.clone().filter_map(move |days| days[order]);
+    let span = |order| days(order).max().unwrap_or(0) - days(order).min().unwrap_or(0);
+    let is_sorted = |order| days(order).is_sorted() || days(order).map(|day| -day).is_sorted();
+    // A log that runs past midnight is a day longer, not a month.
+    let usual = (0..2).find(|&order| {
+        fits(order) && (!fits(1 - order) || span(order) <= 1 || days(0).eq(days(1)))
+    });
+    // A day that is taken for the year scatters a few months over decades.
+    let is_scattered = |order| !fits(order) || span(order) > 4 * span(2);
+    if !(fits(2) && is_scattered(0) && is_scattered(1)) {
+        return usual;
+    }
+    match usual.filter(|&order| is_sorted(order) && span(2) > 1) {
+        None => (is_sorted(2) || !fits(0) && !fits(1)).then_some(2),
+        sorted => sorted,
+    }
+}
+
+/// Numbers such as 31012024 as dates. With the year first, they are in order as they are.
+fn unpacked(numbers: &[f64]) -> Option<Vec<Option<Stamp>>> {
+    let stamp = |&number: &f64| {
+        let packed = number as u32;
+        if number.is_nan() {
+            return Some(Stamp::of(""));
+        }
+        let text =
+            || format!("{}/{}/{}", packed / 1_000_000, packed / 10_000 % 100, packed % 10_000);
+        let has_year = f64::from(packed) == number && (1970..2100).contains(&(packed % 10_000));
+        has_year.then(|| Stamp::of(&text())).filter(Option::is_some)
+    };
+    numbers.iter().map(stamp).collect()
 }
 
 impl Stamp {
@@ -84,12 +123,18 @@ impl Stamp {
             return Some(Self { seconds: f64::NAN, ..Self::default() });
         }
         let Some(colon) = text.find(':') else {
-            return Some(Self { days: days(text)?, seconds: 0.0 });
+            return Some(Self { days: days(text)?, ..Self::default() });
         };
         let date = text[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
         let seconds = seconds(&text[date.len()..])?;
         let date = date.trim_end_matches(['T', 't', ' ', ',', '_', '-']);
-        Some(Self { days: if date.is_empty() { [None; 2] } else { days(date)? }, seconds })
+        let lacks_hours = !text[colon + 1..].contains(':')
+            && text[colon..].get(3..4).is_some_and(|mark| ".,".contains(mark));
+        Some(Self {
+            days: if date.is_empty() { [None; 3] } else { days(date)? },
+            lacks_hours,
+            seconds,
+        })
     }
 }
 
@@ -124,18 +169,22 @@ fn seconds(text: &str) -> Option<f64> {
     }
 }
 
-/// `2024-01-31`, `31.1.24`, `1/31/2024`, `31 Jan 2024`, `Jan 31, 2024`, `2024-01` or `jan.24`.
-fn days(text: &str) -> Option<[Option<i32>; 2]> {
+/// `2024-01-31`, `31.1.24`, `1/31/2024`, `31 Jan 2024`, `Jan 31st, 2024`, `31Jan2024`, `2024-01` or `jan.24`.
+fn days(text: &str) -> Option<[Option<i32>; 3]> {
     let (mut numbers, mut count, mut month) = ([0_u32; 3], 0, None);
     for field in text.split(|letter: char| !letter.is_alphanumeric()).filter(|f| !f.is_empty()) {
-        if let Ok(number) = field.parse() {
-            *numbers.get_mut(count)? = number;
+        let word = field.trim_matches(|letter: char| letter.is_ascii_digit()).to_lowercase();
+        let is_named = |names: &&str| names.split(' ').any(|name| word.starts_with(name));
+        let named = if word.is_empty() { None } else { MONTHS.iter().position(is_named) };
+        month = named.map(|index| index as u32 + 1).or(month);
+        // Any other word is taken for the day of the week, unless it has digits.
+        for digits in
+            field.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty())
+        {
+            let is_known =
+                named.is_some() || ["", "st", "nd", "rd", "th", "er"].contains(&word.as_str());
+            *numbers.get_mut(count)? = digits.parse().ok().filter(|_| is_known)?;
             count += 1;
-        } else {
-            // Any other word is taken for the day of the week.
-            let word = field.to_lowercase();
-            let is_named = |names: &&str| names.split(' ').any(|name| word.starts_with(name));
-            month = MONTHS.iter().position(is_named).map(|index| index as u32 + 1).or(month);
         }
     }
     let date = |year: u32, month, day| {
@@ -144,18 +193,22 @@ fn days(text: &str) -> Option<[Option<i32>; 2]> {
         Some(NaiveDate::from_ymd_opt(year.try_into().ok()?, month, day)?.num_days_from_ce())
     };
     let days = match (&numbers[..count], month) {
-        (&[year @ (100..), month, day], None) => [date(year, month, day); 2],
-        (&[day, month, year], None) if text.contains('.') => [date(year, month, day); 2],
-        (&[first, second, year], None) => [date(year, second, first), date(year, first, second)],
-        (&[year @ (1000..), month] | &[month, year @ (1000..)], None) => [date(year, month, 1); 2],
-        (&[year @ (100..), day] | &[day, year], Some(month)) => [date(year, month, day); 2],
-        (&[year], Some(month)) => [date(year, month, 1); 2],
+        (&[year @ (100..), month, day], None) => [date(year, month, day); 3],
+        (&[first, second, last], None) => {
+            let day_first = date(last, second, first);
+            let month_first =
+                if text.contains('.') { day_first } else { date(last, first, second) };
+            [day_first, month_first, date(first, second, last).filter(|_| last < 100)]
+        }
+        (&[year @ (1000..), month] | &[month, year @ (1000..)], None) => [date(year, month, 1); 3],
+        (&[year @ (100..), day] | &[day, year], Some(month)) => [date(year, month, day); 3],
+        (&[year], Some(month)) => [date(year, month, 1); 3],
         (&[packed @ (10_000_000..)], None) => {
-            [date(packed / 10_000, packed / 100 % 100, packed % 100); 2]
+            [date(packed / 10_000, packed / 100 % 100, packed % 100); 3]
         }
         _ => return None,
     };
-    (days != [None; 2]).then_some(days)
+    (days != [None; 3]).then_some(days)
 }
 
 #[cfg(test)]
@@ -181,6 +234,20 @@ mod tests {
         ] {
             assert_eq!(times(&pair).unwrap(), [86_385.25, 86_415.25], "{pair:?}");
         }
+    }
+
+    #[test]
+    fn a_short_year_may_come_first_and_a_day_may_be_an_ordinal() {
+        for dates in [
+            ["24-01-13", "24-01-30", "24-02-02"],
+            ["13-01-24", "30-01-24", "02-02-24"],
+            ["13012024", "30012024", "02022024"],
+            ["January 13th, 2024", "30Jan2024", "2nd Feb 2024"],
+        ] {
+            assert_eq!(times(&dates).unwrap(), [0.0, 17.0 * DAY, 20.0 * DAY], "{dates:?}");
+        }
+        assert!(times(&["24-01-13", "24-02-02", "24-01-30"]).unwrap_err().0.contains("the year"));
+        assert_eq!(times(&["59:59.5", "00:00.5"]).unwrap(), [3599.5, 3600.5]);
     }
 
     #[test]

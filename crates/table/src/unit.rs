@@ -7,7 +7,8 @@ use crate::number::Reading;
 
 const SYMBOLS: &str = "m mm cm km um µm μm in inch ft s sec ms us µs min h hr Hz kHz rpm kg g mg t \
     lb lbs lbf kip N kN daN Nm Nmm kNm Ns deg degree degrees rad mrad ° °C °F C degC K Pa kPa MPa \
-    bar psi V mV A mA W kW J kJ kWh l L ml mph kph dB % ‰ $ € £ ¥ USD EUR pcs";
+    bar psi V mV A mA W kW J kJ kWh l L ml mph kph dB % ‰ $ € £ ¥ USD EUR pcs \
+    seconds meters metres millimeters millimetres inches feet newton Newton newtons";
 
 /// Whether a text is in brackets or is made of unit symbols, as `[mm]` and `N·s/m` are.
 pub(crate) fn is_unit(text: &str) -> bool {
@@ -67,12 +68,21 @@ const UNITS: [(Quantity, &[(&str, f64)]); 6] = [
             ("min", 60.0),
         ],
     ),
-    (Quantity::Length, &[("m", 1.0), ("cm", 1e-2), ("mm", 1e-3), ("in inch", 0.0254)]),
+    (
+        Quantity::Length,
+        &[
+            ("m meters metres", 1.0),
+            ("cm", 1e-2),
+            ("mm millimeters millimetres", 1e-3),
+            ("in inch inches", 0.0254),
+            ("ft feet", 0.3048),
+        ],
+    ),
     (Quantity::Velocity, &[("m/s mps", 1.0), ("cm/s", 1e-2), ("mm/s", 1e-3), ("in/s ips", 0.0254)]),
     (
         Quantity::Force,
         &[
-            ("n", 1.0),
+            ("n newton newtons", 1.0),
             ("dan", 10.0),
             ("kn", 1e3),
             ("kgf", 9.806_65),
@@ -102,7 +112,12 @@ impl Column {
         if let Some(unit) = &self.unit {
             return Unit::named(unit);
         }
-        let name = self.name.to_lowercase().replace("_per_", "/").replace("m_s", "m/s");
+        let name = self
+            .name
+            .to_lowercase()
+            .replace("_per_", "/")
+            .replace(" per ", "/")
+            .replace("m_s", "m/s");
         let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '/');
         Unit::named(words.filter(|word| !word.is_empty()).skip(1).last()?)
     }

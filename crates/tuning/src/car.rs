@@ -165,5 +165,12 @@ fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
         column(["force", "load"], Quantity::Force)?,
     );
     let numbers = table.numbers(&[velocity.0, force.0])?;
+    if let Some(at) = numbers.iter().position(|value| !value.is_finite()) {
+        return Err(table.error(
+            at / 2,
+            [velocity.0, force.0][at % 2],
+            "is no finite number; fill it in, or delete the row",
+        ));
+    }
     Ok(numbers.chunks(2).map(|row| [row[0] * velocity.1, row[1] * force.1]).collect())
 }

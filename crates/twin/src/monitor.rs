@@ -23,6 +23,8 @@ const MODEL_ERROR: f64 = 0.05;
 pub struct Thresholds {
     /// The RMS of its residuals, in the output's unit.
     pub noise: f64,
+    /// Below this deviation of the twin's output, the damper is at rest and shows no gain.
+    pub rest: f64,
     /// For the size of a window's gain.
     pub gain: f64,
     /// For a window's error.
@@ -80,12 +82,16 @@ fn means(blocks: &[Block]) -> [f64; 6] {
     sums.map(|sum| sum / sums[0])
 }
 
-/// The gain and the error. A damper at rest shows no gain.
-fn figures(blocks: &[Block], noise: f64) -> [f64; 2] {
+/// The gain and the error.
+fn figures(blocks: &[Block], &Thresholds { noise, rest, .. }: &Thresholds) -> [f64; 2] {
     let [_, predicted, residual, squares, errors, products] = means(blocks);
     let variance = (squares - predicted * predicted).max(0.0);
     let gain = (products - predicted * residual) / (variance + noise * noise);
-    [gain, errors.sqrt() / (noise + MODEL_ERROR * variance.sqrt())]
+    // At rest the twin's output is all its own error, which would read as a lost force.
+    [
+        if variance > rest * rest { gain } else { 0.0 },
+        errors.sqrt() / (noise + MODEL_ERROR * variance.sqrt()),
+    ]
 }
 
 fn filled(blocks: &[Block]) -> usize {
@@ -122,8 +128,11 @@ impl Thresholds {
     pub fn calibrate(healthy: &[(&Log, Prediction)]) -> Option<Self> {
         let all: Vec<_> =
             healthy.iter().flat_map(|(log, prediction)| blocks(log, prediction)).collect();
+        let [_, predicted, _, squares, errors, _] = means(&all);
+        let noise = errors.sqrt().max(1e-12);
         let unset = Self {
-            noise: means(&all)[4].sqrt().max(1e-12),
+            noise,
+            rest: (2.0 * noise).min(0.2 * (squares - predicted * predicted).max(0.0).sqrt()),
             gain: f64::INFINITY,
             error: f64::INFINITY,
         };
@@ -141,7 +150,7 @@ impl Thresholds {
         let blocks = blocks(log, prediction);
         let window = |end: usize| {
             let (last, time) = (&blocks[end.saturating_sub(BLOCKS)..end], blocks[end - 1].times[1]);
-            let [gain, error] = figures(last, self.noise);
+            let [gain, error] = figures(last, self);
             (4 * filled(last) >= BLOCKS && !time.is_nan())
                 .then_some((end, Window { time, gain, error }))
         };
@@ -151,7 +160,7 @@ impl Thresholds {
         let alarm = first.map(|&(end, window)| {
             // The likeliest change point: the longest stretch before the alarm that is as bad as any.
             let evidence = |start: usize| {
-                let [gain, error] = figures(&blocks[start..end], self.noise);
+                let [gain, error] = figures(&blocks[start..end], self);
                 filled(&blocks[start..end]) as f64
                     * (gain / self.gain).abs().max((error - 1.0) / self.error).powi(2)
             };
@@ -162,7 +171,7 @@ impl Thresholds {
             Alarm {
                 time: window.time,
                 onset: since[0].times[0],
-                gain: figures(since, self.noise)[0],
+                gain: figures(since, self)[0],
                 offset: means(since)[2],
             }
         });
@@ -178,5 +187,22 @@ impl Thresholds {
             longest_unjudged: longest
                 .map(|longest| longest as f64 * block_length(prediction.step) * prediction.step),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_twins_own_error_at_rest_is_no_loss_of_force() {
+        let thresholds = Thresholds { noise: 20.0, rest: 40.0, gain: 0.06, error: 2.0 };
+        let gain = |deviation: f64, lost: f64| {
+            let variance = deviation * deviation;
+            let sums = [1.0, 0.0, 0.0, variance, 400.0 + lost * lost * variance, -lost * variance];
+            figures(&[Block { sums, times: [0.0; 2] }], &thresholds)[0]
+        };
+        assert_eq!(gain(15.0, 1.0), 0.0);
+        assert!((gain(400.0, 0.15) + 0.15).abs() < 1e-3);
     }
 }

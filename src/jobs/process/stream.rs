@@ -4,6 +4,7 @@ use std::io::{BufRead, Read, Write};
 use std::path::Path;
 
 use process::{Advisor, Joined};
+use search::{Observer, Progress};
 use table::{Csv, Sheet, Table};
 
 use super::advise::{Desk, Options, Summary};
@@ -126,7 +127,14 @@ pub fn run(
 }
 
 /// Likewise into a file, which gets its name when the stream ends.
-pub fn to_file(options: &Options, common: &Common, source: impl BufRead) -> Result<Summary, Error> {
+pub fn to_file(
+    options: &Options,
+    common: &Common,
+    source: impl BufRead,
+    observer: Observer,
+) -> Result<Summary, Error> {
+    // A job that has reported outlives a first Ctrl-C. That ends the pipe's writer, and so the stream.
+    let _ = observer(&Progress::default());
     let (mut file, mut warnings) =
         (NewFile::create(common.out.as_deref(), "advice", "csv")?, Vec::new());
     let summary = run(options, source, file.draft(), |warning| warnings.push(warning.to_owned()))?;

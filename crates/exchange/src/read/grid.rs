@@ -283,7 +283,15 @@ impl Scan {
             }
             _ => texts.iter().find_map(|text| runs(text).concat().parse::<Unit>().ok()),
         };
-        if cells.iter().any(|cell| cell.number.is_some()) {
+        // What was meant as the wheelbase, say, must not give way to an assumed one in silence.
+        let meant = texts.get(1).filter(|value| {
+            value.contains(char::is_numeric) && Quantity::named(&texts[0], "").is_some()
+        });
+        if let Some(value) = meant.filter(|value| {
+            value.chars().all(|letter| letter.is_numeric() || "-.,".contains(letter))
+        }) {
+            self.fault.get_or_insert(format!("{place}: `{value}` {}", why_no_number(value)));
+        } else if meant.is_some() || cells.iter().any(|cell| cell.number.is_some()) {
             self.found.unread.push(described(place, &text));
         } else if let Some(says) = attachment(&texts) {
             let (described, corner) = (described(place, &text), self.section);

@@ -335,6 +335,7 @@ fn a_faulty_table_is_refused_with_its_cause() {
         (table(&CAR).replace(",585,", ",585,5,"), "line 4: has more numbers than the header"),
         (table(&CAR).replace("uca_", "q"), "no row for `uca_front`"),
         (table(&CAR).replace("0,620,230", "1500,620,230"), "from one origin"),
+        (table(&CAR) + "Wheelbase (mm),\"1,550\"\n", "line 13: `1,550` may have a decimal mark"),
         ("a,b\n1,2\n".to_owned(), "has no hard points"),
         (table(&CAR).repeat(2000), "over the limit"),
     ];
