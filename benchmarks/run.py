@@ -251,7 +251,11 @@ def twin() -> None:
 
     def peer_fit() -> None:
         lagged = scale(np.hstack([frame[inputs].shift(lag).bfill() for lag in (0, 1, 2, 4, 8, 16)]))
-        for model in (Ridge(), MLPRegressor((32, 32), early_stopping=True), HistGradientBoostingRegressor()):
+        for model in (
+            Ridge(),
+            MLPRegressor(hidden_layer_sizes=(32, 32), early_stopping=True),
+            HistGradientBoostingRegressor(),
+        ):
             model.fit(lagged, scale(frame["force_N"]))
 
     ours, peer = fastest(
