@@ -2,58 +2,118 @@
 // Users' text reaches the page only as a text node, or through `plain` on its way to Plotly.
 "use strict";
 
+/** @typedef {number[]} Vector A point or a direction: in space in mm, or on the screen in pixels. */
+
 const PALETTE = ["#1663c7", "#d9700a", "#9a3fb5", "#0b8f8a", "#c23a64", "#7a6a12"];
 const [INK, MUTED, BASELINE, RULE] = ["#1b2430", "#5d6877", "#737d8b", "#eceff3"];
 
-const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
+/** @type {(selector: string, parent?: ParentNode) => HTMLElement[]} */
+const all = (selector, parent = document) => [.../** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll(selector))];
+/** @type {(values: number[]) => number[]} */
 const extent = (values) => [Math.min(...values), Math.max(...values)];
+/** @type {(value: number, low: number, high: number) => number} */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const polyline = (points) => "M" + points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L");
+/** @type {(points: Vector[]) => string} */
+const polyline = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
 
+/**
+ * An element that the page's template always has.
+ * @template {Element} T
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {new () => T} type
+ * @returns {T}
+ */
+function one(parent, selector, type) {
+  const node = parent.querySelector(selector);
+  if (!(node instanceof type)) throw new Error(`The page has no ${selector}`);
+  return node;
+}
+
+/**
+ * Appends an SVG element.
+ * @param {Element} parent
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
 function add(parent, tag, attributes = {}, text = "") {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   node.textContent = text;
   return parent.appendChild(node);
 }
 
-// Calls `moved(start, now)` with points of the SVG's own frame while the pointer is held down.
+/**
+ * Calls `moved(start, now)` with points of the SVG's own frame while the pointer is held down.
+ * @param {SVGElement} target
+ * @param {SVGSVGElement} svg
+ * @param {(start: DOMPoint, now: DOMPoint) => void} moved
+ */
 function onDrag(target, svg, moved) {
-  const at = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+  /** @type {(event: PointerEvent) => DOMPoint} */
+  const at = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM()?.inverse());
   target.onpointerdown = (down) => {
     const start = at(down);
     target.setPointerCapture(down.pointerId);
     target.onpointermove = (event) => moved(start, at(event));
-    target.onlostpointercapture = () => (target.onpointermove = null);
+    target.onlostpointercapture = () => {
+      target.onpointermove = null;
+    };
     moved(start, start);
   };
 }
 
 // Layers
 
+/**
+ * One of the things that a page compares, with the box that shows or hides it.
+ * @typedef {{index: number, name: string, baseline: boolean, color: string, box: HTMLInputElement}} Layer
+ */
+
 let colorsTaken = 0;
+/** @type {Layer[]} */
 const layers = all(".layers label").map((label, index) => {
   const baseline = label.classList.contains("baseline");
   const color = baseline ? BASELINE : PALETTE[colorsTaken++ % PALETTE.length];
   for (const node of [label, ...all(`[data-layer="${index}"]`)]) node.style.setProperty("--color", color);
-  return { index, name: label.textContent, baseline, color, box: label.querySelector("input") };
+  return { index, name: label.textContent, baseline, color, box: one(label, "input", HTMLInputElement) };
 });
 const shownLayers = () => layers.filter((layer) => layer.box.checked);
 
 // Charts
 
-// Plotly reads tags and links in its labels.
+/**
+ * What `chart.rs` writes. A missing value is null.
+ * @typedef {object} Series
+ * @property {"line" | "steps" | "points" | "cloud" | "bars" | "band" | "spread"} kind
+ * @property {string} name
+ * @property {number | null} layer
+ * @property {number[]} x
+ * @property {(number | null)[]} y
+ * @typedef {{title: string, logarithmic: boolean, range: number[] | null}} Axis
+ * @typedef {{x: Axis, y: Axis, series: Series[]}} Plot
+ */
+
+/**
+ * Plotly reads tags and links in its labels.
+ * @type {(text: string) => string}
+ */
 const plain = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
 
+/**
+ * @param {Series} own
+ * @param {number} _
+ * @param {Series[]} series All of the chart's series.
+ */
 function trace({ kind, name, layer: index, x, y }, _, series) {
-  const layer = layers[index];
+  const layer = index === null ? undefined : layers[index];
   const color = layer?.color ?? INK;
   const common = {
     x, y, name: plain(name), mode: "lines", visible: layer?.box.checked ?? true,
     hovertemplate: "%{fullData.name}<br>%{x:.6~g}, %{y:.5~g}<extra></extra>",
   };
   if (kind === "band" || kind === "spread") {
-    const fillcolor = kind === "band" ? "rgba(52,160,96,.17)" : color + "40";
+    const fillcolor = kind === "band" ? "rgba(52,160,96,.17)" : `${color}40`;
     // A band needs an edge to show through a spread.
     const width = kind === "band" && series.some((other) => other.kind === "spread") ? 1.2 : 0;
     return { ...common, fill: "toself", fillcolor, line: { width, color: "#2c8a52" }, hoveron: "points" };
@@ -70,27 +130,37 @@ function trace({ kind, name, layer: index, x, y }, _, series) {
   return { ...common, line, ...(size.some(Boolean) && { mode: "lines+markers", marker: { color, size, opacity: 1 } }) };
 }
 
-// A shaded stretch for each run of missing values in a line.
+/**
+ * A shaded stretch for each run of missing values in a line.
+ * @param {Series} series
+ */
 function gaps({ x, y }) {
+  /** @type {Record<string, unknown>[]} */
   const shapes = [];
   y.forEach((value, row) => {
     if (value !== null) return;
     if (y[row - 1] !== null) {
       shapes.push({ type: "rect", layer: "below", yref: "paper", y0: 0, y1: 1, x0: x[row - 1] ?? x[row], fillcolor: "rgba(173,35,35,.09)", line: { width: 0 } });
     }
-    shapes.at(-1).x1 = x[row + 1] ?? x[row];
+    shapes[shapes.length - 1].x1 = x[row + 1] ?? x[row];
   });
   return shapes;
 }
 
-// Left to itself, Plotly labels every digit of a decade, and the labels overlap.
+/**
+ * Left to itself, Plotly labels every digit of a decade, and the labels overlap.
+ * @param {(number | null)[]} values
+ */
 function logAxis(values) {
-  const [low, high] = extent(values.filter((value) => value > 0));
+  const [low, high] = extent(values.map(Number).filter((value) => value > 0));
   return high < 5 * low ? {} : { type: "log", dtick: high < 300 * low ? "D2" : 1 };
 }
 
+/** @param {HTMLElement} node */
 function drawChart(node) {
-  const { x, y, series } = JSON.parse(node.dataset.plot);
+  /** @type {Plot} */
+  const { x, y, series } = JSON.parse(node.dataset.plot ?? "");
+  /** @type {(axis: Axis, values: (number | null)[]) => object} */
   const axis = ({ title, logarithmic, range }, values) => ({
     title: { text: plain(title), standoff: 5, font: { size: 11 } },
     type: "linear", ...(range && { range }), ...(logarithmic && logAxis(values)),
@@ -101,55 +171,86 @@ function drawChart(node) {
   const layout = {
     width: node.clientWidth, height: node.clientHeight, margin: { l: 52, r: 16, t: 8, b: 38 },
     font: { family: getComputedStyle(node).fontFamily, size: 10.5, color: MUTED },
-    xaxis: axis(x, series.flatMap((one) => one.x)), yaxis: axis(y, series.flatMap((one) => one.y)),
+    xaxis: axis(x, series.flatMap((each) => each.x)), yaxis: axis(y, series.flatMap((each) => each.y)),
     showlegend: false, hovermode: "closest", paper_bgcolor: "rgba(0,0,0,0)",
-    shapes: series.filter((one, index) => one.kind === "line" && traces[index].visible).flatMap(gaps),
+    shapes: series.filter((each, index) => each.kind === "line" && traces[index].visible).flatMap(gaps),
   };
-  if (series.some((one) => one.kind === "bars")) {
+  if (series.some((each) => each.kind === "bars")) {
     Object.assign(layout.xaxis, { dtick: 1, showgrid: false, zeroline: false });
     // A count of one must stand above the foot of a logarithmic axis.
-    const tallest = Math.max(1, ...series.flatMap((one) => one.y));
+    const tallest = Math.max(1, ...series.flatMap((each) => each.y).map(Number));
     if (y.logarithmic) Object.assign(layout.yaxis, { type: "log", dtick: 1, range: [-0.3, Math.log10(tallest) + 0.15] });
   }
   Plotly.react(node, traces, layout, { displayModeBar: false, showTips: false });
 }
 
-// A page may have a hundred charts. They are drawn one at a time, nearest the window first, so that
-// the page can be read at once; it is `aria-busy` until the last.
+/**
+ * A page may have a hundred charts. They are drawn one at a time, nearest the window first, so that
+ * the page can be read at once; it is `aria-busy` until the last.
+ * @type {HTMLElement[]}
+ */
 let waiting = [];
 function drawWaiting() {
   const distances = waiting.map((node) => Math.abs(node.getBoundingClientRect().top));
   waiting.splice(distances.indexOf(Math.min(...distances)), 1).forEach(drawChart);
-  document.body.ariaBusy = waiting.length > 0;
+  document.body.ariaBusy = String(waiting.length > 0);
   if (waiting.length) setTimeout(drawWaiting);
 }
 addEventListener("beforeprint", () => waiting.splice(0).forEach(drawChart));
 
 // Parallel coordinates
 
+/**
+ * What `chart.rs` writes.
+ * @typedef {{title: string, range: number[] | null, values: number[]}} Coordinate
+ * @typedef {{table: string, panels: Coordinate[][], layer_rows: (number | null)[]}} Parallel
+ */
+
+/**
+ * A coordinate as it is drawn, in pixels.
+ * @typedef {object} DrawnAxis
+ * @property {string} title
+ * @property {number[]} range The values at its bottom and its top.
+ * @property {number} x
+ * @property {number[]} y Where each row crosses it.
+ * @property {number[] | null} filter The stretch that the reader has dragged along.
+ */
+
+/**
+ * @param {HTMLElement} node
+ * @returns {() => void} Marks the rows of the layers that are shown.
+ */
 function parallelCoordinates(node) {
-  const { table, panels, layer_rows: layerRows } = JSON.parse(node.dataset.parallel);
+  /** @type {Parallel} */
+  const { table, panels, layer_rows: layerRows } = JSON.parse(node.dataset.parallel ?? "");
   const [WIDTH, TOP, BOTTOM] = [1234, 22, 222];
   const rows = panels[0][0].values.map((_, row) => row);
-  const drawn = panels.map((axes) => {
-    const label = 3.9 * Math.min(45, Math.max(...axes.map((axis) => axis.title.length)));
-    const svg = add(node, "svg", { viewBox: `0 0 ${WIDTH} ${BOTTOM + 42 + label}` });
-    const step = (WIDTH - 150) / axes.length;
-    axes.forEach((axis, index) => {
-      const [low, high] = (axis.range ??= extent(axis.values));
-      axis.x = 110 + step * (index + 0.5);
-      axis.y = axis.values.map((value) => BOTTOM - (BOTTOM - TOP) * (high > low ? (value - low) / (high - low) : 0.5));
+  const drawn = panels.map((coordinates) => {
+    const label = 3.9 * Math.min(45, Math.max(...coordinates.map(({ title }) => title.length)));
+    const svg = /** @type {SVGSVGElement} */ (add(node, "svg", { viewBox: `0 0 ${WIDTH} ${BOTTOM + 42 + label}` }));
+    const step = (WIDTH - 150) / coordinates.length;
+    /** @type {DrawnAxis[]} */
+    const axes = coordinates.map(({ title, range, values }, index) => {
+      const [low, high] = range ?? extent(values);
+      const y = values.map((value) => BOTTOM - (BOTTOM - TOP) * (high > low ? (value - low) / (high - low) : 0.5));
+      return { title, range: [low, high], x: 110 + step * (index + 0.5), y, filter: null };
     });
+    /** @type {(row: number) => string} */
     const path = (row) => polyline(axes.map((axis) => [axis.x, axis.y[row]]));
     const group = add(svg, "g", { class: "rows" });
     const lines = rows.map((row) => add(group, "path", { d: path(row) }));
     const marked = add(svg, "g");
-    axes.forEach((axis) => drawAxis(svg, axis));
-    return { group, lines, marked, path };
+    for (const axis of axes) drawAxis(svg, axis);
+    return { axes, group, lines, marked, path };
   });
 
+  /**
+   * @param {SVGSVGElement} svg
+   * @param {DrawnAxis} axis
+   */
   function drawAxis(svg, axis) {
     const { x, title, range } = axis;
+    /** @type {(value: number) => string} */
     const short = (value) => String(Number(value.toPrecision(Math.abs(value) < 100 ? 3 : 5)));
     add(svg, "path", { class: "axis", d: polyline([[x, TOP], [x, BOTTOM]]) });
     add(svg, "text", { class: "limit", x, y: TOP - 6 }, short(range[1]));
@@ -160,23 +261,23 @@ function parallelCoordinates(node) {
     onDrag(handle, svg, (start, now) => {
       const [from, to] = extent([start.y, now.y].map((y) => clamp(y, TOP - 4, BOTTOM + 4)));
       axis.filter = to - from > 2 ? [from, to] : null;
-      brush.setAttribute("y", from);
-      brush.setAttribute("height", axis.filter ? to - from : 0);
+      brush.setAttribute("y", String(from));
+      brush.setAttribute("height", String(axis.filter ? to - from : 0));
       filter();
     });
   }
 
   function filter() {
-    const active = panels.flat().filter((axis) => axis.filter);
+    const active = drawn.flatMap(({ axes }) => axes).flatMap(({ y, filter }) => (filter ? [{ y, filter }] : []));
     const passes = rows.map((row) => active.every(({ y, filter: [from, to] }) => from <= y[row] && y[row] <= to));
     const kept = rows.filter((row) => passes[row]);
     for (const { group, lines } of drawn) {
-      group.setAttribute("stroke-opacity", clamp(2 / Math.sqrt(kept.length), 0.05, 0.5));
-      lines.forEach((line, row) => line.classList.toggle("out", !passes[row]));
+      group.setAttribute("stroke-opacity", String(clamp(2 / Math.sqrt(kept.length), 0.05, 0.5)));
+      for (const row of rows) lines[row].classList.toggle("out", !passes[row]);
     }
     const first = kept.slice(0, 12).map((row) => row + 1).join(", ") + (kept.length > 12 ? ", …" : "");
-    node.querySelector("output").value = active.length
-      ? `${kept.length} of the ${rows.length} rows of ${table}${kept.length ? ": " + first : ""}`
+    one(node, "output", HTMLOutputElement).value = active.length
+      ? `${kept.length} of the ${rows.length} rows of ${table}${kept.length ? `: ${first}` : ""}`
       : `All ${rows.length} rows of ${table}`;
   }
 
@@ -184,8 +285,9 @@ function parallelCoordinates(node) {
   return () => {
     for (const { marked, path } of drawn) {
       marked.replaceChildren();
-      for (const { index, color } of shownLayers().filter(({ index }) => layerRows[index] !== null)) {
-        add(marked, "path", { class: "marked", style: `--color: ${color}`, d: path(layerRows[index]) });
+      for (const { index, color } of shownLayers()) {
+        const row = layerRows[index];
+        if (row !== null) add(marked, "path", { class: "marked", style: `--color: ${color}`, d: path(row) });
       }
     }
   };
@@ -193,26 +295,57 @@ function parallelCoordinates(node) {
 
 // Linkage
 
+/**
+ * What `linkage.rs` writes. A list of vectors has one for each pose, of nulls past a lock-up.
+ * @typedef {{parts: Record<string, Record<string, Vector[]>>, spin_axis: Vector[], radius: number}} Corner
+ * @typedef {{travel: number[], corners: Corner[]}} Linkage
+ */
+
+/**
+ * @typedef {{right: Vector, up: Vector, scale: number, project: (point: Vector) => Vector}} Camera
+ * @typedef {{name: string, x: number, y: number}} NamedPoint
+ */
+
+/** @type {(a: Vector, b: Vector) => number} */
 const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
+/** @type {(point: Vector, direction: Vector, distance: number) => Vector} */
 const along = (point, direction, distance) => point.map((value, axis) => value + distance * direction[axis]);
+/** @type {(a: Vector, b: Vector) => Vector} */
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+/** @type {(vector: Vector) => Vector} */
 const unit = (vector) => vector.map((value) => value / Math.hypot(...vector));
 
-// The eye's bearing from straight ahead toward the right-hand side, and its height, in degrees.
+/**
+ * The eye's bearing from straight ahead toward the right-hand side, and its height, in degrees.
+ * @type {Record<string, number[]>}
+ */
 const VIEWS = { oblique: [-32, 20], front: [0, 0], side: [90, 0], top: [180, 90] };
 
-// The outline of points on the screen, by Andrew's monotone chain.
+/**
+ * The outline of points on the screen, by Andrew's monotone chain.
+ * @param {Vector[]} points
+ */
 function hull(points) {
+  /** @type {(a: Vector, b: Vector, c: Vector) => number} */
   const turn = (a, b, c) => (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
-  const half = (sorted) => sorted.reduce((chain, point) => {
-    while (chain.length > 1 && turn(chain.at(-2), chain.at(-1), point) <= 0) chain.pop();
-    return [...chain, point];
-  }, []);
+  /** @type {(sorted: Vector[]) => Vector[]} */
+  const half = (sorted) => {
+    const chain = [];
+    for (const point of sorted) {
+      while (chain.length > 1 && turn(chain[chain.length - 2], chain[chain.length - 1], point) <= 0) chain.pop();
+      chain.push(point);
+    }
+    return chain;
+  };
   const sorted = points.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]);
   return [...half(sorted), ...half(sorted.toReversed())];
 }
 
-// The wheel's rim, starting at the contact patch.
+/**
+ * The wheel's rim, starting at the contact patch.
+ * @param {Corner} corner
+ * @param {number} pose
+ */
 function rim({ parts, spin_axis: axes, radius }, pose) {
   const down = unit(along([0, 0, -1], axes[pose], axes[pose][2]));
   const ahead = cross(axes[pose], down);
@@ -222,7 +355,11 @@ function rim({ parts, spin_axis: axes, radius }, pose) {
   });
 }
 
-// A helix with straight ends.
+/**
+ * A helix with straight ends.
+ * @param {Vector} from
+ * @param {Vector} to
+ */
 function coil(from, to) {
   const axis = along(to, from, -1);
   const across = unit(cross(axis, Math.abs(axis[0]) < Math.abs(axis[2]) ? [1, 0, 0] : [0, 0, 1]));
@@ -234,29 +371,43 @@ function coil(from, to) {
   return [from, along(from, axis, 0.14), ...turns, along(from, axis, 0.86), to];
 }
 
+/**
+ * @param {HTMLElement} node
+ * @returns {() => void} Draws the layers that are shown.
+ */
 function linkageView(node) {
-  const { travel, corners } = JSON.parse(node.dataset.linkage);
-  const [svg, slider, names] = ["svg", "[type=range]", "[type=checkbox]"].map((selector) => node.querySelector(selector));
+  /** @type {Linkage} */
+  const { travel, corners } = JSON.parse(node.dataset.linkage ?? "");
+  const svg = one(node, "svg", SVGSVGElement);
+  const slider = one(node, "[type=range]", HTMLInputElement);
+  const names = one(node, "[type=checkbox]", HTMLInputElement);
   const { width, height } = svg.viewBox.baseVal;
+  /** @type {(corner: Corner, pose: number) => boolean} */
   const reached = (corner, pose) => corner.spin_axis[pose][0] !== null;
-  const pointsOf = (corner, pose) => Object.values(corner.parts).flatMap((part) => Object.entries(part).map(([name, path]) => [name, path[pose]]));
+  /** @type {(corner: Corner, pose: number) => [string, Vector][]} */
+  const pointsOf = (corner, pose) => Object.values(corner.parts).flatMap((part) => Object.entries(part)).map(([name, path]) => [name, path[pose]]);
   // The frame holds every layer in every pose, so that it stands still as they move.
   const cloud = corners.flatMap((corner) => travel.flatMap((_, pose) =>
     reached(corner, pose) ? [...rim(corner, pose), ...pointsOf(corner, pose).map(([, point]) => point)] : []));
   let view = VIEWS.oblique;
   Object.assign(slider, { max: travel.length - 1, value: travel.findIndex((value) => value >= 0) });
 
-  // A parallel projection with one scale for every axis.
+  /**
+   * A parallel projection with one scale for every axis.
+   * @returns {Camera}
+   */
   function camera() {
     const [bearing, lift] = view.map((degrees) => (degrees * Math.PI) / 180);
     const right = [-Math.sin(bearing), -Math.cos(bearing), 0];
     const up = cross([-Math.cos(bearing) * Math.cos(lift), Math.sin(bearing) * Math.cos(lift), Math.sin(lift)], right);
     const [[left, far], [low, high]] = [right, up].map((direction) => extent(cloud.map((point) => dot(point, direction))));
     const scale = Math.min((width - 170) / (far - left), (height - 40) / (high - low));
+    /** @type {Camera["project"]} */
     const project = (point) => [width / 2 + scale * (dot(point, right) - (left + far) / 2), height / 2 - scale * (dot(point, up) - (low + high) / 2)];
     return { right, up, scale, project };
   }
 
+  /** @param {Camera} camera */
   function drawAxes({ right, up, scale }) {
     const origin = [44, height - 62];
     ["x", "y", "z"].forEach((name, axis) => {
@@ -270,15 +421,21 @@ function linkageView(node) {
     add(svg, "text", { x: width - 20, y: height - 21, "text-anchor": "end" }, "100 mm");
   }
 
+  /**
+   * @param {Layer} layer
+   * @param {number} pose
+   * @param {Camera["project"]} project
+   * @returns {NamedPoint[]}
+   */
   function drawCorner({ index, color, baseline }, pose, project) {
     const corner = corners[index];
     const group = add(svg, "g", { class: baseline ? "corner baseline" : "corner", style: `--color: ${color}` });
     const [center, wheel] = [corner.parts.upright.wheel_center[pose], rim(corner, pose)];
-    add(group, "path", { class: "wheel", d: polyline(wheel.map(project)) + "Z" });
+    add(group, "path", { class: "wheel", d: `${polyline(wheel.map(project))}Z` });
     add(group, "path", { class: "wheel", d: polyline([center, along(center, corner.spin_axis[pose], corner.radius / 5)].map(project)) });
     for (const [name, part] of Object.entries(corner.parts)) {
       const points = Object.values(part).map((path) => path[pose]);
-      const outline = name === "spring" ? coil(...points).map(project) : hull(points.map(project));
+      const outline = name === "spring" ? coil(points[0], points[1]).map(project) : hull(points.map(project));
       add(add(group, "path", { class: name === "spring" ? name : "part", d: polyline(outline) }), "title", {}, name);
     }
     const points = new Map([...pointsOf(corner, pose), ["contact patch", wheel[0]]]);
@@ -290,12 +447,16 @@ function linkageView(node) {
     });
   }
 
-  // Each name takes the first corner of its point that is clear of points and of earlier names.
+  /**
+   * Each name takes the first corner of its point that is clear of points and of earlier names.
+   * @param {NamedPoint[]} points
+   */
   function drawNames(points) {
     const taken = points.map(({ x, y }) => ({ x: x - 4, y: y + 4, length: 8 }));
     for (const { name, x, y } of points) {
       const length = 6 * name.length;
       const places = [-8, 17, -20, 29].flatMap((rise) => [x + 6, x - 6 - length].map((left) => ({ x: left, y: y + rise, length })));
+      /** @type {(place: {x: number, y: number, length: number}) => boolean} */
       const clear = (a) => taken.every((b) => Math.abs(a.y - b.y) > 11 || a.x > b.x + b.length || b.x > a.x + a.length);
       const place = places.find(clear) ?? places[0];
       taken.push(place);
@@ -306,8 +467,8 @@ function linkageView(node) {
   function draw() {
     const pose = slider.valueAsNumber;
     svg.replaceChildren();
-    node.querySelector("output").value = `${travel[pose].toFixed(1).replace("-", "−")} mm`;
-    for (const button of all("button", node)) button.ariaPressed = VIEWS[button.value] === view;
+    one(node, "output", HTMLOutputElement).value = `${travel[pose].toFixed(1).replace("-", "−")} mm`;
+    for (const button of node.querySelectorAll("button")) button.ariaPressed = String(VIEWS[button.value] === view);
     const solved = shownLayers().filter(({ index }) => reached(corners[index], pose));
     if (cloud.length) {
       const eye = camera();
@@ -321,13 +482,18 @@ function linkageView(node) {
     });
   }
 
-  let grabbed;
+  let grabbed = view;
   onDrag(svg, svg, (start, now) => {
     if (now === start) grabbed = view;
     view = [grabbed[0] + 0.4 * (now.x - start.x), clamp(grabbed[1] + 0.4 * (now.y - start.y), -90, 90)];
     draw();
   });
-  for (const button of all("button", node)) button.onclick = () => ((view = VIEWS[button.value]), draw());
+  for (const button of node.querySelectorAll("button")) {
+    button.onclick = () => {
+      view = VIEWS[button.value];
+      draw();
+    };
+  }
   slider.oninput = names.onchange = draw;
   return draw;
 }
@@ -337,10 +503,10 @@ function linkageView(node) {
 const views = [...all("[data-parallel]").map(parallelCoordinates), ...all("[data-linkage]").map(linkageView)];
 
 function refresh() {
-  for (const node of all("[data-layer]")) node.hidden = !layers[node.dataset.layer].box.checked;
-  views.forEach((draw) => draw());
+  for (const node of all("[data-layer]")) node.hidden = !layers[Number(node.dataset.layer)].box.checked;
+  for (const draw of views) draw();
   waiting = all("[data-plot]");
   drawWaiting();
 }
-layers.forEach(({ box }) => (box.onchange = refresh));
+for (const { box } of layers) box.onchange = refresh;
 refresh();
