@@ -12,6 +12,9 @@ use crate::{LoadCase, Output, Parameters, RigTest, Suspension, SuspensionFile};
 /// Points closer than this, in mm, count as one.
 const APART: f64 = 0.5;
 
+/// In mm. A 1:10 model of a small race car has 55, and a truck in inches has 42.
+const SMALLEST_HALF_TRACK: f64 = 45.0;
+
 fn distance(a: Triple, b: Triple) -> f64 {
     (Vec3::at(&a.0, 0) - Vec3::at(&b.0, 0)).length()
 }
@@ -25,16 +28,30 @@ pub(crate) fn check_units_and_axes(
     check_axes(file, mechanism, parameters)
 }
 
+/// Any car from a 1:10 model to a truck is accepted, so size alone proves little. A wrong unit
+/// shows in the proportions: between the points, and the wheel and the wheelbase.
 fn check_units(file: &SuspensionFile) -> Result<(), Invalid> {
     let center = file.points["wheel_center"];
     let mut reaches: Vec<_> = file.points.values().map(|&point| distance(point, center)).collect();
     reaches.sort_by(f64::total_cmp);
-    // On a car, the points lie a few hundred millimeters from the wheel center.
+    // Most points lie within this distance of the wheel center: 400 mm or so on a passenger car.
     let reach = reaches[reaches.len() * 3 / 4];
+    // The reach stands in where the origin is misplaced, which the check of the axes reports.
+    let half_track = center.0[1].abs().max(reach);
+    let (car, radius) = (&file.vehicle, file.wheel.radius_mm);
+    // A wheel's radius is a third to two thirds of the half track, and a wheelbase 2 to 8 times it.
+    let is_dwarfed = radius > 1.5 * half_track && car.wheelbase_mm > 12.0 * half_track;
     let verdict = match reach {
-        ..2.0 => Some("they seem to be in meters; multiply them by 1000"),
-        ..60.0 => Some("they seem to be in inches or centimeters; multiply them by 25.4 or 10"),
+        ..4.0 => Some("they seem to be in meters; multiply them by 1000"),
         3000.0.. => Some("were millimeters converted as though they were inches? Give them in mm"),
+        _ if is_dwarfed => Some(
+            "beside the wheel's radius and the wheelbase they seem to be in inches or centimeters; \
+             multiply them by 25.4 or 10",
+        ),
+        _ if half_track < SMALLEST_HALF_TRACK => Some(
+            "that is too small even for a 1:10 model, so the lengths seem to be in inches; \
+             multiply them by 25.4",
+        ),
         _ => None,
     };
     if let Some(verdict) = verdict {
@@ -42,22 +59,22 @@ fn check_units(file: &SuspensionFile) -> Result<(), Invalid> {
         return Err(Invalid::new("points", message));
     }
     for (name, &point) in &file.points {
-        let tiny = point.0.iter().all(|value| value.abs() < 5.0) && point.0[1].fract() != 0.0;
+        let is_at_origin = point.0.iter().all(|value| value.abs() < (reach / 60.0).min(5.0));
+        let tiny = is_at_origin && point.0[1].fract() != 0.0;
         let key = format!("points.{name}");
         Invalid::unless(!tiny, &key, "this point seems to be in meters; multiply it by 1000")?;
         let near = distance(point, center) < 10.0 * reach;
         Invalid::unless(near, &key, "this point is far from all others; check its digits")?;
     }
-    let car = &file.vehicle;
     for (key, value, least) in [
-        ("wheel.radius_mm", file.wheel.radius_mm, 0.12 * reach),
+        ("wheel.radius_mm", radius, 0.12 * reach),
         ("vehicle.wheelbase_mm", car.wheelbase_mm, reach),
         ("vehicle.cg_height_mm", car.cg_height_mm, 0.12 * reach),
     ] {
         let message = "this is tiny beside the linkage, as if in meters or inches; give it in mm";
         Invalid::unless(value > least, key, message)?;
     }
-    let in_scale = file.wheel.radius_mm < 10.0 * reach;
+    let in_scale = radius < 3.0 * half_track;
     Invalid::unless(in_scale, "wheel.radius_mm", "this dwarfs the linkage; give both in mm")
 }
 

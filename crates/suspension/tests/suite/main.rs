@@ -4,6 +4,7 @@ mod bad_input;
 mod faults;
 mod other_programs;
 mod parts;
+mod sizes;
 
 use std::path::{Path, PathBuf};
 
