@@ -128,6 +128,8 @@ class Comparison(Result):
     targets: int
     pooled_designs: int
     methods: Record
+    failures: int
+    first_failure: str | None
     stopped: str | None
 
 
@@ -136,6 +138,7 @@ class Sample(Result):
 
     evaluations: int
     failures: int
+    first_failure: str | None
     interrupted: bool
 
 
@@ -143,6 +146,7 @@ class Sensitivity(Result):
     """Of `sensitivity`."""
 
     evaluations: int
+    failures: int
     tolerances: str | None
     ranking: list[Record]
     targets: Record

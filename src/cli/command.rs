@@ -76,6 +76,27 @@ pub(super) fn shown(result: Result<impl Summary, Error>) -> Result<Shown, Error>
 impl Command {
     /// Runs its job. A long one tells the observer of its progress, and stops if that says so.
     pub fn run(&self, common: &Common, observer: Observer) -> Result<Shown, Error> {
+        let notice = self.notice(common);
+        let mut shown = self.run_job(common, observer)?;
+        shown.warnings.extend(notice);
+        Ok(shown)
+    }
+
+    /// The warning that is known before the job starts: that there is no run to resume.
+    pub(super) fn notice(&self, common: &Common) -> Option<String> {
+        let out = common.out.as_deref()?;
+        match self {
+            Self::Optimize(options) => options.resume.notice(out),
+            Self::Infer(options) => options.resume.notice(out),
+            Self::Compare(options) => options.resume.notice(out),
+            Self::Sample(options) => options.resume.notice(&jobs::sample::run_folder(out)),
+            Self::Sensitivity(options) => options.resume.notice(out),
+            Self::Tolerance(options) => options.at.resume.notice(out),
+            _ => None,
+        }
+    }
+
+    fn run_job(&self, common: &Common, observer: Observer) -> Result<Shown, Error> {
         match self {
             Self::New(options) => shown(jobs::new::run(options, common)),
             Self::Analyze(options) => shown(jobs::analyze::run(options, common)),

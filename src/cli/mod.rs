@@ -46,6 +46,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         return fail(&error, PARTIAL);
     }
     let warn = |warning: &str| _ = writeln!(std::io::stderr(), "warning: {warning}");
+    // A run may take hours, so what is known beforehand is said at once.
+    let notice = cli.command.notice(&cli.common).inspect(|notice| warn(notice));
     let result = match &cli.command {
         Command::Process(process::Command::Advise(options))
             if options.is_stream() && cli.common.out.is_none() && !cli.json =>
@@ -70,7 +72,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         // The files are written, so a reader that has closed the pipe loses nothing.
         let _ = writeln!(std::io::stdout(), "{}", if cli.json { &shown.json } else { &shown.text });
     }
-    shown.warnings.iter().for_each(|warning| warn(warning));
+    shown
+        .warnings
+        .iter()
+        .filter(|&warning| Some(warning) != notice.as_ref())
+        .for_each(|warning| warn(warning));
     shown.shortfall.map_or(0, |shortfall| fail(&shortfall, PARTIAL))
 }
 

@@ -2,12 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use input::Source;
-use search::{Observer, Progress, Stop};
+use search::sensitivity::{Probe, Rates};
+use search::{Definition, Failure, Observer, Problem, Progress, Response, Stop, Watch};
 use study::{Study, Toleranced};
 
-use super::Common;
+use super::{Common, Resume};
 use crate::Error;
 use crate::store::{Folder, Record};
 
@@ -19,9 +21,9 @@ pub struct AtDesign {
     /// A design in place of the study's own, such as a run's best.toml
     #[arg(long, value_name = "FILE")]
     pub design: Option<PathBuf>,
-    /// With an outside simulator: continue in the folder --out, without repeating finished simulations
-    #[arg(long, requires = "out")]
-    pub resume: bool,
+    /// Whether to continue an earlier run.
+    #[command(flatten)]
+    pub resume: Resume,
 }
 
 impl AtDesign {
@@ -41,8 +43,11 @@ impl AtDesign {
         let files = tables.iter().chain(&["summary.json", "report.html"]).map(ToString::to_string);
         let design = format!("{:?}", study.given_design());
         let options = [("--seed", common.seed.to_string()), ("the design", design)];
-        let folder =
-            Record::new(job, study, options)?.start(common.out.as_deref(), files, self.resume)?;
+        let folder = Record::new(job, study, options)?.start(
+            common.out.as_deref(),
+            files,
+            self.resume.is_asked,
+        )?;
         study.work_in(folder.path(), None, common.delegate.clone())?;
         Ok(folder)
     }
@@ -57,13 +62,65 @@ pub(super) fn counting<'a>(
     move |done| observer(&Progress { evaluations: before + done, budget, ..Progress::default() })
 }
 
+/// The rates at a design, and why each probe that failed did.
+pub(super) fn measure_rates(
+    study: &Study,
+    design: &[f64],
+    probes: &[Probe],
+    watch: Watch,
+) -> Result<(Rates, Vec<Failure>), Error> {
+    let problem = NotingFailures { study, failures: Mutex::default() };
+    let rates = Rates::measure(&problem, design, probes, watch).map_err(no_result)?;
+    Ok((rates, problem.failures.into_inner().unwrap_or_default()))
+}
+
+/// A study that keeps a list of its failures.
+struct NotingFailures<'a> {
+    study: &'a Study,
+    failures: Mutex<Vec<Failure>>,
+}
+
+impl Problem for NotingFailures<'_> {
+    fn definition(&self) -> &Definition {
+        self.study.definition()
+    }
+
+    fn simulate(&self, designs: &[Vec<f64>]) -> Result<Vec<Response>, Stop> {
+        self.simulate_watched(designs, &mut |_| ControlFlow::Continue(()))
+    }
+
+    fn simulate_watched(&self, designs: &[Vec<f64>], watch: Watch) -> Result<Vec<Response>, Stop> {
+        let responses = self.study.simulate_watched(designs, watch)?;
+        let failure = |response: &Response| match response {
+            Ok(values) => self.definition().score(values).err(),
+            Err(failure) => Some(failure.clone()),
+        };
+        if let Ok(mut failures) = self.failures.lock() {
+            failures.extend(responses.iter().filter_map(failure));
+        }
+        Ok(responses)
+    }
+}
+
+/// The warning on probes that failed, if any did.
+pub(super) fn failed_probes(rates: &Rates, failures: &[Failure]) -> Option<String> {
+    failures.first().map(|first| {
+        format!(
+            "{} of the {} designs that measure the rates failed, which leaves their rates \
+             one-sided or unknown; the first: {first}",
+            failures.len(),
+            rates.evaluations
+        )
+    })
+}
+
 pub(super) fn no_result(stop: Stop) -> Error {
     Error::NoResult(stop.to_string())
 }
 
 /// For each row of a response: its objective or constraint, and the swept input if it has one.
 pub(super) fn rows_of(study: &Study) -> Vec<(&str, Option<f64>)> {
-    let (definition, mut rows) = (search::Problem::definition(study), Vec::new());
+    let (definition, mut rows) = (study.definition(), Vec::new());
     for (index, objective) in definition.objectives.iter().enumerate() {
         let name = objective.name.as_str();
         match study.targets().get(index) {

@@ -14,7 +14,7 @@ use study::Study;
 use table::Csv;
 
 use super::offer::{DESIGNS, OFFERED};
-use super::{Common, check_count, designs, shown};
+use super::{Common, Resume, check_count, designs, shown};
 use crate::store::Record;
 use crate::{Error, report};
 
@@ -39,9 +39,9 @@ pub struct Options {
     /// Let each method search a surrogate, and simulate only its sample and most promising designs
     #[arg(long)]
     pub surrogate: bool,
-    /// Continue the comparison in the folder --out, without repeating finished simulations
-    #[arg(long, requires = "out")]
-    pub resume: bool,
+    /// Whether to continue an earlier run.
+    #[command(flatten)]
+    pub resume: Resume,
 }
 
 /// The outcome of a comparison.
@@ -59,6 +59,10 @@ pub struct Summary {
     pub pooled_designs: usize,
     /// Each method that finished a run, by name.
     pub methods: IndexMap<&'static str, MethodSummary>,
+    /// How many designs failed, in all runs together.
+    pub failures: usize,
+    /// Why the first of those failed.
+    pub first_failure: Option<String>,
     /// Why the comparison ended early, if it did.
     pub stopped: Option<String>,
 }
@@ -96,6 +100,8 @@ pub struct RunSummary {
     pub seed: u64,
     /// The designs given to the real model. A method may end short of its budget.
     pub evaluations: usize,
+    /// The designs among them that failed.
+    pub failures: usize,
     /// The most bands that a feasible design met.
     pub targets_met: Option<usize>,
     /// The evaluation at which every band was first met.
@@ -128,11 +134,12 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let files = files.chain([DESIGNS, "summary.json", "report.html"].map(String::from));
     // Stored simulations serve any method and seed, so no option needs to stay the same.
     let record = Record::new("compare", &study, [])?;
-    let folder = record.start(common.out.as_deref(), files, options.resume)?;
+    let folder = record.start(common.out.as_deref(), files, options.resume.is_asked)?;
     study.work_in(folder.path(), None, common.delegate.clone())?;
 
     let mut pool = Pool::new(study.definition());
     let (mut runs, mut stopped, mut failure) = (IndexMap::<_, Vec<_>>::new(), None, None);
+    let mut failures = 0;
     let total = seeds * entrants.len();
     // Seed by seed, so that a comparison that is cut short is as even as it can be.
     for turn in 0..total {
@@ -153,6 +160,8 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
             }
             Entrant::Method(method) => method.search(&mut run, &study.settings, seed),
         };
+        failures += run.progress().failures;
+        failure = failure.or(run.first_failure().cloned());
         if let Some(stop) = &outcome.stop {
             stopped = Some((entrant, stop.clone()));
             break;
@@ -161,6 +170,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         runs.entry(entrant).or_default().push(RunSummary {
             seed,
             evaluations: progress.evaluations,
+            failures: progress.failures,
             targets_met: progress.best.filter(|best| best.is_feasible()).map(|best| best.bands_met),
             evaluations_to_meet_targets: progress.evaluations_to_meet_targets,
             lowest_mean_objective: progress.lowest_mean_objective,
@@ -169,7 +179,6 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
             phases: outcome.surrogate.as_ref().map(|record| record.phases),
             improvements: run.improvements().to_vec(),
         });
-        failure = failure.or(run.first_failure().cloned());
         pool.add(entrant, seed, &run, &outcome, OFFERED);
     }
 
@@ -178,7 +187,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     if ranked.is_empty() {
         let failed = failure.map(|first| format!("every design failed; the first: {first}"));
         let early = stopped.map(|cause| format!("{cause}; no run has a result"));
-        return Err(Error::NoResult(failed.or(early).unwrap_or_default()));
+        return Err(Error::NoResult(early.or(failed).unwrap_or_default()));
     }
     let mut methods = IndexMap::new();
     for (entrant, runs) in runs {
@@ -195,6 +204,8 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         targets: study.definition().bands(),
         pooled_designs: ranked.len(),
         methods,
+        failures,
+        first_failure: failure.map(|first| first.to_string()),
         stopped,
     };
     folder.write(DESIGNS, pooled_table(study.definition(), history, &ranked).as_str())?;
@@ -274,6 +285,14 @@ impl MethodSummary {
     }
 }
 
+impl Summary {
+    /// How many designs failed and why, if any did.
+    pub(crate) fn failures_in_words(&self) -> Option<String> {
+        let first = self.first_failure.as_ref()?;
+        Some(format!("{} designs failed, over all runs; the first: {first}", self.failures))
+    }
+}
+
 impl super::Summary for Summary {
     fn shortfall(&self) -> Option<String> {
         let infeasible = self.methods.values().all(|method| method.lowest_mean()[0].is_infinite());
@@ -306,6 +325,7 @@ impl fmt::Display for Summary {
                 &shown(method.over_runs(0.0, |run| Some(run.seconds))[1]),
             ])?;
         }
+        self.failures_in_words().iter().try_for_each(|line| writeln!(f, "\n{line}"))?;
         write!(f, "\nReport: {}", self.out.join("report.html").display())
     }
 }

@@ -7,7 +7,7 @@ use search::{Definition, Method, Observer, Outcome, Run};
 use table::Table;
 
 use super::offer::{self, AGENT, DESIGNS, Summary};
-use super::{Common, check_count};
+use super::{Common, Resume, check_count};
 use crate::Error;
 use crate::store::Record;
 
@@ -19,9 +19,9 @@ pub struct Options {
     /// How many new designs to draw and simulate
     #[arg(long, value_name = "N", default_value_t = 1000)]
     pub count: usize,
-    /// Continue in the folder --out, without repeating finished simulations
-    #[arg(long, requires = "out")]
-    pub resume: bool,
+    /// Whether to continue an earlier run.
+    #[command(flatten)]
+    pub resume: Resume,
 }
 
 /// Simulates the agent's designs on the run's own study, ranks them together with the run's top
@@ -43,7 +43,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     }
     let earlier = earlier_designs(options, definition)?;
     let record = Record::new("infer", &study, [("--seed", common.seed.to_string())])?;
-    let folder = record.start(common.out.as_deref(), offer::files(), options.resume)?;
+    let folder = record.start(common.out.as_deref(), offer::files(), options.resume.is_asked)?;
     study.work_in(folder.path(), Some(&options.run), common.delegate.clone())?;
 
     let mut run = Run::new(&study, count, observer);

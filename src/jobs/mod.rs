@@ -25,6 +25,7 @@ mod designs;
 mod export_model;
 mod highest_yield;
 mod offer;
+mod resume;
 mod surrogate;
 
 use std::fmt::Display;
@@ -34,6 +35,8 @@ use std::sync::Arc;
 
 use search::{Observer, Progress};
 use serde::Serialize;
+
+pub use self::resume::Resume;
 
 /// The options that every job takes.
 #[derive(Clone, Debug, Default, clap::Args)]

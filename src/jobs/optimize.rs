@@ -9,7 +9,7 @@ use study::Study;
 pub use super::highest_yield::{YieldSummary, Yields};
 pub use super::offer::{Choice, ObjectiveSummary, Summary};
 pub use super::surrogate::{QualitySummary, SurrogateSummary};
-use super::{Common, check_count, highest_yield, offer};
+use super::{Common, Resume, check_count, highest_yield, offer};
 use crate::Error;
 use crate::store::Record;
 
@@ -33,9 +33,9 @@ pub struct Options {
     /// Then improve the design for its yield under the study's tolerances
     #[arg(long)]
     pub maximize_yield: bool,
-    /// Continue the run in the folder --out, without repeating finished simulations
-    #[arg(long, requires = "out")]
-    pub resume: bool,
+    /// Whether to continue an earlier run.
+    #[command(flatten)]
+    pub resume: Resume,
 }
 
 /// Writes the best design and the others that stand out, the top designs, the summary and the report.
@@ -58,7 +58,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         ),
     ];
     let record = Record::new("optimize", &study, chosen)?;
-    let folder = record.start(common.out.as_deref(), offer::files(), options.resume)?;
+    let folder = record.start(common.out.as_deref(), offer::files(), options.resume.is_asked)?;
     study.work_in(folder.path(), None, common.delegate.clone())?;
 
     // Resuming is running again from the seed: finished simulations come from the folder.

@@ -11,7 +11,7 @@ use serde::Serialize;
 use study::Study;
 use table::Csv;
 
-use super::{Common, check_count, designs};
+use super::{Common, Resume, check_count, designs};
 use crate::Error;
 use crate::store::{NewFile, Record};
 
@@ -28,9 +28,9 @@ pub struct Options {
     /// How many designs
     #[arg(long, value_name = "N", default_value_t = 1000)]
     pub count: usize,
-    /// With an outside simulator: continue the sample --out, without repeating finished simulations
-    #[arg(long, requires = "out")]
-    pub resume: bool,
+    /// Whether to continue an earlier run.
+    #[command(flatten)]
+    pub resume: Resume,
 }
 
 /// The outcome of sampling.
@@ -42,6 +42,8 @@ pub struct Summary {
     pub evaluations: usize,
     /// The designs among them that failed.
     pub failures: usize,
+    /// Why the first of those failed.
+    pub first_failure: Option<String>,
     /// Whether it was stopped before the count was reached.
     pub interrupted: bool,
 }
@@ -63,7 +65,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         let size = count.saturating_sub(first).min(BLOCK);
         latin_hypercube(size, definition.variables.len(), &mut stream(common.seed, first as u64))
     };
-    let mut points = block(0);
+    let (mut points, mut first_failure) = (block(0), None);
     while !points.is_empty() {
         let (first, drawn) = (progress.evaluations, points.len());
         let mut write_and_draw = || {
@@ -83,6 +85,8 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         let rows = rows.map_err(|stop| Error::NoResult(stop.to_string()))?;
         progress.evaluations += rows.iter().map(|rows| rows.count).sum::<usize>();
         progress.failures += rows.iter().map(|rows| rows.failures).sum::<usize>();
+        first_failure =
+            first_failure.or_else(|| rows.iter().find_map(|rows| rows.first_failure.clone()));
         (points, unwritten) = (next?, rows.into_iter().map(|rows| rows.text).collect());
         if observer(&progress).is_break() || progress.evaluations < first + drawn {
             break;
@@ -90,10 +94,21 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     }
     unwritten.iter().try_for_each(|rows| file.write(rows.as_str()))?;
     let Progress { evaluations, failures, .. } = progress;
-    Ok(Summary { out: file.finish()?, evaluations, failures, interrupted: evaluations < count })
+    Ok(Summary {
+        out: file.finish()?,
+        evaluations,
+        failures,
+        first_failure,
+        interrupted: evaluations < count,
+    })
 }
 
-/// Starts the table. An outside simulator works in a folder beside it, `TABLE.run`.
+/// The folder beside a sample's `table` in which an outside simulator works: `TABLE.run`.
+pub fn run_folder(table: &Path) -> PathBuf {
+    table.with_added_extension("run")
+}
+
+/// Starts the table, and an outside simulator's folder.
 fn start(study: &Study, options: &Options, common: &Common) -> Result<NewFile, Error> {
     let new_file = || NewFile::create(common.out.as_deref(), "sample", "csv");
     if study.simulator().is_none() {
@@ -106,14 +121,11 @@ fn start(study: &Study, options: &Options, common: &Common) -> Result<NewFile, E
         [("--seed", common.seed.to_string()), ("--count", options.count.to_string())],
     )?;
     let work_beside = |table: &Path| {
-        let folder = record.start(Some(&table.with_added_extension("run")), [], options.resume)?;
+        let folder = record.start(Some(&run_folder(table)), [], options.resume.is_asked)?;
         study.work_in(folder.path(), None, common.delegate.clone())?;
         Ok::<_, Error>(folder)
     };
-    match common
-        .out
-        .as_ref()
-        .filter(|table| options.resume && table.with_added_extension("run").exists())
+    match common.out.as_ref().filter(|table| options.resume.is_asked && run_folder(table).exists())
     {
         Some(table) => work_beside(table)?.set_aside([table.clone()]).and_then(|()| new_file()),
         None => new_file().and_then(|file| work_beside(file.path()).map(|_| file)),
@@ -125,6 +137,7 @@ struct Rows {
     text: Csv,
     count: usize,
     failures: usize,
+    first_failure: Option<String>,
 }
 
 /// The table's rows for points of the unit box.
@@ -144,6 +157,7 @@ fn rows_of(problem: &dyn Problem, points: &[Vec<f64>], watch: Watch) -> Result<R
             }
             Err(failure) => {
                 rows.failures += 1;
+                rows.first_failure.get_or_insert_with(|| failure.to_string());
                 let blanks =
                     vec![f64::NAN; definition.objectives.len() + definition.constraints.len()];
                 rows.text.numbers(&blanks).text(&format!("failed: {failure}"))
@@ -157,8 +171,8 @@ fn rows_of(problem: &dyn Problem, points: &[Vec<f64>], watch: Watch) -> Result<R
 
 impl super::Summary for Summary {
     fn shortfall(&self) -> Option<String> {
-        let none = (self.failures == self.evaluations)
-            .then(|| "every design failed; see the column `status`".to_owned());
+        let first = self.first_failure.as_ref().filter(|_| self.failures == self.evaluations);
+        let none = first.map(|first| format!("every design failed; the first: {first}"));
         self.interrupted.then(|| "interrupted; the designs so far are written".to_owned()).or(none)
     }
 }
@@ -171,6 +185,7 @@ impl fmt::Display for Summary {
             self.evaluations,
             self.out.display(),
             self.failures
-        )
+        )?;
+        self.first_failure.iter().try_for_each(|first| write!(f, ", the first: {first}"))
     }
 }

@@ -11,7 +11,7 @@ use study::Toleranced;
 use table::Csv;
 
 pub use super::at_design::AtDesign as Options;
-use super::at_design::{counting, no_result, rows_of};
+use super::at_design::{counting, failed_probes, measure_rates, rows_of};
 use super::{Common, shown};
 use crate::{Error, report};
 
@@ -27,13 +27,15 @@ pub struct Summary {
     pub out: PathBuf,
     /// Every design given to the simulator.
     pub evaluations: usize,
+    /// The designs among them that failed.
+    pub failures: usize,
     /// The tolerances, in words, if there are any.
     pub tolerances: Option<String>,
     /// Each value's largest effect on any target, largest first.
     pub ranking: Vec<Effect>,
     /// The largest effects on each target, and that of its largest tolerance.
     pub targets: IndexMap<String, Vec<Effect>>,
-    /// The values that have no rate.
+    /// Why designs failed, and the values that have no rate.
     pub warnings: Vec<String>,
 }
 
@@ -83,7 +85,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     };
     let probes: Vec<_> = definition.variables.iter().enumerate().map(probe).collect();
     let watch = &mut counting(observer, 0, 1 + 2 * probes.len());
-    let rates = Rates::measure(study, &design, &probes, watch).map_err(no_result)?;
+    let (rates, failures) = measure_rates(study, &design, &probes, watch)?;
 
     let effects = effects_of(&toleranced, &design, &rates);
     let mut ranked: Vec<_> = effects.iter().flatten().collect();
@@ -112,12 +114,16 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let summary = Summary {
         out: folder.path().to_owned(),
         evaluations: rates.evaluations,
+        failures: failures.len(),
         tolerances: (!toleranced.tolerances.list.is_empty())
             .then(|| study.tolerances_in_words().to_owned()),
         ranking: ranking.into_values().collect(),
         targets,
-        warnings: unknown
-            .map(|(variable, _)| format!("{} has no rates: a step along it fails", variable.name))
+        warnings: failed_probes(&rates, &failures)
+            .into_iter()
+            .chain(unknown.map(|(variable, _)| {
+                format!("{} has no rates: a step along it fails", variable.name)
+            }))
             .collect(),
     };
     folder.write(RANKED, ranked_table(&ranked).as_str())?;
@@ -200,6 +206,9 @@ impl fmt::Display for Summary {
                     "{target:<first$}{value:<second$}{rate:>12}{range:>12}{tolerance:>16}"
                 )?;
             }
+        }
+        if self.failures > 0 {
+            writeln!(f, "\n{} of {} designs failed", self.failures, self.evaluations)?;
         }
         self.tolerances.iter().try_for_each(|words| writeln!(f, "\nTolerances: {words}"))?;
         write!(f, "\nReport: {}", self.out.join("report.html").display())

@@ -13,7 +13,7 @@ use study::Toleranced;
 use table::Csv;
 
 pub use super::at_design::AtDesign;
-use super::at_design::{counting, no_result, rows_of};
+use super::at_design::{counting, failed_probes, measure_rates, no_result, rows_of};
 use super::{Common, check_count};
 use crate::report::percent;
 use crate::{Error, report};
@@ -96,8 +96,8 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let (design, definition) = (study.given_design(), study.definition());
     let probes = tolerances.probes(&design);
     let budget = 1 + 2 * probes.len() + count;
-    let rates = Rates::measure(study, &design, &probes, &mut counting(observer, 0, budget))
-        .map_err(no_result)?;
+    let (rates, failures) =
+        measure_rates(study, &design, &probes, &mut counting(observer, 0, budget))?;
     let (rng, watch) =
         (&mut stream(common.seed, 0), &mut counting(observer, rates.evaluations, budget));
     let builds =
@@ -111,6 +111,8 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let blame = builds.blame(definition, &rates);
     let mut bands = checks_of(&toleranced, &builds, &rates, &blame);
     let constraints = bands.split_off(definition.bands());
+    let mut warnings = warnings_of(&builds, bands.values().chain(constraints.values()));
+    warnings.extend(failed_probes(&rates, &failures));
     let summary = Summary {
         out: folder.path().to_owned(),
         seed: common.seed,
@@ -121,7 +123,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         failures: builds.failures,
         infeasible: builds.infeasible,
         together: builds.together(),
-        warnings: warnings_of(&builds, bands.values().chain(constraints.values())),
+        warnings,
         bands,
         constraints,
         interrupted: builds.count < count,
@@ -257,6 +259,9 @@ impl fmt::Display for Summary {
         let (share, interval) = (percent(self.together.share), report::interval(&self.together));
         writeln!(f, "Yield {share} of {} builds (95% interval {interval})", self.builds)?;
         writeln!(f, "  tolerances: {}", self.tolerances)?;
+        if self.failures > 0 {
+            writeln!(f, "  {} builds failed and count as rejects", self.failures)?;
+        }
         if self.infeasible > 0 {
             writeln!(f, "  {} builds break a constraint and count as rejects", self.infeasible)?;
         }

@@ -117,8 +117,9 @@ impl Contest<'_> {
             let message = format!("stopped early ({cause}): some methods may have had fewer runs");
             Block::notice(Tone::Bad, &message)
         });
+        let failed = summary.failures_in_words().map(|text| Block::notice(Tone::Warning, &text));
         let table = Block::Table(Table::new(&columns, &[], rows));
-        Section::new("Verdict", early.chain([Block::Text(key), table]))
+        Section::new("Verdict", early.chain(failed).chain([Block::Text(key), table]))
     }
 
     /// The paper's Figure 7, and how soon the methods get there.

@@ -75,8 +75,13 @@ impl Record {
         })
     }
 
+    /// Whether a folder holds a run.
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
     pub fn read(folder: &Path) -> Result<Self, input::Error> {
-        if !folder.join(FILE).exists() {
+        if !Self::is_in(folder) {
             return Err(input::Error::in_file(
                 folder,
                 format!("is not a run's folder: it has no {FILE}"),
@@ -113,7 +118,7 @@ impl Record {
             let folder = Folder::create(Some(out), &self.job, [""; 0])?;
             folder.set_aside(OWN_FILES.map(|name| out.join(name)))?;
         }
-        if let Some(out) = out.filter(|out| out.join(FILE).exists()) {
+        if let Some(out) = out.filter(|out| Self::is_in(out)) {
             if !resume {
                 let advice = "holds a run, which is never replaced; choose another name, or continue it with --resume";
                 return Err(input::Error::in_file(out, advice).into());
@@ -194,12 +199,17 @@ impl Record {
     }
 }
 
-/// As after a mistyped command: the corrected one may have the folder.
+/// As after a mistyped command, or a script that fails on every design: the corrected one may have the folder.
 fn ended_before_any_result(folder: &Path) -> bool {
     let Ok(journal) = fs::File::open(folder.join(JOURNAL)) else { return false };
     let is_running = matches!(journal.try_lock(), Err(fs::TryLockError::WouldBlock));
-    let has_only_its_header = BufReader::new(journal).lines().nth(1).is_none();
-    !is_running && has_only_its_header && !folder.join("summary.json").exists()
+    let is_failure = |line: String| {
+        serde_json::from_str::<serde_json::Value>(&line)
+            .is_ok_and(|line| line["failure"].is_string())
+    };
+    let has_no_result =
+        BufReader::new(journal).lines().skip(1).all(|line| line.is_ok_and(is_failure));
+    !is_running && has_no_result && !folder.join("summary.json").exists()
 }
 
 impl Copy {

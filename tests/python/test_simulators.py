@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import random
 import shutil
 import signal
@@ -107,7 +108,7 @@ def test_a_crash_a_hang_and_a_nan_are_recorded_failures(jounce, tmp_path):
         a, b = float(row["a"]), float(row["b"])
         cause = "mesh failed" if a < 0.1 else "no result within" if a > 0.9 else "NaN" if b > 0.8 else "ok"
         assert cause in row["status"] and (row["f"] == "") == (cause != "ok")
-        assert calls(tmp_path).count((a, b)) == (1 if 0.1 < a < 0.9 else 2)
+        assert cause == "ok" or calls(tmp_path).count((a, b)) == (1 if cause == "NaN" else 2)
 
 
 def test_a_retry_rescues_a_design(jounce, tmp_path):
@@ -145,7 +146,7 @@ def test_no_child_outlives_the_run(tmp_path, ending):
 def stored(run):
     journal = run / "evaluations.jsonl"
     lines = journal.read_text().split("\n")[1:-1] if journal.exists() else []
-    return {tuple(json.loads(line)["design"]) for line in lines}
+    return {tuple(line["design"]) for line in map(json.loads, lines) if "response" in line}
 
 
 @pytest.mark.parametrize(
@@ -169,7 +170,9 @@ def test_a_run_killed_at_random_ends_as_an_unbroken_one(jounce, tmp_path, method
             time.sleep(rng.uniform(0, 0.02))
             run.send_signal(ending)
         message = run.communicate()[1]
-        assert not finished & set(calls(tmp_path)[before:])
+        # Only a series of failures makes it repeat a finished design.
+        again = calls(tmp_path)[before:]
+        assert 2 * sum(call in finished for call in again) <= sum(0.3 < b < 0.4 for _, b in again)
         with (broken / "evaluations.jsonl").open("a") as journal:
             journal.write('{"design":[0.1')
     assert run.returncode == 0, message
@@ -233,3 +236,74 @@ def test_a_corrected_command_may_use_the_same_folder(jounce, tmp_path):
     assert "cannot be started" in refusal(*arguments, status=1)
     study.write_text(text)
     assert jounce(*arguments)["evaluations"] == 10
+
+
+OUTAGES = {
+    "crash": "sys.exit('no license')",
+    "no result": "print('no license'); print('Leaving.'); sys.exit(0)",
+    "hang": "print('no license', flush=True); time.sleep(300)",
+}
+
+
+def make_dying_study(folder, outage="crash"):
+    """Its simulator works twice, and then only once the file `down` is deleted."""
+    (folder / "down").touch()
+    is_down = "os.path.exists(here + '/down') and int(os.path.basename(os.getcwd())) > 2"
+    study = make_study(folder, f"if {is_down}: {OUTAGES[outage]}", "timeout_s = 3\nretries = 0")
+    study.write_text(study.read_text() + "[tolerances]\na = 0.05\nb = 0.05\n")
+    return study
+
+
+@pytest.mark.parametrize(
+    ("command", "outage"),
+    [
+        *(("optimize --evaluations 100", outage) for outage in OUTAGES),
+        ("optimize --evaluations 100 --method kemoga", "crash"),
+        ("sample --count 100", "crash"),
+        ("compare --evaluations 50 --seeds 1 --methods random,fit", "crash"),
+        ("tolerance --builds 100", "crash"),
+        ("sensitivity", "crash"),
+    ],
+)
+def test_a_simulator_that_dies_stops_the_run_and_resuming_tries_again(jounce, tmp_path, command, outage):
+    job, *options = command.split()
+    arguments = [job, make_dying_study(tmp_path, outage), *options, "--out", tmp_path / "run"]
+    message = refusal(*arguments, status=1)
+    assert "stopped working" in message and "no license" in message and len(calls(tmp_path)) <= 12
+    assert "stopped working" in refusal(*arguments, "--resume", status=1) and len(calls(tmp_path)) <= 22
+    (tmp_path / "down").unlink()
+    assert jounce(*arguments, "--resume")["failures"] == 0
+
+
+def test_a_simulator_that_fails_in_most_of_the_box_is_still_searched(jounce, tmp_path):
+    study = make_study(tmp_path, "if b < 0.5: sys.exit('mesh failed')", "retries = 0")
+    summary = jounce("sample", study, "--count", 60, "--out", tmp_path / "sample.csv")
+    assert summary["failures"] == 45 and "mesh failed" in summary["first_failure"]
+    assert 60 < len(calls(tmp_path)) <= 60 + 45 // 5 + 1
+    summary = jounce("optimize", study, "--evaluations", 80, "--out", tmp_path / "run")
+    assert summary["failures"] > 0 and summary["stopped"] is None
+    options = ["--methods", "random", "--seeds", 1, "--evaluations", 20]
+    summary = jounce("compare", study, *options, "--out", tmp_path / "compared")
+    assert summary["failures"] > 10 and "mesh failed" in summary["first_failure"]
+
+
+def test_a_failed_probe_shows_in_the_summary(jounce, tmp_path):
+    study = make_study(tmp_path, "if b > 0.7: sys.exit('mesh failed')")
+    summary = jounce("sensitivity", study, "--out", tmp_path / "rates")
+    assert summary["failures"] == 1 and "mesh failed" in summary["warnings"][0]
+
+
+def test_resuming_a_folder_with_no_run_says_so(tmp_path):
+    command = ["optimize", make_study(tmp_path), "--evaluations", 3, "--out", tmp_path / "run", "--resume"]
+    assert refusal(*command, status=0).count("holds no run to resume") == 1
+    assert "no run" not in refusal(*command, status=0)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
+@pytest.mark.parametrize("name", ["result.json", "travel.csv", "simulator.log"])
+def test_a_pipe_in_place_of_a_file_is_a_failure_and_no_hang(tmp_path, name):
+    study = make_study(tmp_path, f"os.mkfifo('pipe'); os.rename('pipe', {name!r}); sys.exit()")
+    study.write_text(study.read_text() + "[targets.travel.y]\nat = [0, 1]\nlower = [0, 0]\nupper = [1, 1]\n")
+    process = start("sample", study, "--count", 1, "--out", tmp_path / "sample.csv")
+    message = process.communicate(timeout=60)[1]
+    assert process.returncode == 1 and ("not a plain file" in message) == (name != "simulator.log")

@@ -7,11 +7,10 @@ use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use input::read_text;
 use serde::{Deserialize, Serialize};
 
 use super::process::{self, Ending, LOG};
-use super::results::LARGEST_RESULT;
+use super::results::{LARGEST_RESULT, plain_file};
 
 /// Carries out a study's simulations in place of this process. Tasks and answers are JSON.
 pub trait Delegate: Send + Sync + std::fmt::Debug {
@@ -82,9 +81,7 @@ impl Task {
             }
             Ok(Ending::Cancelled) => Verdict::Cancelled,
             Ok(Ending::Exited(status)) if status.success() => Verdict::Finished,
-            Ok(Ending::Exited(status)) => {
-                Verdict::Failed(format!("ended with {status}{}", process::last_words(folder)))
-            }
+            Ok(Ending::Exited(status)) => Verdict::Failed(format!("ended with {status}")),
             Ok(Ending::TimedOut) => {
                 Verdict::Failed(format!("no result within {:?}", self.time_limit))
             }
@@ -100,7 +97,8 @@ pub fn run_task(task: &str) -> io::Result<String> {
         let folder = tempfile::tempdir()?;
         let verdict = task.attempt(folder.path(), &AtomicBool::new(false));
         let read = |name: &str| {
-            Some((name.to_owned(), read_text(&folder.path().join(name), LARGEST_RESULT).ok()?))
+            let path = plain_file(folder.path(), name).ok()??;
+            Some((name.to_owned(), input::read_text(&path, LARGEST_RESULT).ok()?))
         };
         answer = (
             verdict,

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use input::Error;
-use search::{Definition, Failure, Response};
+use search::{Definition, Response};
 use serde::{Deserialize, Serialize};
+
+use super::health::Health;
 
 const FILE: &str = "evaluations.jsonl";
 const HEADER: &str = "{\"format\":\"jounce evaluations\",\"version\":1}\n";
@@ -21,22 +23,6 @@ struct Line {
     folder: String,
     #[serde(flatten)]
     outcome: Outcome,
-    /// After a crash or a timeout, which more patience might have turned into a result.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    given_up_after: Option<Patience>,
-}
-
-/// How long and how often a design is tried.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-pub(super) struct Patience {
-    pub timeout_s: f64,
-    pub retries: usize,
-}
-
-impl Patience {
-    fn exceeds(self, other: Self) -> bool {
-        self.timeout_s > other.timeout_s || self.retries > other.retries
-    }
 }
 
 #[derive(Deserialize, Serialize)]
@@ -56,8 +42,16 @@ pub(super) fn key_of(definition: &Definition, design: &[f64]) -> Key {
     shares.map(|share| (share * 1e10).round() as i64).collect()
 }
 
+/// Where one simulation runs.
+pub(super) struct SimulationFolder {
+    /// From the run's folder.
+    pub name: String,
+    pub path: PathBuf,
+}
+
 #[derive(Debug)]
 pub(super) struct Journal {
+    pub health: Health,
     folder: PathBuf,
     file: File,
     responses: HashMap<Key, Response>,
@@ -67,13 +61,11 @@ pub(super) struct Journal {
 
 impl Journal {
     /// Opens a run's journal, or starts it. No other process can open it while this one has it.
-    /// A new one starts as a copy of the `earlier` run's. Designs that were given up with less
-    /// `patience` are forgotten.
+    /// A new one starts as a copy of the `earlier` run's. Designs that failed are forgotten.
     pub fn open(
         folder: &Path,
         earlier: Option<&Path>,
         definition: &Definition,
-        patience: Patience,
     ) -> Result<Self, Error> {
         let path = folder.join(FILE);
         let unusable = |cause: io::Error| Error::in_file(&path, format!("cannot be used: {cause}"));
@@ -90,13 +82,15 @@ impl Journal {
             // A cluster's file system may have no locks.
             Err(TryLockError::Error(_)) | Ok(()) => {}
         }
-        let (responses, whole) = read_lines(&path, definition, patience)?;
+        let mut health = Health::default();
+        let (responses, whole) = read_lines(&path, definition, &mut health)?;
         // A kill may have left half a line.
         file.set_len(whole).map_err(unusable)?;
         if whole == 0 {
             file.write_all(HEADER.as_bytes()).map_err(unusable)?;
         }
         Ok(Self {
+            health,
             folder: std::path::absolute(folder).map_err(unusable)?,
             file,
             responses,
@@ -109,20 +103,14 @@ impl Journal {
         self.responses.get(key)
     }
 
-    /// Whether so many designs have failed, and none succeeded, that the simulator is at fault.
-    pub fn is_hopeless(&self) -> bool {
-        const PATIENCE: usize = 30;
-        self.responses.len() >= PATIENCE && self.responses.values().all(Result::is_err)
-    }
-
-    /// Makes a new folder for one simulation. Returns its name from the run's folder, and its path.
-    pub fn new_folder(&mut self) -> io::Result<(String, PathBuf)> {
+    /// Makes a new folder for one simulation.
+    pub fn new_folder(&mut self) -> io::Result<SimulationFolder> {
         loop {
             self.simulations += 1;
             let name = format!("simulations/{}", self.simulations);
             let path = self.folder.join(&name);
             if !path.exists() {
-                return fs::create_dir_all(&path).map(|()| (name, path));
+                return fs::create_dir_all(&path).map(|()| SimulationFolder { name, path });
             }
         }
     }
@@ -131,19 +119,18 @@ impl Journal {
         &mut self,
         key: Key,
         design: &[f64],
-        folder: String,
+        folder: &str,
         response: Response,
-        given_up_after: Option<Patience>,
     ) -> io::Result<()> {
         let outcome =
             response.clone().map_or_else(|failure| Outcome::Failure(failure.0), Outcome::Response);
         let line = serde_json::to_string(&Line {
             design: design.to_vec(),
-            folder,
+            folder: folder.to_owned(),
             outcome,
-            given_up_after,
         })? + "\n";
         self.file.write_all(line.as_bytes())?;
+        self.health.note(design, &response);
         self.responses.insert(key, response);
         // A quick function would spend all its time here. A kill loses nothing either way.
         if self.flushed.is_none_or(|then| then.elapsed() > FLUSH_INTERVAL) {
@@ -161,11 +148,11 @@ impl Drop for Journal {
     }
 }
 
-/// The responses on every whole line, and those lines' length in bytes.
+/// The successes on every whole line, and those lines' length in bytes.
 fn read_lines(
     path: &Path,
     definition: &Definition,
-    patience: Patience,
+    health: &mut Health,
 ) -> Result<(HashMap<Key, Response>, u64), Error> {
     let unreadable = |cause: io::Error| Error::in_file(path, format!("cannot be read: {cause}"));
     let mut reader = BufReader::new(File::open(path).map_err(unreadable)?);
@@ -193,16 +180,12 @@ fn read_lines(
                 format!("line {number} is damaged; delete it to simulate that design again"),
             ));
         };
-        // A function may have been mended since, which nothing here can see.
-        let may_be_mended = line.folder.is_empty() && matches!(line.outcome, Outcome::Failure(_));
-        if may_be_mended || line.given_up_after.is_some_and(|then| patience.exceeds(then)) {
-            continue;
+        // The cause of a failure may have gone since, so those designs are simulated again.
+        if let Outcome::Response(values) = line.outcome {
+            let response = Ok(values);
+            health.note(&line.design, &response);
+            responses.insert(key_of(definition, &line.design), response);
         }
-        let response = match line.outcome {
-            Outcome::Response(values) => Ok(values),
-            Outcome::Failure(cause) => Err(Failure(cause)),
-        };
-        responses.insert(key_of(definition, &line.design), response);
     }
     Ok((responses, whole))
 }

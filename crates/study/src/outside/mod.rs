@@ -1,11 +1,14 @@
 //! Any program as a study's model. `docs/simulators.md` describes what it gets and gives.
 
 mod delegate;
+mod folders;
+mod health;
 mod journal;
 mod process;
 mod results;
 mod settings;
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs;
 use std::ops::ControlFlow;
@@ -21,7 +24,9 @@ use serde_json::Value;
 
 use self::delegate::{Answer, Task, Verdict};
 pub use self::delegate::{Delegate, run_task};
-use self::journal::{Journal, key_of};
+use self::folders::PrivateFolders;
+use self::health::Doubt;
+use self::journal::{Journal, SimulationFolder, key_of};
 use self::process::LOG;
 use self::results::{RESULT, Results};
 pub use self::settings::SCRIPTS;
@@ -34,12 +39,23 @@ const DESIGN: &str = "design.json";
 /// The design again, if the study names a suspension.
 const SUSPENSION: &str = "suspension.toml";
 
+/// What came of one simulation.
+struct Outcome {
+    response: Response,
+    /// A function has none.
+    folder: Option<SimulationFolder>,
+}
+
+/// Takes a design's outcome, and says whether further simulations may start.
+type Receiver<'a> = &'a (dyn Fn(&[f64], Outcome) -> Result<ControlFlow<()>, Stop> + Sync);
+
 /// An outside simulator, and what it has computed.
 #[derive(Debug)]
 pub struct Simulator {
     settings: Settings,
     journal: OnceLock<Mutex<Journal>>,
     delegate: OnceLock<Arc<dyn Delegate>>,
+    private_folders: OnceLock<PrivateFolders>,
 }
 
 impl Simulator {
@@ -48,6 +64,7 @@ impl Simulator {
             settings: Settings::new(table, study)?,
             journal: OnceLock::new(),
             delegate: OnceLock::new(),
+            private_folders: OnceLock::new(),
         })
     }
 
@@ -65,13 +82,16 @@ impl Simulator {
         earlier: Option<&Path>,
         delegate: Option<Arc<dyn Delegate>>,
     ) -> Result<(), Error> {
-        let journal = Journal::open(folder, earlier, study.definition(), self.settings.patience())?;
+        let journal = Journal::open(folder, earlier, study.definition())?;
         let has_model = delegate.as_ref().is_some_and(|delegate| delegate.is_model())
             || self.settings.command.first().is_some_and(|program| !program.is_empty());
         let advice = "give the program and its arguments as a list, as [\"python3\", \"model.py\"]";
         Invalid::unless(has_model, "simulator.command", advice)
             .map_err(|invalid| study.source().error(invalid))?;
         delegate.into_iter().for_each(|delegate| _ = self.delegate.set(delegate));
+        let inputs = self.model_files().iter().map(PathBuf::as_path).chain([study.source().path()]);
+        let working = inputs.filter_map(Path::parent).chain([folder]);
+        self.private_folders.get_or_init(|| PrivateFolders::new(working));
         self.journal
             .set(Mutex::new(journal))
             .map_err(|_| Error::in_file(folder, "the study already has a folder"))
@@ -90,6 +110,11 @@ impl Simulator {
         Ok(journal.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// A message as it may be stored and shown.
+    fn without_folders(&self, message: &str) -> String {
+        self.private_folders.get().map_or(message.to_owned(), |folders| folders.hide(message))
+    }
+
     /// Simulates the designs that are not yet known, several at once.
     pub(crate) fn simulate(
         &self,
@@ -104,26 +129,114 @@ impl Simulator {
             journal.get(&key).is_none() && seen.insert(key)
         });
         drop(journal);
-        let watch = &mut |done| watch(designs.len() - unknown.len() + done);
-        match self.delegate.get() {
-            Some(delegate) => self.hand_over(study, &**delegate, &unknown, watch)?,
-            None => self.run_here(study, &unknown, watch)?,
-        }
+        let known = designs.len() - unknown.len();
+        self.simulate_all(study, unknown, &mut |done| watch(known + done)).map_err(|stop| {
+            match stop {
+                Stop::Broken(cause) => Stop::Broken(self.without_folders(&cause)),
+                other => other,
+            }
+        })?;
         Ok(designs.iter().map_while(|design| self.recall(study, design)).collect())
     }
 
-    fn run_here(&self, study: &Study, unknown: &[&Vec<f64>], watch: Watch) -> Result<(), Stop> {
+    /// Simulates and stores each of the `pending` designs, unless `watch` stops it or the simulator
+    /// stops working.
+    fn simulate_all(
+        &self,
+        study: &Study,
+        mut pending: Vec<&Vec<f64>>,
+        watch: Watch,
+    ) -> Result<(), Stop> {
+        let (total, is_interrupted) = (pending.len(), Cell::new(false));
+        while total > 0 && !is_interrupted.get() {
+            let before = total - pending.len();
+            let watch = &mut |done| {
+                let flow = watch(before + done);
+                is_interrupted.set(is_interrupted.get() || flow.is_break());
+                flow
+            };
+            self.settle_doubt(study, total > 1 && pending.is_empty(), &mut |_| watch(0))?;
+            if pending.is_empty() || is_interrupted.get() {
+                break;
+            }
+            self.carry_out(
+                study,
+                &pending,
+                &|design, outcome| self.store(study, design, outcome),
+                watch,
+            )?;
+            pending.retain(|design| self.recall(study, design).is_none());
+        }
+        Ok(())
+    }
+
+    /// After a series of failures, finds out whether the simulator still works.
+    fn settle_doubt(&self, study: &Study, is_end_of_batch: bool, watch: Watch) -> Result<(), Stop> {
+        let doubt = self.journal()?.health.doubt(is_end_of_batch);
+        let design = match doubt {
+            None => return Ok(()),
+            Some(Doubt::NeverWorked(failure)) => {
+                return Err(Stop::Broken(format!(
+                    "the simulator has failed on every design; on the last: {failure}"
+                )));
+            }
+            Some(Doubt::Repeat(design)) => design,
+        };
+        // The repeat is not stored, since the design keeps the result that it has.
+        let judge = |design: &[f64], Outcome { response, folder }| {
+            let health = &mut self.journal()?.health;
+            if let Err(failure) = response {
+                return Err(Stop::Broken(format!(
+                    "the simulator has stopped working, so mend it and resume the run: {} designs \
+                     in a row failed, and so did one that had succeeded before: {failure}",
+                    health.failures_in_a_row()
+                )));
+            }
+            health.note(design, &response);
+            folder.map_or(Ok(()), |folder| fs::remove_dir_all(folder.path).map_err(unwritable))?;
+            Ok(ControlFlow::Continue(()))
+        };
+        self.carry_out(study, &[&design], &judge, watch)
+    }
+
+    /// Simulates designs, and gives each outcome to `receive` as it arrives.
+    fn carry_out(
+        &self,
+        study: &Study,
+        designs: &[&Vec<f64>],
+        receive: Receiver,
+        watch: Watch,
+    ) -> Result<(), Stop> {
+        match self.delegate.get() {
+            Some(delegate) => self.hand_over(study, &**delegate, designs, receive, watch),
+            None => self.run_here(study, designs, receive, watch),
+        }
+    }
+
+    fn run_here(
+        &self,
+        study: &Study,
+        designs: &[&Vec<f64>],
+        receive: Receiver,
+        watch: Watch,
+    ) -> Result<(), Stop> {
         let (next, cancelled) = (AtomicUsize::new(0), AtomicBool::new(false));
         let (finished, arrivals) = mpsc::channel();
         let mut broken = None;
         std::thread::scope(|scope| {
-            for finished in vec![finished; self.settings.jobs.min(unknown.len())] {
+            for finished in vec![finished; self.settings.jobs.min(designs.len())] {
                 let (next, cancelled) = (&next, &cancelled);
                 scope.spawn(move || {
-                    while let Some(design) = unknown.get(next.fetch_add(1, Ordering::Relaxed)) {
-                        if cancelled.load(Ordering::Relaxed)
-                            || finished.send(self.simulate_one(study, design, cancelled)).is_err()
-                        {
+                    while !cancelled.load(Ordering::Relaxed)
+                        && let Some(design) = designs.get(next.fetch_add(1, Ordering::Relaxed))
+                    {
+                        let flow = (self.simulate_one(study, design, cancelled))
+                            .and_then(|outcome| receive(design, outcome));
+                        // Simulations under way may take hours, so they finish; no new one starts.
+                        if flow != Ok(ControlFlow::Continue(())) {
+                            next.store(designs.len(), Ordering::Relaxed);
+                        }
+                        if finished.send(flow).is_err() {
                             break;
                         }
                     }
@@ -132,12 +245,8 @@ impl Simulator {
             let mut done = 0;
             loop {
                 match arrivals.recv_timeout(Duration::from_millis(100)) {
-                    Ok(Ok(())) => done += 1,
-                    // Simulations under way may take hours, so they finish; no new one starts.
-                    Ok(Err(Stop::Broken(cause))) => {
-                        broken.get_or_insert(Stop::Broken(cause));
-                        next.store(unknown.len(), Ordering::Relaxed);
-                    }
+                    Ok(Ok(_)) => done += 1,
+                    Ok(Err(stop @ Stop::Broken(_))) => _ = broken.get_or_insert(stop),
                     Ok(Err(_)) | Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
@@ -149,12 +258,13 @@ impl Simulator {
         broken.map_or(Ok(()), Err)
     }
 
-    /// Gives designs to a delegate, and stores each answer as it arrives.
+    /// Gives designs to a delegate. It takes a batch whole, so it is not paused for a check.
     fn hand_over(
         &self,
         study: &Study,
         delegate: &dyn Delegate,
         designs: &[&Vec<f64>],
+        receive: Receiver,
         watch: Watch,
     ) -> Result<(), Stop> {
         let task = |design: &&Vec<f64>| match delegate.is_model() {
@@ -162,11 +272,6 @@ impl Simulator {
             false => serde_json::to_string(&self.task(study, design)?),
         };
         delegate.start(designs.iter().map(task).collect::<Result<_, _>>().map_err(unwritable)?);
-        let garbled = |cause: serde_json::Error| {
-            Stop::Broken(format!(
-                "a worker's answer cannot be read: {cause}; install the same Jounce there"
-            ))
-        };
         let mut done = 0;
         while done < designs.len() && watch(done).is_continue() {
             let Some((design, answer)) = delegate
@@ -177,91 +282,116 @@ impl Simulator {
                 continue;
             };
             done += 1;
-            if delegate.is_model() {
-                let response = match serde_json::from_str(&answer).map_err(garbled)? {
-                    Value::Object(json) => read_response(study, Results::of(json)),
-                    other => {
-                        Err(other.as_str().unwrap_or("the function gave no dictionary").to_owned())
-                    }
-                };
-                self.store(study, design, String::new(), response.map_err(Failure), true)?;
-                continue;
+            let flow = receive(design, self.read_answer(study, delegate, design, &answer)?)?;
+            // A simulator that has never worked is given up without a further simulation.
+            if flow.is_break()
+                && matches!(self.journal()?.health.doubt(false), Some(Doubt::NeverWorked(_)))
+            {
+                break;
             }
-            let ((verdict, files), mut task): (Answer, _) = (
-                serde_json::from_str(&answer).map_err(garbled)?,
-                self.task(study, design).map_err(unwritable)?,
-            );
-            task.texts.extend(
-                files.into_iter().filter(|(name, _)| name == LOG || task.results.contains(name)),
-            );
-            let (name, folder) = self.journal()?.new_folder().map_err(unwritable)?;
-            task.write_texts(&folder).map_err(unwritable)?;
-            self.conclude(study, design, (name, folder), verdict)?;
         }
         Ok(())
     }
 
-    /// Tries one design until it succeeds or has no retries left, and stores what came of it.
+    /// A function's results; or a command's, which get a folder here.
+    fn read_answer(
+        &self,
+        study: &Study,
+        delegate: &dyn Delegate,
+        design: &[f64],
+        answer: &str,
+    ) -> Result<Outcome, Stop> {
+        let garbled = |cause: serde_json::Error| {
+            Stop::Broken(format!(
+                "a worker's answer cannot be read: {cause}; install the same Jounce there"
+            ))
+        };
+        if delegate.is_model() {
+            let response = match serde_json::from_str(answer).map_err(garbled)? {
+                Value::Object(json) => read_response(study, Results::of(json)),
+                other => {
+                    Err(other.as_str().unwrap_or("the function gave no dictionary").to_owned())
+                }
+            };
+            let response = response.map_err(|cause| Failure(self.without_folders(&cause)));
+            return Ok(Outcome { response, folder: None });
+        }
+        let (verdict, files): Answer = serde_json::from_str(answer).map_err(garbled)?;
+        let mut task = self.task(study, design).map_err(unwritable)?;
+        task.texts.extend(
+            files.into_iter().filter(|(name, _)| name == LOG || task.results.contains(name)),
+        );
+        let folder = self.journal()?.new_folder().map_err(unwritable)?;
+        task.write_texts(&folder.path).map_err(unwritable)?;
+        self.conclude(study, folder, verdict)
+    }
+
+    /// Tries one design until it succeeds or has no retries left.
     fn simulate_one(
         &self,
         study: &Study,
         design: &[f64],
         cancelled: &AtomicBool,
-    ) -> Result<(), Stop> {
+    ) -> Result<Outcome, Stop> {
         let (task, mut retries_left) =
             (self.task(study, design).map_err(unwritable)?, self.settings.retries);
         loop {
-            let place = self.journal()?.new_folder().map_err(unwritable)?;
-            match task.attempt(&place.1, cancelled) {
-                Verdict::Failed(_) if retries_left > 0 => retries_left -= 1,
-                verdict => return self.conclude(study, design, place, verdict),
+            let folder = self.journal()?.new_folder().map_err(unwritable)?;
+            let verdict = task.attempt(&folder.path, cancelled);
+            let may_retry = matches!(verdict, Verdict::Failed(_)) && retries_left > 0;
+            let outcome = self.conclude(study, folder, verdict);
+            if !may_retry {
+                return outcome;
             }
+            retries_left -= 1;
         }
     }
 
-    /// Reads a command's results from its folder, and stores them.
+    /// Reads what a command left in its folder. A failure quotes the end of the command's log.
     fn conclude(
         &self,
         study: &Study,
-        design: &[f64],
-        (name, folder): (String, PathBuf),
+        folder: SimulationFolder,
         verdict: Verdict,
-    ) -> Result<(), Stop> {
-        let (response, is_final) = match verdict {
+    ) -> Result<Outcome, Stop> {
+        if let Some(private) = self.private_folders.get() {
+            private.hide_in(&folder.path.join(LOG)).map_err(unwritable)?;
+        }
+        let response = match verdict {
             Verdict::Finished => {
-                (Results::read(&folder).and_then(|results| read_response(study, results)), true)
+                Results::read(&folder.path).and_then(|results| read_response(study, results))
             }
-            Verdict::Failed(cause) => (Err(cause), false),
+            Verdict::Failed(cause) => Err(cause),
             Verdict::Broken(cause) => return Err(Stop::Broken(cause)),
             Verdict::Cancelled => return Err(Stop::Interrupted),
         };
-        let (is_kept, response) = (
-            self.settings.keep_folders || response.is_err(),
-            response.map_err(|cause| Failure(format!("{cause} (see {name})"))),
-        );
-        self.store(study, design, name, response, is_final)?;
-        if is_kept { Ok(()) } else { fs::remove_dir_all(&folder).map_err(unwritable) }
+        let response = response.map_err(|cause| {
+            let log = process::last_words(&folder.path);
+            let log = log.map_or(String::new(), |words| format!("; its log ends: {words}"));
+            Failure(self.without_folders(&format!("{cause}{log} (see {})", folder.name)))
+        });
+        Ok(Outcome { response, folder: Some(folder) })
     }
 
+    /// Stores an outcome, and asks for a pause if the simulator is now in doubt.
     fn store(
         &self,
         study: &Study,
         design: &[f64],
-        folder: String,
-        response: Response,
-        is_final: bool,
-    ) -> Result<(), Stop> {
-        let (mut journal, failure) = (self.journal()?, response.as_ref().err().cloned());
-        let given_up_after = (!is_final).then(|| self.settings.patience());
+        Outcome { response, folder }: Outcome,
+    ) -> Result<ControlFlow<()>, Stop> {
+        let is_kept = self.settings.keep_folders || response.is_err();
+        let name = folder.as_ref().map_or("", |folder| &folder.name);
+        let mut journal = self.journal()?;
         journal
-            .record(key_of(study.definition(), design), design, folder, response, given_up_after)
+            .record(key_of(study.definition(), design), design, name, response)
             .map_err(unwritable)?;
-        match failure {
-            Some(failure) if journal.is_hopeless() => Err(Stop::Broken(format!(
-                "the simulator has failed on every design; on the last: {failure}"
-            ))),
-            _ => Ok(()),
+        let is_in_doubt = journal.health.doubt(false).is_some();
+        drop(journal);
+        if let Some(folder) = folder.filter(|_| !is_kept) {
+            fs::remove_dir_all(folder.path).map_err(unwritable)?;
         }
+        Ok(if is_in_doubt { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     fn task(&self, study: &Study, design: &[f64]) -> serde_json::Result<Task> {

@@ -1,6 +1,6 @@
 //! Runs one program, with a time limit, so that neither it nor its children outlive the caller.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -45,17 +45,19 @@ pub(super) fn run(
     Ok(ending)
 }
 
-/// The last thing that a program printed, which is usually why it failed.
-pub(super) fn last_words(folder: &Path) -> String {
+/// The last lines that a program printed, which usually say why it failed.
+pub(super) fn last_words(folder: &Path) -> Option<String> {
     use io::{Read, Seek};
-    let mut tail = Vec::new();
-    let read = fs::File::open(folder.join(LOG)).and_then(|mut log| {
-        log.seek(io::SeekFrom::Start(log.metadata()?.len().saturating_sub(300)))?;
-        log.read_to_end(&mut tail)
-    });
+    const LINES: usize = 3;
+    const BYTES: u64 = 600;
+
+    let mut log = File::open(Some(folder.join(LOG)).filter(|log| log.is_file())?).ok()?;
+    let (start, mut tail) = (log.metadata().ok()?.len().saturating_sub(BYTES), Vec::new());
+    log.seek(io::SeekFrom::Start(start)).and_then(|_| log.read_to_end(&mut tail)).ok()?;
     let text = String::from_utf8_lossy(&tail);
-    let line = text.lines().map(str::trim).rfind(|line| !line.is_empty());
-    line.filter(|_| read.is_ok()).map_or(String::new(), |line| format!(": {line}"))
+    let lines: Vec<_> =
+        text.split(char::is_control).map(str::trim).filter(|line| !line.is_empty()).collect();
+    (!lines.is_empty()).then(|| lines[lines.len().saturating_sub(LINES)..].join(" | "))
 }
 
 /// Leads the program's process group, and kills the whole group when its input closes. The system

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use input::{did_you_mean, read_text};
 use serde::Deserialize;
@@ -14,6 +14,17 @@ use crate::targets::interpolate;
 
 pub(super) const RESULT: &str = "result.json";
 pub(super) const LARGEST_RESULT: u64 = 64 << 20;
+
+/// The path of a file that a simulation left, if it left one of that name. Anything but a plain
+/// file is refused, since opening a pipe would wait for a writer with no time limit.
+pub(super) fn plain_file(folder: &Path, name: &str) -> Result<Option<PathBuf>, String> {
+    let path = folder.join(name);
+    match path.metadata() {
+        Ok(found) if found.is_file() => Ok(Some(path)),
+        Ok(_) => Err(format!("{name} is not a plain file")),
+        Err(_) => Ok(None),
+    }
+}
 
 /// A curve in `result.json`. Bare values are equally spaced over the band.
 #[derive(Deserialize)]
@@ -38,8 +49,8 @@ impl<'a> Results<'a> {
 
     pub fn read(folder: &'a Path) -> Result<Self, String> {
         let mut results = Self { folder: Some(folder), ..Self::of(serde_json::Map::new()) };
-        if folder.join(RESULT).exists() {
-            let text = read_text(&folder.join(RESULT), LARGEST_RESULT).map_err(|error| error.0)?;
+        if let Some(path) = plain_file(folder, RESULT)? {
+            let text = read_text(&path, LARGEST_RESULT).map_err(|error| error.0)?;
             results.json = serde_json::from_str(&text).map_err(|error| {
                 let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
                 let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
@@ -93,8 +104,7 @@ impl<'a> Results<'a> {
     /// The swept column and the target's column of the table `GROUP.csv`.
     fn columns(&mut self, target: &Target) -> Result<(Vec<f64>, Vec<f64>), String> {
         let file = format!("{}.csv", target.group);
-        let Some(path) = self.folder.map(|folder| folder.join(&file)).filter(|path| path.exists())
-        else {
+        let Some(path) = self.folder.map_or(Ok(None), |folder| plain_file(folder, &file))? else {
             return Err(self.missing(&target.name(), &format!(", and there is no {file}")));
         };
         let table = match self.tables.entry(file) {

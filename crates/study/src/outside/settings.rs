@@ -6,7 +6,6 @@ use std::time::Duration;
 use input::{Invalid, Source};
 use serde::Deserialize;
 
-use super::journal::Patience;
 use super::results::RESULT;
 use super::{DESIGN, SUSPENSION};
 
@@ -85,9 +84,5 @@ impl Settings {
         let (time_limit, keep_folders) =
             (Duration::from_secs_f64(seconds), table.keep_folders.unwrap_or(true));
         Ok(Self { command, files, model_files, jobs, time_limit, retries, keep_folders })
-    }
-
-    pub fn patience(&self) -> Patience {
-        Patience { timeout_s: self.time_limit.as_secs_f64(), retries: self.retries }
     }
 }
