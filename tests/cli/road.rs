@@ -75,6 +75,7 @@ fn bad_input_gets_its_cause() {
         (plain(&[&points[..800], &points[900..]].concat()), "no height between 99.88 and 112.50 m"),
         (plain(&[&points[..], &points[..]].concat()), "turns back"),
         (plain(&[&points[..], &[(1000.125, -9999.0)]].concat()), "jumps by over a meter"),
+        (table("x,z\n[m],[hands]\n", &points, |x, z| format!("{x},{z}")), "no known unit"),
         (plain(&[]), "needs a column of distances"),
         (table("", &points, |x, z| format!("{x},{}", z * 1e3)), "--height-unit"),
         (table("", &points, |x, z| format!("{},{z}", x * 1e3)), "--distance-unit"),
@@ -123,4 +124,58 @@ fn a_ride_file_drives_over_a_profile() {
         built_in.pointer(peak).unwrap().as_f64().unwrap(),
         0.005,
     );
+}
+
+#[test]
+fn the_iri_depends_on_neither_the_first_distance_nor_uneven_steps() {
+    let workshop = Workshop::new();
+    workshop.write("even.csv", include_str!("roads/every-100-mm.csv"));
+    let [x, z] = ["distance_m", "height_m"].map(|name| workshop.numbers("even.csv", name));
+    let points: Vec<_> = x.into_iter().zip(z).collect();
+    for start in [0.0, 56.1, 1234.7] {
+        workshop
+            .write("road.csv", table("x_m,z_m\n", &points, |x, z| format!("{:.4},{z}", x + start)));
+        assert_near(&workshop.summary("road road.csv")["iri_m_per_km"], 3.604, 2e-4);
+    }
+    workshop.write("road.csv", include_str!("roads/uneven.csv"));
+    assert_near(&workshop.summary("road road.csv")["iri_m_per_km"], 2.79, 2e-3);
+}
+
+/// The expected values are the IRI of the heights that ASAM's C API gives.
+#[test]
+fn an_opencrg_files_modifiers_and_references_are_followed() {
+    let (workshop, plain) = (Workshop::new(), include_str!("roads/plain.crg"));
+    let lacking_right_edge = |rows: usize| {
+        let line = |(at, line): (usize, &str)| match (517..517 + rows).contains(&at) {
+            true => format!(" *missing*{}\n", &line[10..]),
+            false => format!("{line}\n"),
+        };
+        plain.lines().enumerate().map(line).collect::<String>()
+    };
+    workshop.summary("new quarter-car below");
+    workshop.write("below/plain.crg", plain);
+    workshop.write(
+        "below/double.crg",
+        "$ROAD_CRG_MODS\nSCALE_Z_GRID = 2\n$\n$ROAD_CRG_FILE\nplain.crg\n$\n",
+    );
+    workshop.write("half.crg", "$ROAD_CRG_MODS\nSCALE_Z_GRID = 0.5\n$\n");
+    let zero_filled = "$ROAD_CRG_MODS\nGRID_NAN_MODE = 1\nGRID_NAN_OFFSET = -0.05\n$\n";
+    for (text, iri) in [
+        (zero_filled.to_owned() + &lacking_right_edge(4), 4.194),
+        (lacking_right_edge(29), 3.781),
+        ("$ROAD_CRG_FILE\n below/dou\nble.crg ! split\n$\n".to_owned(), 7.562),
+        ("$ROAD_CRG_FILE\nhalf.crg\nbelow/plain.crg\n$\n".to_owned(), 0.5 * 3.781),
+        ("$ROAD_CRG_FILE\nbelow/double.crg\n$\n$ROAD_CRG_MODS\n$\n".to_owned(), 3.781),
+    ] {
+        workshop.write("road.crg", text);
+        assert_near(&workshop.summary("road road.crg --track -0.5")["iri_m_per_km"], iri, 2e-4);
+    }
+    for (name, cause) in [
+        ("road.crg", "refers to itself"),
+        ("gone.crg", "refers to `gone.crg`, which cannot be read"),
+        ("half.crg", "holds no OpenCRG data"),
+    ] {
+        workshop.write("road.crg", format!("$ROAD_CRG_FILE\n{name}\n$\n"));
+        assert!(workshop.failure("road road.crg", 2).contains(cause), "{name}");
+    }
 }

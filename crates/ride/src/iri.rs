@@ -1,6 +1,8 @@
 //! The International Roughness Index, by Sayers' procedure.
 
-use crate::{Car, LinearDrive, Profile};
+use nalgebra::Complex;
+
+use crate::{Car, ClosedLoop, Feedback, Profile};
 
 /// The reference car, per unit of its body's mass.
 const GOLDEN_CAR: Car =
@@ -8,52 +10,107 @@ const GOLDEN_CAR: Car =
 const SPEED: f64 = 80.0 / 3.6;
 /// The length over which the tire averages the road.
 const FOOTPRINT: f64 = 0.25;
+/// The footprint is a whole number of steps, and a half rounds up: 100 mm steps give three. This
+/// much less than a half still counts as one, so that rounded distances do not decide.
+const TIE: f64 = 0.02;
+/// The footprint's number of steps follows from the mean of this many steps to either side.
+const NEIGHBORS: usize = 50;
 /// The car starts on the mean slope of the first half second.
 const RUN_IN: f64 = 0.5 * SPEED;
 
 /// The reference car's suspension stroke along a profile.
 #[derive(Clone, Debug)]
 pub struct Iri {
-    /// Its heights are the stroke so far.
-    stroke: Profile,
+    /// The distance from the first point, and the stroke so far.
+    stroke: Vec<[f64; 2]>,
+}
+
+/// One of the reference car's two oscillations. With `u` the road's vertical velocity, its state
+/// obeys `q̇ = pole q + u`, and it adds `2 Re(residue q)` to the suspension's velocity.
+struct Oscillation {
+    pole: Complex<f64>,
+    /// `-1 / pole`: the steady state for each m/s of the road's velocity.
+    steady_gain: Complex<f64>,
+    residue: Complex<f64>,
+    state: Complex<f64>,
 }
 
 impl Iri {
-    /// Drives the whole profile once.
+    /// Drives the whole of an evenly spaced profile once.
     pub fn new(profile: &Profile) -> Self {
-        let (spacing, count) = (profile.spacing, profile.heights.len());
-        let averaged = ((FOOTPRINT / spacing).round() as usize).clamp(1, count - 1);
-        // A moving average, from its rises. Those of the last footprint are over what is left.
-        let mut height = 0.0;
-        let rises = (0..count - 1).map(|from| {
-            let to = (from + averaged).min(count - 1);
-            height += (profile.heights[to] - profile.heights[from]) / (to - from) as f64;
-            height
-        });
-        let road: Vec<_> = [0.0].into_iter().chain(rises).collect();
-        let run_in = RUN_IN.min(profile.length());
-        let climb = SPEED * (profile.at(run_in) - profile.heights[0]) / run_in;
-        let (step, mut states) = (spacing / SPEED, Vec::new());
-        LinearDrive::new(&GOLDEN_CAR, [0.0; 4], step).run(
-            [0.0, 0.0, climb, climb],
-            &road,
-            &mut states,
-        );
-        let heights = states.iter().scan(0.0, |stroke, [_, _, body, wheel]| {
-            *stroke += (body - wheel).abs() * step;
-            Some(*stroke)
-        });
-        Self { stroke: Profile { spacing, heights: heights.collect() } }
+        let points = profile.heights.iter().enumerate();
+        let points = points.map(|(at, &height)| [at as f64 * profile.spacing, height]);
+        Self::from_points(&points.collect::<Vec<_>>())
     }
 
-    /// The index between two distances, in m/m.
+    /// Drives over two or more points of distance and height, by rising distance. The road is
+    /// straight between them, and is not resampled, which would cut its corners.
+    pub fn from_points(points: &[[f64; 2]]) -> Self {
+        let (last, [start, first_height]) = (points.len() - 1, points[0]);
+        let run_in = RUN_IN.min(points[last][0] - start);
+        let climb = SPEED * (interpolate(points, start + run_in) - first_height) / run_in;
+        let mut oscillations = Oscillation::climbing_steadily(climb);
+        let (mut stroke, mut total) = (Vec::with_capacity(points.len()), 0.0);
+        let (mut step, mut decays) = (0.0, [Complex::ONE; 2]);
+        stroke.push([0.0, 0.0]);
+        for from in 0..last {
+            let (before, after) = (from.saturating_sub(NEIGHBORS), last.min(from + NEIGHBORS));
+            let spacing = (points[after][0] - points[before][0]) / (after - before) as f64;
+            // A moving average rises by the mean of its steps. The last are over what is left.
+            let averaged = ((FOOTPRINT / spacing + 0.5 + TIE) as usize).clamp(1, last - from);
+            let [run, rise] = [0, 1].map(|axis| points[from + averaged][axis] - points[from][axis]);
+            // The exponentials are kept while the step stays the same, as on an even profile.
+            if (run / averaged as f64 - step).abs() > 1e-7 * step {
+                step = run / averaged as f64;
+                decays = oscillations.each_ref().map(|mode| (mode.pole * step / SPEED).exp());
+            }
+            let modes = oscillations.iter_mut().zip(decays);
+            let velocity: f64 =
+                modes.map(|(mode, decay)| mode.advance(SPEED * rise / run, decay)).sum();
+            total += velocity.abs() * (points[from + 1][0] - points[from][0]) / SPEED;
+            stroke.push([points[from + 1][0] - start, total]);
+        }
+        Self { stroke }
+    }
+
+    /// The index between two distances from the first point, in m/m.
     pub fn between(&self, from: f64, to: f64) -> f64 {
-        (self.stroke.at(to) - self.stroke.at(from)) / (to - from)
+        (interpolate(&self.stroke, to) - interpolate(&self.stroke, from)) / (to - from)
     }
 
     /// The index of each whole segment of a length, in m/m.
     pub fn segments(&self, length: f64) -> Vec<f64> {
-        let count = (self.stroke.length() / length + 1e-6) as usize;
+        let count = (self.stroke[self.stroke.len() - 1][0] / length + 1e-6) as usize;
         (0..count).map(|at| self.between(at as f64 * length, (at + 1) as f64 * length)).collect()
     }
+}
+
+impl Oscillation {
+    /// The partial fractions of `-k_t m_b s² / D(s)`, from the road's velocity to the suspension's,
+    /// settled on a road that rises at a constant velocity.
+    fn climbing_steadily(climb: f64) -> [Self; 2] {
+        let roots = ClosedLoop::unchecked(GOLDEN_CAR, Feedback::default()).denominator.roots();
+        let upper: Vec<_> = roots.iter().filter(|root| root.im > 0.0).collect();
+        [*upper[0], *upper[1]].map(|pole| {
+            let others = roots.iter().filter(|&&root| root != pole);
+            let product: Complex<f64> = others.map(|root| pole - root).product();
+            let residue = -GOLDEN_CAR.tire_rate / GOLDEN_CAR.wheel_mass * pole * pole / product;
+            Self { pole, steady_gain: -1.0 / pole, residue, state: -climb / pole }
+        })
+    }
+
+    /// Moves on by a step in which the state's departure from its steady value shrinks by the
+    /// factor `decay`. It returns this oscillation's part of the suspension's velocity.
+    fn advance(&mut self, road_velocity: f64, decay: Complex<f64>) -> f64 {
+        let steady = road_velocity * self.steady_gain;
+        self.state = steady + (self.state - steady) * decay;
+        2.0 * (self.residue * self.state).re
+    }
+}
+
+/// Linear between points, and level beyond their ends.
+fn interpolate(points: &[[f64; 2]], distance: f64) -> f64 {
+    let before = points[1..points.len() - 1].partition_point(|point| point[0] <= distance);
+    let ([from, low], [to, high]) = (points[before], points[before + 1]);
+    low + (high - low) * ((distance - from) / (to - from)).clamp(0.0, 1.0)
 }

@@ -42,6 +42,28 @@ fn the_iri_agrees_with_the_reference_cars_frequency_response() {
 }
 
 #[test]
+fn the_iri_depends_on_neither_rounding_nor_uneven_steps() {
+    let road = random("C", Spectrum::BandLimited, 1001.0, 0.002, 5);
+    let iri = |distance: &dyn Fn(f64) -> f64, count: u32| {
+        let distances = (0..=count).map(|at| distance(f64::from(at)));
+        let points: Vec<_> = distances.map(|x| [x, road.at(x)]).collect();
+        Iri::from_points(&points).between(0.0, 1000.0)
+    };
+    // At 100 mm the footprint is two and a half steps.
+    let even = iri(&|at| 0.1 * at, 10_000);
+    for spacing in [0.1 - 1e-9, 0.1 + 1e-9] {
+        assert_near(iri(&|at| spacing * at, 10_000), even, 1e-5);
+    }
+    assert_near(iri(&|at| 0.1 * at + 0.02 * (at * at).sin(), 10_000), even, 0.005);
+    // Long steps miss some of the road's short waves, which no method can bring back.
+    let coarse = iri(&|at| 0.25 * at, 4000);
+    assert_near(iri(&|at| 0.25 * at + 0.08 * (at * at).sin(), 4000), coarse, 0.02);
+    // A survey that changes its spacing halfway.
+    let mixed = |at: f64| if at < 20_000.0 { 0.025 * at } else { 500.0 + 0.25 * (at - 20_000.0) };
+    assert_near(iri(&mixed, 22_000), even, 0.015);
+}
+
+#[test]
 fn a_grade_has_no_iri_and_only_whole_segments_count() {
     let segments = Iri::new(&sampled(110.0, 0.05, |x| 300.0 + 0.08 * x)).segments(20.0);
     assert!(segments.len() == 5 && segments.iter().all(|&iri| iri < 1e-10), "{segments:?}");
@@ -139,8 +161,31 @@ fn every_crg_format_gives_the_same_tracks() {
         let center = CrgTrack { start: 5.0, spacing: 0.5, heights: vec![2.0, -1.75, 5.75] };
         assert_eq!(track(None), center, "{format}");
         assert_eq!(track(Some(0.5)).heights, [3.0, -0.75, 6.75], "{format}");
-        assert!(track(Some(-1.0)).heights[1].is_nan(), "{format}");
+        assert_eq!(track(Some(-1.0)).heights, [1.0, -1.75, 3.75], "{format}");
     }
+}
+
+#[test]
+fn crg_modifiers_are_applied_as_asams_c_api_applies_them() {
+    let right_edge = |modifiers: &str, offset| {
+        let section = format!("$ROAD_CRG_MODS\n{modifiers}\n$\n");
+        CrgTrack::read(&[section.into_bytes(), crg("LRFI", "6")].concat(), Some(offset))
+    };
+    for (modifiers, offset, heights) in [
+        ("GRID_NAN_MODE = 1", -1.0, [1.0, 0.25, 3.75]),
+        ("GRID_NAN_MODE = 1\nGRID_NAN_OFFSET = -4\nSCALE_Z_GRID = 2", -1.0, [2.0, -3.75, 6.75]),
+        ("GRID_NAN_OFFSET = 1\nSCALE_Z_GRID = 2", -1.0, [2.0, -2.75, 6.75]),
+        ("GRID_NAN_MODE = 2\nSCALE_SLOPE = 0\n* SCALE_Z_GRID = 9", -1.0, [1.0, -2.0, 3.0]),
+        ("GRID_NAN_MODE = 1\nSCALE_WIDTH = 2\nSCALE_LENGTH = 4", -1.0, [1.5, 0.0, 7.0]),
+    ] {
+        assert_eq!(right_edge(modifiers, offset).unwrap().heights, heights, "{modifiers}");
+    }
+    // A section of modifiers switches the default filling off.
+    for modifiers in ["", "SCALE_Z_GRID = 2", "GRID_NAN_MODE = 0"] {
+        assert!(right_edge(modifiers, -1.0).unwrap().heights[1].is_nan(), "{modifiers}");
+    }
+    assert!(right_edge("GRID_NAN_MODE = 3", 0.0).unwrap_err().contains("0, 1 or 2"));
+    assert!(right_edge("SCALE_WIDTH = 0", 0.0).unwrap_err().contains("above zero"));
 }
 
 #[test]

@@ -1,27 +1,30 @@
 //! A measured road profile, from a table or an OpenCRG file.
 
-use std::fs;
 use std::path::Path;
 
 use input::Error;
 use ride::{CrgTrack, Iri, Profile};
-use table::{Column, Content, Table};
+use table::{Column, Content, Csv, Table};
 
 /// The most heights in a profile.
 pub const MOST_HEIGHTS: usize = 20_000_000;
-const LARGEST_CRG: u64 = 1 << 30;
+/// An uneven survey is driven over on a grid this many times finer than its usual step.
+const DETAIL: usize = 8;
 /// A gap is bridged if it is within this many meters, or within five of the usual steps.
 const WIDEST_GAP: f64 = 1.0;
 /// The IRI of a very bad track, in m/m. Heights that give more are hardly in meters.
 const ROUGHEST_UNLABELED: f64 = 0.025;
 
-const UNITS: [(&[&str], f64); 8] = [
+const UNITS: [(&[&str], f64); 11] = [
     (&["m", "meter", "meters", "metre", "metres"], 1.0),
     (&["mm", "millimeter", "millimeters", "millimetre", "millimetres"], 1e-3),
     (&["cm", "centimeter", "centimeters", "centimetre", "centimetres"], 1e-2),
     (&["km", "kilometer", "kilometers", "kilometre", "kilometres"], 1e3),
+    (&["dm", "decimeter", "decimeters", "decimetre", "decimetres"], 0.1),
     (&["um", "µm", "μm"], 1e-6),
     (&["in", "inch", "inches"], 0.0254),
+    (&["mil", "mils", "thou"], 25.4e-6),
+    (&["yd", "yard", "yards"], 0.9144),
     (&["ft", "foot", "feet"], 0.3048),
     (&["mi", "mile", "miles"], 1609.344),
 ];
@@ -53,6 +56,9 @@ pub struct Measured {
     pub profile: Profile,
     /// The file's distance at the first, in m.
     pub start: f64,
+    /// The survey's own distances and heights, if they lie on no even grid. Resampling cuts their
+    /// corners, so the IRI and the drive use these.
+    pub uneven_points: Option<Vec<[f64; 2]>>,
     /// What was assumed or filled in.
     pub warnings: Vec<String>,
 }
@@ -91,12 +97,42 @@ impl Measured {
         }
     }
 
-    fn from_crg(path: &Path, track: Option<f64>) -> Result<Self, String> {
-        if fs::metadata(path).is_ok_and(|file| file.len() > LARGEST_CRG) {
-            return Err(format!("is over the limit of {} MiB", LARGEST_CRG >> 20));
+    /// The IRI of a stretch of the profile, which starts `lead_in` after the profile does.
+    pub fn iri(&self, lead_in: f64, stretch: &Profile) -> Iri {
+        let Some(points) = &self.uneven_points else { return Iri::new(stretch) };
+        let (from, to) = (self.start + lead_in, self.start + lead_in + stretch.length());
+        let slack = 1e-6 * stretch.spacing;
+        let inside = points.iter().filter(|point| from + slack < point[0] && point[0] < to - slack);
+        let (first, last) = ([from, stretch.at(0.0)], [to, stretch.at(stretch.length())]);
+        Iri::from_points(
+            &[&first].into_iter().chain(inside).chain([&last]).copied().collect::<Vec<_>>(),
+        )
+    }
+
+    /// The profile to drive over, which follows an uneven survey's own points closely.
+    pub(crate) fn into_driven(self) -> Profile {
+        let steps = self.profile.heights.len() - 1;
+        match &self.uneven_points {
+            Some(points) => resampled(points, (DETAIL * steps).min(MOST_HEIGHTS)),
+            None => self.profile,
         }
-        let bytes = fs::read(path).map_err(|cause| format!("cannot be read: {cause}"))?;
-        let CrgTrack { start, spacing, heights } = CrgTrack::read(&bytes, track)?;
+    }
+
+    /// A table in meters that reads back as the same road.
+    pub(crate) fn to_csv(&self) -> String {
+        let mut csv = Csv::with_header(["distance_m", "height_m"]);
+        let mut add = |point: &[f64; 2]| csv.numbers(point).end_row();
+        match &self.uneven_points {
+            Some(points) => points.iter().for_each(add),
+            None => (self.profile.heights.iter().enumerate()).for_each(|(at, &height)| {
+                add(&[self.start + at as f64 * self.profile.spacing, height])
+            }),
+        }
+        csv.into_string()
+    }
+
+    fn from_crg(path: &Path, track: Option<f64>) -> Result<Self, String> {
+        let CrgTrack { start, spacing, heights } = CrgTrack::open(path, track)?;
         let points = heights.into_iter().enumerate();
         Self::from_points(
             points.map(|(at, height)| [start + at as f64 * spacing, height]).collect(),
@@ -111,7 +147,15 @@ impl Measured {
         let mut unit = |chosen: Option<&str>, index: usize| {
             let column = &table.columns()[index];
             let labeled = words(column).iter().rev().find_map(|word| meters_in(word));
-            let Some(chosen) = chosen else { return Ok(labeled) };
+            let Some(chosen) = chosen else {
+                return match column.unit.as_ref().filter(|_| labeled.is_none()) {
+                    Some(unit) => Err(refuse(format!(
+                        "gives `{}` in `{unit}`, which is no known unit of length",
+                        column.name
+                    ))),
+                    None => Ok(labeled),
+                };
+            };
             let meters = meters_in(&chosen.trim().to_lowercase()).ok_or_else(|| {
                 let known = UNITS.map(|(names, _)| names[0]).join(", ");
                 refuse(format!("cannot be read in `{chosen}`; use one of {known}"))
@@ -174,38 +218,60 @@ impl Measured {
                 gap[0][0], gap[1][0]
             ));
         }
-        // Distances are often rounded, so an even grid is told by the places and not by the steps.
-        let even = (end - start) / steps.len() as f64;
-        let is_even = (points.iter().enumerate())
-            .all(|(at, [distance, _])| (distance - start - at as f64 * even).abs() <= 0.05 * even);
-        let count = if is_even { steps.len() as f64 } else { ((end - start) / usual).round() };
+        // A gap counts as the steps that it lacks.
+        let count: f64 = steps.iter().map(|step| (step / usual).round().max(1.0)).sum();
         if !(usual > 0.0 && count < MOST_HEIGHTS as f64) {
             return Err(format!("is over the limit of {MOST_HEIGHTS} evenly spaced heights"));
         }
-        let (spacing, mut before, mut warnings) = ((end - start) / count, 0, Vec::new());
-        let interpolated = |at: usize| {
-            let distance = start + at as f64 * spacing;
-            while before + 2 < points.len() && points[before + 1][0] <= distance {
-                before += 1;
-            }
-            let ([from, low], [to, high]) = (points[before], points[before + 1]);
-            low + (high - low) * (distance - from) / (to - from)
+        // Distances are often rounded, so a grid is told by the places and not by the steps.
+        let is_near = |distance: f64, place: f64, count: f64| {
+            ((distance - start) / (end - start) * count - place).abs() <= 0.05
         };
-        let heights = match is_even {
-            true => points.iter().map(|[_, height]| *height).collect(),
-            false => (0..=count as usize).map(interpolated).collect(),
+        let is_even = (points.iter().enumerate())
+            .all(|(at, point)| is_near(point[0], at as f64, steps.len() as f64));
+        let is_on_grid = is_even
+            || points.iter().all(|&[distance, _]| {
+                is_near(distance, ((distance - start) / (end - start) * count).round(), count)
+            });
+        let profile = match is_even {
+            true => Profile {
+                spacing: (end - start) / steps.len() as f64,
+                heights: points.iter().map(|[_, height]| *height).collect(),
+            },
+            false if is_on_grid => resampled(&points, count as usize),
+            false => resampled(&points, ((end - start) / usual).round().min(count) as usize),
         };
+        let mut warnings = Vec::new();
         if points.len() < given {
             let missing = given - points.len();
             warnings.push(format!("{missing} of {given} heights are missing; gaps are bridged"));
-        } else if !is_even {
+        } else if is_on_grid && !is_even {
+            let missing = profile.heights.len().saturating_sub(given);
+            warnings.push(format!("{missing} rows are missing; gaps are bridged"));
+        }
+        if !is_on_grid {
             warnings.push(format!(
-                "the distances are uneven, so the heights are interpolated every {spacing:.4} m, \
-                 which smooths the shortest waves"
+                "the distances are uneven, so the spectrum is of heights interpolated every {:.4} m",
+                profile.spacing
             ));
         }
-        Ok(Self { profile: Profile { spacing, heights }, start, warnings })
+        Ok(Self { profile, start, uneven_points: (!is_on_grid).then_some(points), warnings })
     }
+}
+
+/// Heights at so many equal steps from the first point to the last, linear between the points.
+fn resampled(points: &[[f64; 2]], steps: usize) -> Profile {
+    let (start, mut before) = (points[0][0], 0);
+    let spacing = (points[points.len() - 1][0] - start) / steps as f64;
+    let interpolated = |at: usize| {
+        let distance = start + at as f64 * spacing;
+        while before + 2 < points.len() && points[before + 1][0] <= distance {
+            before += 1;
+        }
+        let ([from, low], [to, high]) = (points[before], points[before + 1]);
+        low + (high - low) * (distance - from) / (to - from)
+    };
+    Profile { spacing, heights: (0..=steps).map(interpolated).collect() }
 }
 
 /// The columns of distance and of height.

@@ -68,7 +68,16 @@ impl Drive {
 }
 
 impl RoadTable {
+    /// The keys that say how to read a `profile`.
+    pub const READING_KEYS: [&str; 6] =
+        ["column", "distance_column", "height_unit", "distance_unit", "sheet", "track_m"];
+
     pub fn read(&self, source: &Source) -> Result<Drive, Error> {
+        self.check(self.measured(source)?).map_err(|invalid| source.error(invalid))
+    }
+
+    /// The profile that the table names, if any.
+    pub fn measured(&self, source: &Source) -> Result<Option<Measured>, Error> {
         let choices = ProfileChoices {
             column: self.column.as_deref(),
             distance_column: self.distance_column.as_deref(),
@@ -82,8 +91,7 @@ impl RoadTable {
             return Err(source.error(Invalid::new("road", advice)));
         }
         let read = |path| Measured::read(&source.resolve(path), &choices);
-        self.check(self.profile.as_ref().map(read).transpose()?)
-            .map_err(|invalid| source.error(invalid))
+        self.profile.as_ref().map(read).transpose()
     }
 
     fn check(&self, measured: Option<Measured>) -> Result<Drive, Invalid> {
@@ -95,7 +103,7 @@ impl RoadTable {
         let speed = self.speed_km_per_h / 3.6;
         let random =
             |roughness| (Road::Random(RandomRoad { roughness, spectrum: self.spectrum }), 100.0);
-        let mut warnings = Vec::new();
+        let (mut warnings, mut as_rough) = (Vec::new(), None);
         let kinds = (self.roughness_m3, &self.class, &self.bump, &self.sine, measured);
         let (road, usual_duration) = match kinds {
             (Some(roughness), None, None, None, None) => {
@@ -118,9 +126,10 @@ impl RoadTable {
                 (Road::Sine { amplitude: sine.amplitude_mm / 1000.0, wavelength }, 20.0)
             }
             (None, None, None, None, Some(measured)) => {
-                warnings = measured.warnings;
+                warnings.clone_from(&measured.warnings);
+                as_rough = stand_in(&measured.profile, &mut warnings);
                 let duration = measured.profile.length() / speed;
-                (Road::Measured(measured.profile), duration)
+                (Road::Measured(measured.into_driven()), duration)
             }
             _ => {
                 return Err(Invalid::new(
@@ -152,7 +161,7 @@ impl RoadTable {
                         "the drive covers {driven:.0} m, and the profile {length:.0} m"
                     ));
                 }
-                stand_in(profile, &mut warnings)
+                as_rough
             }
             _ => None,
         };
@@ -165,8 +174,8 @@ fn stand_in(profile: &Profile, warnings: &mut Vec<String>) -> Option<RandomRoad>
     let fit = Roughness::new(&profile.uneven_stretch().1);
     warnings.push(match &fit {
         Ok(fit) => format!(
-            "the exact figures are for a class {} road of the profile's roughness, {:.1}e-6 m³; \
-             the simulated ones are for the profile itself",
+            "the linear car's figures are for a class {} road of the profile's roughness, {:.1}e-6 m³; \
+             the simulated ones and the limits are for the profile itself",
             fit.class(),
             fit.level * 1e6
         ),

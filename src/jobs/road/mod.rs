@@ -5,7 +5,7 @@ mod generate;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ride::{Iri, Roughness};
+use ride::Roughness;
 use serde::Serialize;
 use table::Csv;
 use tuning::{Measured, ProfileChoices};
@@ -95,7 +95,8 @@ pub fn measure(path: &Path, options: &Options, common: &Common) -> Result<Summar
     let roughness = Roughness::new(&stretch).map_err(|cause| {
         input::Error::in_file(path, format!("{cause}; a ride file can still drive over it"))
     })?;
-    let (iri, length, segment) = (Iri::new(&stretch), stretch.length(), options.segment);
+    let (iri, length, segment) =
+        (measured.iri(lead_in, &stretch), stretch.length(), options.segment);
     if !(1.0..=length + 1e-6).contains(&segment) {
         return Err(Error::option(format!("make --segment between 1 and {:.0}", length.floor())));
     }

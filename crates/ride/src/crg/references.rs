@@ -1,0 +1,75 @@
+//! An OpenCRG file together with the files that it refers to.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::header::{Header, Values};
+
+const LARGEST_FILE: u64 = 1 << 30;
+/// The most files that one surface is made of. It also ends a circle of references.
+const MOST_FILES: usize = 16;
+
+/// What some files hold together.
+#[derive(Default)]
+pub(super) struct Surface {
+    /// The header of the file with the rows, and the rows' bytes.
+    pub data: Option<(Header, Vec<u8>)>,
+    pub modifiers: Option<Values>,
+}
+
+impl Surface {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        Self::open_counted(path, &mut 0)
+    }
+
+    /// A file's own rows and modifiers take the place of those that it refers to. Among the files
+    /// that it refers to, the later definition holds.
+    fn open_counted(path: &Path, opened: &mut usize) -> Result<Self, String> {
+        *opened += 1;
+        let unreadable = |cause| format!("cannot be read: {cause}");
+        let file = fs::metadata(path).map_err(unreadable)?;
+        if file.len() > LARGEST_FILE {
+            return Err(format!("is over the limit of {} MiB", LARGEST_FILE >> 20));
+        }
+        if *opened > 1 && !file.is_file() {
+            return Err("is no plain file".to_owned());
+        }
+        let mut bytes = fs::read(path).map_err(unreadable)?;
+        let (mut header, rows_start) = Header::read(&bytes);
+        let mut surface = Self::default();
+        for reference in &header.references {
+            if *opened >= MOST_FILES {
+                return Err(format!("refers to itself, or to over {MOST_FILES} files"));
+            }
+            let target = path.with_file_name("").join(expanded(reference)?);
+            let other = Self::open_counted(&target, opened).map_err(|cause| match *opened {
+                MOST_FILES.. => cause,
+                _ => format!("refers to `{}`, which {cause}", reference.escape_debug()),
+            })?;
+            surface.data = other.data.or(surface.data);
+            if let Some(later) = other.modifiers {
+                surface.modifiers.get_or_insert_default().extend(later);
+            }
+        }
+        surface.modifiers = header.modifiers.take().or(surface.modifiers);
+        if let Some(start) = rows_start.filter(|_| !header.channels.is_empty()) {
+            bytes.drain(..start);
+            surface.data = Some((header, bytes));
+        }
+        Ok(surface)
+    }
+}
+
+/// A path in which each part such as `$roads` is replaced by that environment variable.
+fn expanded(reference: &str) -> Result<PathBuf, String> {
+    let part = |part: &str| match part.strip_prefix('$') {
+        Some(name) => env::var(name).map_err(|_| {
+            format!(
+                "refers to the environment variable `{}`, which is not set",
+                name.escape_debug()
+            )
+        }),
+        None => Ok(part.to_owned()),
+    };
+    Ok(reference.split('/').map(part).collect::<Result<Vec<_>, _>>()?.join("/").into())
+}
