@@ -7,7 +7,7 @@ fn a_controller_is_trained_on_the_model_or_on_a_log_and_tested() {
     let workshop = Workshop::new();
     workshop.summary("new active-damper .");
     let trained = workshop.summary("force train --damper damper.toml --out model");
-    assert!(trained["regression_r"].as_f64() > Some(0.98));
+    assert!(trained["regression_r"].as_f64().unwrap() > 0.98);
     let tested = workshop.summary("force test model --out tested");
     let [demanded, delivered] =
         ["demanded_N", "delivered_N"].map(|name| workshop.column("tested/chirp.csv", name));
@@ -25,7 +25,9 @@ fn a_controller_is_trained_on_the_model_or_on_a_log_and_tested() {
     workshop.write("log.csv", rows.join("\r\n").replace(',', ";").replace('.', ","));
     workshop.summary("force train --log log.csv --out from-log");
     let tested = workshop.summary("force test from-log");
-    assert!(tested["scenarios"]["chirp"]["network_alone"]["rms_error_share"].as_f64() < Some(0.03));
+    assert!(
+        tested["scenarios"]["chirp"]["network_alone"]["rms_error_share"].as_f64().unwrap() < 0.03
+    );
 
     let with_force = |factor: f64| {
         let row = |row: &&str| {

@@ -128,7 +128,7 @@ fn wheel_load_is_estimated_from_a_production_cars_sensors() {
     let inputs = "displacement_mm,current_A,body_acceleration_m_per_s2";
     let fit =
         workshop.summary(&format!("twin fit drive.csv --inputs {inputs} --output wheel_load_N"));
-    assert!(fit["beats_baselines"] == true && fit["test"]["r2"].as_f64() > Some(0.8), "{fit}");
+    assert!(fit["beats_baselines"] == true && fit["test"]["r2"].as_f64().unwrap() > 0.8, "{fit}");
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn an_agent_that_is_trained_on_the_twin_beats_skyhook_on_the_physical_damper() {
     let watched = workshop.summary("twin monitor twin worn.csv");
     assert!(
         (watched["onset_s"].as_f64().unwrap() - 20.0).abs() < 1.0
-            && watched["alarm_s"].as_f64() < Some(30.0)
+            && watched["alarm_s"].as_f64().unwrap() < 30.0
     );
 }
 

@@ -28,7 +28,7 @@ pub use memory::{Kind, Memory};
 pub use model::{Model, Prediction, Running, Twin};
 pub use monitor::{Alarm, Thresholds, Watch, Window};
 pub use preparation::{Preparation, Scale};
-pub use settings::Settings;
+pub use settings::{Settings, short_names};
 pub use split::{Part, SplitBy};
 pub use trust::{Outside, Range, Trust};
 

@@ -100,19 +100,27 @@ impl Settings {
         let values = table.numbers(&used)?;
         let name = |row: usize| match key {
             Some(key) => table.text(row, key).into_owned(),
-            None => distinct_end(&logs[row], logs),
+            None => logs[row].display().to_string(),
         };
         let runs = values
             .chunks(used.len())
             .enumerate()
             .filter(|(_, run)| run.iter().all(|value| value.is_finite()));
         let names = used.iter().map(|&column| columns[column].name.clone()).collect();
-        let settings =
+        let mut settings =
             Self { names, runs: runs.map(|(row, run)| (name(row), run.into())).collect() };
+        settings.forget_folders();
         for log in logs {
             settings.row(log).map_err(|advice| Error::in_file(path, advice))?;
         }
         Ok(settings)
+    }
+
+    /// Shortens each run's name to the end that tells it from the others, so that a stored twin
+    /// does not show its author's folders.
+    pub fn forget_folders(&mut self) {
+        let names = short_names(self.runs.iter().map(|(name, _)| name));
+        self.runs.iter_mut().zip(names).for_each(|(run, name)| run.0 = name);
     }
 
     /// A setting of a log, if it has a row here.
@@ -154,10 +162,16 @@ fn fit(name: &str, log: &Path) -> usize {
     2 * common(&log).max(common(bare)) + usize::from(has_number)
 }
 
-/// As little of a log's path as tells it from the others.
-fn distinct_end(log: &Path, logs: &[PathBuf]) -> String {
-    let parts: Vec<_> = log.iter().collect();
-    let mut ends = (0..parts.len()).rev().map(|start| parts[start..].iter().collect::<PathBuf>());
-    let is_own = |end: &PathBuf| logs.iter().all(|other| other == log || !other.ends_with(end));
-    ends.find(is_own).unwrap_or(log.to_owned()).display().to_string()
+/// As little of the end of each log's path as tells it from the others: its file name, as a rule.
+pub fn short_names(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<String> {
+    // A table of settings may have been written on another system, so both separators count.
+    let split = |path: &Path| path.to_string_lossy().split(['/', '\\']).map(String::from).collect();
+    let paths: Vec<Vec<String>> = paths.into_iter().map(|path| split(path.as_ref())).collect();
+    let short_name = |path: &Vec<String>| {
+        let is_own =
+            |end: &&[String]| paths.iter().all(|other| other == path || !other.ends_with(end));
+        let mut ends = (0..path.len()).rev().map(|start| &path[start..]);
+        ends.find(is_own).unwrap_or(path).join("/")
+    };
+    paths.iter().map(short_name).collect()
 }

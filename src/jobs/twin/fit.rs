@@ -80,7 +80,7 @@ pub struct Summary {
     pub kind: &'static str,
     /// Each kind's RMSE in free run on the validation rows.
     pub candidates: IndexMap<&'static str, f64>,
-    /// The logs that were held out whole. With none, the end of each log was.
+    /// The names of the logs that were held out whole. With none, the end of each log was.
     pub test_logs: Vec<PathBuf>,
     /// In free run on the test rows.
     pub test: Scores,
@@ -139,7 +139,8 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let fit = twin::fit(&logs, recipe, &mut stage(observer, "fitting"))?.ok_or_else(interrupted)?;
 
     let twin = &fit.twin;
-    let held_out = logs.iter().enumerate().filter(|(log, _)| split.holds_out(*log, logs.len()));
+    let names = twin::short_names(logs.iter().map(|log| &log.path));
+    let held_out = names.iter().enumerate().filter(|(log, _)| split.holds_out(*log, logs.len()));
     let slow = (twin.step > 0.2).then(|| {
         format!(
             "the rows are {} s apart; if the times are in ms, end their column's name so",
@@ -163,12 +164,13 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         beats_baselines: twin.beats_baselines,
         settings: logs
             .iter()
+            .zip(&names)
             .filter(|_| !twin.settings.names.is_empty())
-            .map(|log| (log.path.display().to_string(), settings(log)))
+            .map(|(log, name)| (name.clone(), settings(log)))
             .collect(),
         kind: twin.model.kind.name(),
         candidates: fit.candidates.iter().map(|(kind, error)| (kind.name(), *error)).collect(),
-        test_logs: held_out.map(|(_, log)| log.path.clone()).collect(),
+        test_logs: held_out.map(|(_, name)| name.into()).collect(),
         test: fit.test,
         one_step: fit.one_step,
         baselines: fit.baselines,
