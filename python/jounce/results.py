@@ -240,11 +240,13 @@ class Ride(Result):
     airborne_share: float | None
     on_stops_share: float | None
     saturated_share: float | None
+    judged_on: str
     limit_shares: Record
     modes: list[Record]
     frequency_indices: Record
     margins: Record | None
     passive: Record | None
+    ride_height_change_m: float | None
     road_cutoff_cycles_per_m: float | None
     shortfall: str | None
     warnings: list[str]
@@ -265,6 +267,7 @@ class Tuning(Result):
     tuned: Record | None = None
     nearest: Record | None = None
     laws: Record | None = None
+    best: str | None = None
     shortfall: str | None
     warnings: list[str]
 

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use ride::{
-    Actuator, ClosedLoop, Course, Diverged, Feedback, Margins, Mode, RandomRoad, Sample, Signal,
-    Signals, Trace,
+    ClosedLoop, Course, Diverged, Feedback, Margins, Mode, RandomRoad, Sample, Signal, Signals,
+    Trace,
 };
 use serde::Serialize;
 use table::Csv;
-use tuning::{Controller, Ride, ValveLaw};
+use tuning::{Basis, Controller, Judgment, Ride, ValveLaw};
 
 use super::{Common, shown};
 use crate::store::{Folder, NewFile};
@@ -31,7 +31,7 @@ pub struct Options {
 pub struct Figures {
     /// `K` of `f = -K x`.
     pub gain: [f64; 4],
-    /// The linear car's exact standard deviations. A bump, a sine, a semi-active actuator and a
+    /// The linearized car's exact standard deviations. A bump, a sine, a semi-active actuator and a
     /// `[damper]` have none.
     pub stationary: Option<Signals>,
     /// The standard deviations of the simulation, with everything that is not linear. NaN if it failed.
@@ -44,7 +44,9 @@ pub struct Figures {
     pub on_stops_share: f64,
     /// The share of its time in which the actuator fell short of the demand.
     pub saturated_share: f64,
-    /// How much of each limit three standard deviations use.
+    /// Which figures describe the car as it is, and so judge its limits.
+    pub judged_on: Basis,
+    /// How much of each limit it uses.
     pub limit_shares: IndexMap<&'static str, f64>,
     /// The linear car's modes.
     pub modes: Vec<Mode>,
@@ -76,6 +78,8 @@ pub struct Summary {
     pub figures: Figures,
     /// The same car with no controller, if it has one and is stable without.
     pub passive: Option<Figures>,
+    /// How far above its suspension file's design height the car rests, if it names such a file.
+    pub ride_height_change_m: Option<f64>,
     /// Where a random road's spectrum levels off or ends. Displacements depend strongly on it.
     pub road_cutoff_cycles_per_m: Option<f64>,
     /// Why the result is not a full one.
@@ -106,6 +110,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         controller: law.filter(|_| is_passive).map_or(ride.controller.name(), ValveLaw::name),
         figures: design.figures.clone(),
         passive: passive.as_ref().map(|passive| passive.figures.clone()),
+        ride_height_change_m: ride.corner.as_ref().map(|corner| corner.ride_height_change),
         road_cutoff_cycles_per_m: ride.drive.random.map(|_| RandomRoad::BAND[0]),
         shortfall: design.shortfall(),
         warnings: design.warnings(&ride),
@@ -119,6 +124,33 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     Ok(summary)
 }
 
+impl Figures {
+    /// The standard deviations by which some designs are compared, and whether they are exact. They
+    /// are simulated, on one road, unless the linear car describes every design.
+    pub(crate) fn compared<'a>(
+        designs: impl IntoIterator<Item = &'a Self> + Clone,
+    ) -> (Vec<Signals>, bool) {
+        let exact =
+            |design: &Self| design.stationary.filter(|_| design.judged_on == Basis::Stationary);
+        match designs.clone().into_iter().map(exact).collect() {
+            Some(deviations) => (deviations, true),
+            None => (designs.into_iter().map(|design| design.simulated).collect(), false),
+        }
+    }
+
+    /// How much of each limit is used, as a line for a terminal.
+    fn limits_line(&self) -> Option<String> {
+        let used = Signal::ALL.into_iter().filter_map(|signal| {
+            let share = self.limit_shares.get(signal.name()).filter(|share| share.is_finite())?;
+            Some(format!("{} {:.1}%", signal.label().to_lowercase(), 100.0 * share))
+        });
+        let used = used.collect::<Vec<_>>().join(", ");
+        let by =
+            if self.judged_on == Basis::Peak { "the peak" } else { "three standard deviations" };
+        (!used.is_empty()).then(|| format!("Share of each limit, by {by}: {used}"))
+    }
+}
+
 impl Design {
     pub fn new(name: &'static str, ride: &Ride, closed: ClosedLoop, course: &Course) -> Self {
         let (trace, strut) = match ride.run(closed.feedback(), course) {
@@ -126,20 +158,8 @@ impl Design {
             Err(cause) => (Err(cause), Vec::new()),
         };
         let share = |of: fn(&Trace) -> f64| trace.as_ref().map_or(f64::NAN, of);
-        let is_clipped = matches!(ride.actuator, Actuator::SemiActive { .. })
-            && closed.feedback() != Feedback::default();
-        let stationary = ride
-            .drive
-            .random
-            .filter(|_| !is_clipped && ride.damper.is_none())
-            .map(|road| closed.stationary(&road, ride.drive.speed));
-        let simulated = trace.as_ref().map_or(Signals::from_fn(|_| f64::NAN), Trace::deviations);
-        let deviations = stationary.unwrap_or(simulated);
-        let shares = ride
-            .requirements
-            .iter()
-            .filter(|_| ride.drive.random.is_some())
-            .flat_map(|requirements| requirements.shares(&deviations));
+        let Judgment { basis, stationary, simulated, shares } =
+            ride.judge(&closed, trace.as_ref().ok());
         let figures = Figures {
             gain: closed.feedback().gain.map(|gain| gain + 0.0),
             stationary,
@@ -148,13 +168,17 @@ impl Design {
             airborne_share: share(|trace| trace.airborne),
             on_stops_share: share(|trace| trace.on_stops),
             saturated_share: share(|trace| trace.saturated),
-            limit_shares: shares.map(|(signal, share)| (signal.name(), share)).collect(),
+            judged_on: basis,
+            limit_shares: shares
+                .into_iter()
+                .map(|(signal, share)| (signal.name(), share))
+                .collect(),
             modes: closed.modes(),
             frequency_indices: INDEXED
                 .into_iter()
                 .map(|signal| (signal.name(), closed.frequency_index(signal)))
                 .collect(),
-            margins: (!is_clipped).then(|| closed.margins()),
+            margins: (!ride.clips(closed.feedback())).then(|| closed.margins()),
         };
         Self { name, closed, trace, strut, figures }
     }
@@ -172,7 +196,7 @@ impl Design {
     /// Exact figures stand without a drive that is too stiff to follow, but not against a runaway.
     pub fn shortfall(&self) -> Option<String> {
         match self.trace {
-            Err(Diverged::TooStiff(_)) if self.figures.stationary.is_some() => None,
+            Err(Diverged::TooStiff(_)) if self.figures.judged_on == Basis::Stationary => None,
             _ => self.trace.as_ref().err().map(ToString::to_string),
         }
     }
@@ -180,12 +204,13 @@ impl Design {
     pub fn warnings(&self, ride: &Ride) -> Vec<String> {
         let figures = &self.figures;
         let broken = figures.limit_shares.iter().filter(|(_, share)| **share > 1.0);
+        let what = match figures.judged_on {
+            Basis::Peak => ["the peak", "is over its limit"],
+            _ => ["three standard deviations", "are over their limit"],
+        };
         let mut warnings: Vec<_> = broken
             .map(|(name, share)| {
-                format!(
-                    "three deviations of {name} are over their limit, by {:.1}%",
-                    100.0 * (share - 1.0)
-                )
+                format!("{} of {name} {}, by {:.1}%", what[0], what[1], 100.0 * (share - 1.0))
             })
             .collect();
         if figures.stationary.is_some() {
@@ -195,12 +220,13 @@ impl Design {
                 (figures.saturated_share, "the actuator is saturated"),
             ];
             let met = limits.into_iter().filter(|(share, _)| *share > 0.005);
-            warnings.extend(met.map(|(share, what)| {
-                format!(
-                    "{what} {:.1}% of the time, which only the simulated figures include",
-                    100.0 * share
-                )
-            }));
+            warnings.extend(
+                met.map(|(share, what)| format!("{what} {:.1}% of the time", 100.0 * share)),
+            );
+        }
+        if let Some(corner) = &ride.corner {
+            warnings
+                .extend(corner.warnings(ride.car.static_load(), figures.extremes[Signal::Travel]));
         }
         if let Err(cause) = &self.trace {
             warnings.push(format!("there are no simulated figures: {cause}"));
@@ -208,8 +234,6 @@ impl Design {
         warnings.extend_from_slice(&ride.drive.warnings);
         if let Some(damper) = &ride.damper {
             warnings.extend(damper.model.doubts(&self.strut));
-        } else if ride.has_real_damper() {
-            warnings.push(format!("the linear figures take the damper's table as {:.0} N s/m at the wheel; the simulated ones use the table", ride.car.damping));
         }
         warnings
     }
@@ -241,7 +265,7 @@ pub(super) fn write_deviations(
     f: &mut fmt::Formatter<'_>,
     columns: &[(&str, &Figures)],
 ) -> fmt::Result {
-    let are_exact = columns.iter().all(|(_, figures)| figures.stationary.is_some());
+    let (deviations, are_exact) = Figures::compared(columns.iter().map(|(_, figures)| *figures));
     write!(
         f,
         "{:<32}",
@@ -251,12 +275,14 @@ pub(super) fn write_deviations(
     for signal in Signal::ALL {
         let (unit, factor) = signal.usual_unit();
         write!(f, "\n{:<32}", format!("{} ({unit})", signal.label()))?;
-        for (_, figures) in columns {
-            let deviations = figures.stationary.filter(|_| are_exact).unwrap_or(figures.simulated);
+        for deviations in &deviations {
             write!(f, "{:>12}", shown(factor * deviations[signal]))?;
         }
     }
     writeln!(f)?;
+    if let Some(line) = columns.last().and_then(|(_, figures)| figures.limits_line()) {
+        writeln!(f, "{line}")?;
+    }
     match columns.last().and_then(|(_, figures)| figures.margins?.delay_ms) {
         Some(delay) => writeln!(f, "It stays stable with the actuator up to {delay:.1} ms late"),
         None => Ok(()),
@@ -280,6 +306,19 @@ impl fmt::Display for Summary {
             f,
             &passive.into_iter().chain([(self.controller, &self.figures)]).collect::<Vec<_>>(),
         )?;
+        if self.figures.judged_on == Basis::Peak {
+            let peak = |signal: Signal| {
+                let ([least, most], (unit, factor)) =
+                    (self.figures.extremes[signal], signal.usual_unit());
+                format!(
+                    "{} {} {unit}",
+                    signal.label().to_lowercase(),
+                    shown(factor * most.max(-least))
+                )
+            };
+            let signals = [Signal::BodyAcceleration, Signal::Travel, Signal::DynamicTireLoad];
+            writeln!(f, "Peaks: {}", signals.map(peak).join(", "))?;
+        }
         write!(f, "\nReport: {}", self.out.join("report.html").display())
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ride::Signal;
 use search::Observer;
 use serde::Serialize;
-use tuning::{Controller, Ride, Tuned, Tuner, ValveTuner, WeightedSquares};
+use tuning::{Bundle, Controller, Ride, Tuned, Tuner, ValveTuner, WeightedSquares};
 
 use super::ride::{Design, Figures, write_deviations};
 use super::{Common, check_count, tune_valve};
@@ -108,18 +108,18 @@ fn regulator(
     common: &Common,
     observer: Observer,
 ) -> Result<Summary, Error> {
-    let tuner = Tuner::new(&ride)?;
+    let mut tuner = Tuner::new(&ride)?;
+    // The tuner adds the limits that the actuator and the suspension's travel imply.
+    let ride = Ride { requirements: Some(tuner.requirements.clone()), ..ride };
     let method = options.chosen(&tuner)?;
     let budget =
         check_count("--evaluations", options.evaluations.unwrap_or(method.default_evaluations()))?;
-    let folder = Folder::create(
-        common.out.as_deref(),
-        "tune",
-        ["best.toml", "summary.json", "report.html"],
-    )?;
+    let bundle = Bundle::new(&ride)?;
+    let folder = create_folder(common, &bundle, &[])?;
     let tuned = tuner.tune(method, budget, common.seed, observer).map_err(Error::NoResult)?;
 
     let course = ride.drive.course(common.seed);
+    let tuned = tuner.verify(&ride, &course, tuned);
     let closed = tuner.closed_loop(tuned.weights).map_err(|cause| Error::NoResult(cause.0))?;
     let design =
         Design::new(if tuned.is_feasible { "Tuned" } else { "Nearest" }, &ride, closed, &course);
@@ -134,9 +134,12 @@ fn regulator(
         Tuned { interrupted: true, evaluations, .. } => Some(format!(
             "interrupted after {evaluations} evaluations; the best design so far is reported"
         )),
-        Tuned { is_feasible: false, .. } => Some(tuner.conflict()),
-        _ => design.shortfall(),
+        _ => design.shortfall().or_else(|| (!tuned.is_feasible).then(|| tuner.conflict())),
     };
+    let compared = passive.iter().chain(&starting).chain([&design]).map(|design| &design.figures);
+    let (deviations, _) = Figures::compared(compared);
+    let comfort = |at: usize| deviations[at][Signal::WkAcceleration];
+    let comfort_ratio = passive.as_ref().map(|_| comfort(deviations.len() - 1) / comfort(0));
     let summary = Summary {
         out: folder.path().to_owned(),
         method: options.method,
@@ -151,17 +154,33 @@ fn regulator(
         tuned: tuned.is_feasible.then(|| design.figures.clone()),
         nearest: (!tuned.is_feasible).then(|| design.figures.clone()),
         shortfall,
-        warnings: [cautions(&tuner, &tuned, &design, passive.as_ref()), design.warnings(&ride)]
-            .concat(),
+        warnings: [cautions(&tuner, &tuned, comfort_ratio), design.warnings(&ride)].concat(),
     };
     if tuned.is_feasible {
-        folder.write("best.toml", &tuner.rewritten(&ride, tuned.weights)?)?;
+        write_best(&folder, &bundle, &bundle.with_weights(&tuner, tuned.weights)?)?;
     }
     folder.write_summary(&summary)?;
     let designs: Vec<_> = passive.into_iter().chain(starting).chain([design]).collect();
     folder
         .write("report.html", &report::tuned(&ride, &tuner, &tuned, &course, &designs, &summary))?;
     Ok(summary)
+}
+
+/// The folder for a tuned ride file with its inputs, the summary, the report and some `others`.
+pub(super) fn create_folder(
+    common: &Common,
+    bundle: &Bundle,
+    others: &[&str],
+) -> Result<Folder, Error> {
+    let inputs = bundle.inputs.iter().map(|(path, _)| path.as_str());
+    let files = ["best.toml", "summary.json", "report.html"].into_iter().chain(inputs);
+    Folder::create(common.out.as_deref(), "tune", files.chain(others.iter().copied()))
+}
+
+/// Writes the tuned ride file, and the copies of the inputs that it names.
+pub(super) fn write_best(folder: &Folder, bundle: &Bundle, ride_file: &str) -> Result<(), Error> {
+    bundle.inputs.iter().try_for_each(|(path, contents)| folder.write(path, contents))?;
+    folder.write("best.toml", ride_file)
 }
 
 impl Options {
@@ -181,26 +200,20 @@ impl Options {
     }
 }
 
-/// What the goal's figure alone would hide.
-fn cautions(
-    tuner: &Tuner,
-    tuned: &Tuned,
-    design: &Design,
-    passive: Option<&Design>,
-) -> Vec<String> {
+/// What the goal's figure alone would hide. `comfort_ratio` is the tuned car's Wk acceleration over
+/// the passive car's.
+fn cautions(tuner: &Tuner, tuned: &Tuned, comfort_ratio: Option<f64>) -> Vec<String> {
     if !tuned.is_feasible {
         return Vec::new();
     }
-    let comfort = |design: &Design| Some(design.figures.stationary?[Signal::WkAcceleration]);
-    let both = comfort(design).zip(passive.and_then(comfort));
-    let rougher = both.filter(|(tuned, passive)| tuned > passive).map(|(tuned, passive)| {
+    let rougher = comfort_ratio.filter(|&ratio| ratio > 1.0).map(|ratio| {
         let advice = match tuner.requirements.goal {
             Signal::WkAcceleration => "loosen the limits, or widen `weight_ratio`",
             _ => "for comfort, set `minimize = \"wk_acceleration\"`",
         };
         format!(
             "the tuned car rides worse than the passive one: its Wk acceleration is {:.1}% higher; {advice}",
-            100.0 * (tuned / passive - 1.0)
+            100.0 * (ratio - 1.0)
         )
     });
     let missed = tuned.missed_quality.then(|| {

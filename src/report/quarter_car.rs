@@ -1,11 +1,11 @@
 //! The report of `jounce ride`, and the sections that any report on control laws shares. The
 //! designs are the page's layers.
 
-use ride::{Course, RandomRoad, Signal};
-use tuning::Ride;
+use ride::{Course, Feedback, RandomRoad, Signal};
+use tuning::{Basis, Ride};
 
 use super::chart::{Axis, Chart, Series};
-use super::page::{Block, Layer, Page, Section, Tone};
+use super::page::{Block, Figure, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table, significant};
 use crate::jobs::ride::{Design, Figures};
 
@@ -18,12 +18,53 @@ pub(crate) fn ride(
     designs: &[Design],
     warnings: &[String],
 ) -> String {
-    let verdict = Section::new(
-        "Warnings",
-        warnings.iter().map(|warning| Block::notice(Tone::Warning, warning)),
-    );
+    let warnings = warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
+    let verdict = Section::new("Result", key_figures(designs, None).into_iter().chain(warnings));
     let sections = [verdict].into_iter().chain(sections(ride, course, designs));
     Page::new("Ride", ride.source.path(), layers(designs), sections).render()
+}
+
+/// The last design's comfort, road holding, travel and body motion, against the passive car's.
+/// Comfort is always the Wk acceleration, whatever the `goal`.
+pub fn key_figures(designs: &[Design], goal: Option<Signal>) -> Vec<Block> {
+    let (deviations, are_exact) = Figures::compared(designs.iter().map(|design| &design.figures));
+    let (Some(design), Some(own)) = (designs.last(), deviations.last()) else { return Vec::new() };
+    if own[Signal::Travel].is_nan() {
+        return Vec::new();
+    }
+    let passive = (designs.len() > 1 && designs[0].name == "Passive").then(|| deviations[0]);
+    let figure = |(label, signal): (&'static str, Signal)| {
+        let (unit, factor) = signal.usual_unit();
+        let change = passive.map(|passive| own[signal] / passive[signal] - 1.0);
+        let change = change.filter(|change| change.is_finite());
+        let against = change.map(|change| match signal {
+            _ if change.abs() < 0.005 => "the same as passive".to_owned(),
+            Signal::WkAcceleration if change > 0.0 => {
+                format!("{:.0}% worse than passive", 100.0 * change)
+            }
+            Signal::WkAcceleration => format!("{:.0}% better than passive", -100.0 * change),
+            _ => format!("{:+.0}% against passive", 100.0 * change),
+        });
+        let [least, most] = design.figures.extremes[signal];
+        let peak = (design.figures.judged_on == Basis::Peak)
+            .then(|| format!("peak {} {unit}", significant(factor * most.max(-least))));
+        let goal = (Some(signal) == goal).then(|| "the goal".to_owned());
+        Figure {
+            label,
+            value: format!("σ {} {unit}", significant(factor * own[signal])),
+            remark: goal.into_iter().chain(against).chain(peak).collect::<Vec<_>>().join("; "),
+            tone: change.map(|change| if change <= 0.0 { Tone::Good } else { Tone::Warning }),
+        }
+    };
+    let figures = [
+        ("Comfort: Wk acceleration", Signal::WkAcceleration),
+        ("Road holding: dynamic tire load", Signal::DynamicTireLoad),
+        ("Travel", Signal::Travel),
+        ("Body displacement", Signal::BodyDisplacement),
+    ];
+    let origin = if are_exact { "exact for this linear car" } else { "from the simulated drive" };
+    let text = format!("Each figure is a standard deviation (σ), {origin}. Lower is better.");
+    vec![Block::Figures(figures.map(figure).into()), Block::Text(text)]
 }
 
 pub fn layers(designs: &[Design]) -> Vec<Layer> {
@@ -82,8 +123,29 @@ fn deviations(designs: &[Design]) -> Section {
                 .collect()
         })
     });
-    let table = Table::new(&["Signal"], &["σ exact", "σ simulated", "Peak", "3σ of limit"], rows);
-    Section::new("Ride and road holding", [Block::Table(table)])
+    let (_, are_exact) = Figures::compared(designs.iter().map(|design| &design.figures));
+    let is_transient = designs[0].figures.judged_on == Basis::Peak;
+    let linear = if are_exact { "σ exact" } else { "σ linearized" };
+    let limit = if is_transient { "Peak of limit" } else { "3σ of limit" };
+    let table = Table::new(&["Signal"], &[linear, "σ simulated", "Peak", limit], rows);
+    let mut text = "σ is a standard deviation, and the peak is the largest value of the simulated drive, to either side.".to_owned();
+    for (basis, figure) in [
+        (Basis::Stationary, "3σ of the linear car"),
+        (Basis::Simulated, "3σ of the simulation, plus the mean for travel"),
+        (Basis::Peak, "the peak"),
+    ] {
+        let judged = designs.iter().filter(|design| {
+            design.figures.judged_on == basis && !design.figures.limit_shares.is_empty()
+        });
+        match judged.map(|design| design.name).collect::<Vec<_>>() {
+            names if names.is_empty() => {}
+            names if names.len() == designs.len() => {
+                text += &format!(" Limits are judged on {figure}.")
+            }
+            names => text += &format!(" {}: limits are judged on {figure}.", names.join(", ")),
+        }
+    }
+    Section::new("Ride and road holding", [Block::Text(text), Block::Table(table)])
 }
 
 fn frequency_response(designs: &[Design]) -> Section {
@@ -99,7 +161,10 @@ fn frequency_response(designs: &[Design]) -> Section {
         (Signal::Travel, "Travel", "m/m", 1.0),
     ];
     let logarithmic = |title: &str| Axis { logarithmic: true, ..Axis::new(title) };
-    let charts = responses.map(|(signal, title, unit, factor)| {
+    let has_actuator = designs.iter().any(|design| design.closed.feedback() != Feedback::default());
+    let drawn =
+        responses.into_iter().filter(|(signal, ..)| has_actuator || *signal != Signal::Force);
+    let charts = drawn.map(|(signal, title, unit, factor)| {
         let mut chart = Chart::new(title, logarithmic("Frequency (Hz)"), logarithmic(unit));
         for (layer, design) in designs.iter().enumerate() {
             let gains: Vec<_> = frequencies
@@ -128,7 +193,7 @@ fn frequency_response(designs: &[Design]) -> Section {
     });
     Section::new(
         "Transmissibility",
-        notice.into_iter().chain([Block::Charts(charts.into()), Block::Table(indices)]),
+        notice.into_iter().chain([Block::Charts(charts.collect()), Block::Table(indices)]),
     )
 }
 
@@ -159,8 +224,8 @@ pub fn histories(course: &Course, designs: &[Design]) -> Section {
 }
 
 fn robustness(designs: &[Design]) -> Section {
-    type Figure = fn(&ride::Margins) -> Option<f64>;
-    let margins: [(&str, Figure); 6] = [
+    type Margin = fn(&ride::Margins) -> Option<f64>;
+    let margins: [(&str, Margin); 6] = [
         ("Longest actuator delay (ms)", |margins| margins.delay_ms),
         ("Phase margin (deg)", |margins| margins.phase_deg),
         ("Least factor on the force", |margins| margins.gain_factor[0]),
@@ -219,15 +284,32 @@ fn definitions(ride: &Ride) -> Section {
         significant(drive.speed * 3.6),
         significant(drive.duration),
     )];
+    texts.extend(ride.corner.as_ref().map(|corner| {
+        let [bump, rebound] = corner.curve.free_travel;
+        let stop = |name: &str, gap: f64| match gap {
+            f64::INFINITY => format!("no {name} stop"),
+            ..0.0 => format!("a {name} stop on which the car rests"),
+            _ => format!("a {name} stop after {:.0} mm", 1e3 * gap),
+        };
+        let stops = match ride.stops {
+            Some(_) => "the ride file's stops in place of its own".to_owned(),
+            None => format!("{} and {}", stop("bump", -bump), stop("rebound", rebound)),
+        };
+        format!(
+            "The simulation follows the suspension file's wheel force and damper motion ratio along the travel, with {stops}. \
+             The car rests {:+.1} mm from its design height.",
+            1e3 * corner.ride_height_change
+        )
+    }));
     texts.extend(drive.random.map(|road| {
         format!(
-            "Exact deviations are those of the linear car on an endless ISO 8608 road of roughness {}e-6 m³, cut off at {} \
+            "Exact and linearized deviations are those of the linear car on an endless ISO 8608 road of roughness {}e-6 m³, cut off at {} \
              cycles/m, whose height has a deviation of {} mm. Displacements depend strongly on that cutoff. A drive of 100 s \
              scatters them by about 7%.",
             significant(road.roughness * 1e6), RandomRoad::BAND[0], significant(road.deviation() * 1e3),
         )
     }));
-    texts.push("The simulation includes tire lift-off, stops, the actuator's limit and the real damper; margins and transmissibilities take that as the rate above. \
+    texts.push("The simulation includes tire lift-off, stops, the actuator's limit and the real damper; the linear car, with its margins and transmissibilities, has the rates above. \
         Wk is the comfort weighting of ISO 2631-1. Factors are searched from 0.01 to 100.".to_owned());
     Section::new("Definitions", texts.into_iter().map(Block::Text))
 }

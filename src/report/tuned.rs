@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 use ride::{Course, RandomRoad, Signal, class_roughness};
-use tuning::{Ride, SIGMAS, Tuned, Tuner, WeightedSquares};
+use tuning::{Basis, Ride, SIGMAS, Tuned, Tuner, WeightedSquares};
 
 use super::chart::{Axis, Chart, Series};
-use super::page::{Block, Figure, Page, Section, Tone};
+use super::page::{Block, Page, Section, Tone};
 use super::quarter_car;
 use super::table::{Cell, Row, Table, significant};
-use crate::jobs::ride::{Design, Figures};
+use crate::jobs::ride::Design;
 use crate::jobs::tune::Summary;
 
 pub(crate) fn tuned(
@@ -22,7 +22,7 @@ pub(crate) fn tuned(
     let [deviations, frequencies, histories, robustness, definitions] =
         quarter_car::sections(ride, course, designs);
     let sections = [
-        verdict(tuner, summary),
+        verdict(tuner, designs, summary),
         deviations,
         trade_off(tuner, designs),
         road_classes(tuner, designs),
@@ -40,31 +40,11 @@ fn titled(signal: Signal) -> String {
     format!("{} ({})", signal.label(), signal.usual_unit().0)
 }
 
-/// Acceleration and travel are shown whatever the goal.
-fn verdict(tuner: &Tuner, summary: &Summary) -> Section {
-    let exact = |figures: &Option<Figures>| figures.as_ref()?.stationary;
-    let figures = exact(&summary.tuned).map(|tuned| {
-        let figure = |signal: Signal| {
-            let (unit, factor) = signal.usual_unit();
-            let change =
-                exact(&summary.passive).map(|passive| tuned[signal] / passive[signal] - 1.0);
-            let against = change.map(|change| format!("{:+.0}% against passive", 100.0 * change));
-            let goal = (signal == tuner.requirements.goal).then(|| "the goal".to_owned());
-            Figure {
-                label: signal.label(),
-                value: format!("{} {unit}", significant(factor * tuned[signal])),
-                remark: goal.into_iter().chain(against).collect::<Vec<_>>().join("; "),
-                tone: change.map(|change| if change <= 0.0 { Tone::Good } else { Tone::Warning }),
-            }
-        };
-        let signals = [
-            Signal::BodyDisplacement,
-            Signal::WkAcceleration,
-            Signal::Travel,
-            Signal::DynamicTireLoad,
-        ];
-        Block::Figures(signals.map(figure).into())
-    });
+fn verdict(tuner: &Tuner, designs: &[Design], summary: &Summary) -> Section {
+    let figures = match summary.tuned {
+        Some(_) => quarter_car::key_figures(designs, Some(tuner.requirements.goal)),
+        None => Vec::new(),
+    };
     let shortfall = summary.shortfall.iter().map(|shortfall| Block::notice(Tone::Bad, shortfall));
     let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
     Section::new("Result", figures.into_iter().chain(shortfall).chain(warnings))
@@ -75,45 +55,50 @@ fn trade_off(tuner: &Tuner, designs: &[Design]) -> Section {
     let limit =
         tuner.requirements.limits.iter().find(|(signal, _)| *signal == Signal::DynamicTireLoad);
     let limit = limit.map(|(_, limit)| share(limit / SIGMAS));
-    let charts =
-        [Signal::BodyDisplacement, Signal::WkAcceleration].into_par_iter().map(|comfort| {
-            let (unit, factor) = comfort.usual_unit();
-            let placed = |(tire, comfort): (f64, f64)| (share(tire), factor * comfort);
-            let exact = designs.iter().filter_map(|design| design.figures.stationary);
-            let marks: Vec<_> = exact
-                .map(|exact| placed((exact[Signal::DynamicTireLoad], exact[comfort])))
-                .collect();
-            // The front runs on to tire loads that nobody would accept.
-            let widest = 1.3 * marks.iter().map(|mark| mark.0).chain(limit).fold(0.0, f64::max);
-            let front: Vec<_> = tuner
-                .trade_off(comfort)
-                .into_iter()
-                .map(placed)
-                .filter(|point| point.0 <= widest)
-                .collect();
-            let mut chart = Chart::new(
-                comfort.label(),
-                Axis::new("3σ of tire load, as a share of static"),
-                Axis::new(unit),
-            );
-            if let Some(limit) = limit {
-                let top =
-                    1.05 * marks.iter().chain(&front).map(|point| point.1).fold(0.0, f64::max);
-                let left =
-                    0.95 * marks.iter().chain(&front).map(|point| point.0).fold(limit, f64::min);
-                chart.add(
-                    Series::band(&[left, limit], &[0.0; 2], &[top; 2])
-                        .named("Within the tire's limit"),
-                );
-            }
-            chart.add(Series::points("Best found", front));
-            for (layer, (design, mark)) in designs.iter().zip(marks).enumerate() {
-                chart.add(Series::points(design.name, [mark]).in_layer(layer));
-            }
-            chart
+    // Comfort comes first, and the goal beside it if that is another.
+    let mut signals = vec![Signal::WkAcceleration, tuner.requirements.goal];
+    signals.dedup();
+    let charts = signals.into_par_iter().map(|signal| {
+        let (unit, factor) = signal.usual_unit();
+        let placed = |(tire, signal): (f64, f64)| (share(tire), factor * signal);
+        let judged = designs.iter().map(|Design { figures, .. }| {
+            let exact = figures.stationary.filter(|_| figures.judged_on == Basis::Stationary);
+            exact.unwrap_or(figures.simulated)
         });
+        let marks: Vec<_> = judged
+            .map(|judged| placed((judged[Signal::DynamicTireLoad], judged[signal])))
+            .collect();
+        // The front runs on to tire loads that nobody would accept.
+        let widest = 1.3 * marks.iter().map(|mark| mark.0).chain(limit).fold(0.0, f64::max);
+        let front: Vec<_> = tuner
+            .trade_off(signal)
+            .into_iter()
+            .map(placed)
+            .filter(|point| point.0 <= widest)
+            .collect();
+        let mut chart = Chart::new(
+            match signal {
+                Signal::WkAcceleration => "Comfort: Wk acceleration",
+                _ => "The goal: body displacement",
+            },
+            Axis::new("3σ of tire load, as a share of static"),
+            Axis::new(format!("Standard deviation ({unit})")),
+        );
+        if let Some(limit) = limit {
+            let top = 1.05 * marks.iter().chain(&front).map(|point| point.1).fold(0.0, f64::max);
+            let left = 0.95 * marks.iter().chain(&front).map(|point| point.0).fold(limit, f64::min);
+            chart.add(
+                Series::band(&[left, limit], &[0.0; 2], &[top; 2]).named("Within the tire's limit"),
+            );
+        }
+        chart.add(Series::points("Best found", front));
+        for (layer, (design, mark)) in designs.iter().zip(marks).enumerate() {
+            chart.add(Series::points(design.name, [mark]).in_layer(layer));
+        }
+        chart
+    });
     let text = Block::text(
-        "Gray points are the best comfort that a short search found at each tire load, within any limits on force and \
+        "Gray points are the lowest values that a short search found at each tire load, within any limits on force and \
          travel. A limit on the tire's load is the right edge of the green area.",
     );
     Section::new("Comfort against road holding", [text, Block::Charts(charts.collect())])
@@ -153,13 +138,16 @@ fn road_classes(tuner: &Tuner, designs: &[Design]) -> Section {
     });
     Section::new(
         "On other roads",
-        [Block::Table(Table::new(&["Road", "Signal"], &["σ exact"], rows))],
+        [
+            Block::text("Standard deviations (σ) of the linear car, and of each road's height."),
+            Block::Table(Table::new(&["Road", "Signal"], &["σ"], rows)),
+        ],
     )
 }
 
 fn indices(designs: &[Design]) -> Section {
     let indices = [
-        ("Comfort index", "Body displacement (m/m)", Signal::BodyDisplacement, 1.0),
+        ("Body displacement index", "Body displacement (m/m)", Signal::BodyDisplacement, 1.0),
         (
             "Road-holding index",
             "Tire deflection (m/m)",
@@ -186,7 +174,9 @@ fn search(tuner: &Tuner, tuned: &Tuned) -> Section {
     let (evaluations, goals): (Vec<_>, Vec<_>) =
         steps.map(|(count, value)| (count, goal.usual_unit().1 * value)).unzip();
     let counted = Axis { logarithmic: true, ..Axis::new("Evaluations") };
-    let mut chart = Chart::new("Lowest within the limits", counted, Axis::new(titled(goal)));
+    let mut chart =
+        Chart::new("Lowest within the limits", counted, Axis::new(format!("σ: {}", titled(goal))));
+    "standard deviation of the linear car".clone_into(&mut chart.subtitle);
     chart.add(Series::steps("Lowest so far", &evaluations, &goals));
     let names = match tuner.form {
         WeightedSquares::States => {

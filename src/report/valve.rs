@@ -17,6 +17,12 @@ pub(crate) fn valve(
     designs: &[Design],
     summary: &Summary,
 ) -> String {
+    let best = summary.best.iter().map(|best| {
+        Block::notice(
+            Tone::Good,
+            &format!("the best law within the limits is `{best}`, and best.toml has it"),
+        )
+    });
     let shortfall = summary.shortfall.iter().map(|shortfall| Block::notice(Tone::Bad, shortfall));
     let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
     let row = |label: String, cells: &dyn Fn(&Judged) -> [Cell; 2]| Row {
@@ -25,12 +31,15 @@ pub(crate) fn valve(
     };
     let signals = Signal::ALL.into_iter().filter(|&signal| signal != Signal::Force).map(|signal| {
         let (unit, factor) = signal.usual_unit();
-        row(format!("σ of {} ({unit})", signal.label().to_lowercase()), &|law| {
-            [
-                Cell::fixed(factor * law.simulated[signal], 3),
-                limit_cell(law.limit_shares.get(signal.name())),
-            ]
-        })
+        row(
+            format!("σ of {} ({unit})", signal.label().to_lowercase().replace("wk", "Wk")),
+            &|law| {
+                [
+                    Cell::fixed(factor * law.simulated[signal], 3),
+                    limit_cell(law.limit_shares.get(signal.name())),
+                ]
+            },
+        )
     });
     let gain = |gain: Option<f64>| {
         [Cell::number(gain.map_or("–".to_owned(), significant)), Cell::text("")]
@@ -40,7 +49,7 @@ pub(crate) fn valve(
         row("Skyhook gain".to_owned(), &|law| gain(law.skyhook_gain)),
     ];
     let method = format!(
-        "Means over {JUDGED_ROADS} roads of {} s that the agent has not seen. The other two laws were tuned on these very roads, \
+        "σ is a standard deviation, and comfort is that of the Wk acceleration. Each is the mean over {JUDGED_ROADS} roads of {} s that the agent has not seen. The other two laws were tuned on these very roads, \
          and on the damper that judges all three.",
         significant(ride.drive.duration)
     );
@@ -51,7 +60,7 @@ pub(crate) fn valve(
     curve.add(Series::line("Agent", &generations, &contest.learning).in_layer(2));
     let table = Table::new(&[""], &["", "3σ of limit"], signals.chain(gains));
     let sections = [
-        Section::new("Warnings", shortfall.chain(warnings)),
+        Section::new("Result", best.chain(shortfall).chain(warnings)),
         Section::new("Three ways to set the valve", [Block::Text(method), Block::Table(table)]),
         Section::new("Learning", [Block::Charts(vec![curve])]),
         histories(course, designs),

@@ -20,7 +20,10 @@ def test_a_ride_draws_its_time_table(run, show):
 def test_tuning_shows_three_designs_and_their_trade_off(run, show):
     out = run("tune", ROOT / "examples/quarter-car/ride.toml")
     page, summary = show(out), json.loads((out / "summary.json").read_text())
-    assert "rides worse than the passive" in section(page, "Result").inner_text()
+    result = section(page, "Result").inner_text()
+    assert "rides worse than the passive" in result and "10% worse than passive" in result
+    assert result.count("σ ") == 4 and "standard deviation" in result
+    assert "Comfort index" not in page.content()
     designs = [summary[name] for name in ("passive", "starting", "tuned")]
     displacements = [1000 * design["stationary"]["body_displacement_m"] for design in designs]
     # A-B has a sixteenth of the example's roughness.
@@ -29,7 +32,9 @@ def test_tuning_shows_three_designs_and_their_trade_off(run, show):
     bars = charts(page, "Frequency indices")[0]["series"].values()
     indices = [design["frequency_indices"]["body_displacement_m"] for design in designs]
     assert [bar["y"][0] for bar in bars] == pytest.approx(indices, rel=1e-6)
-    series = charts(page, "Comfort against road holding")[0]["series"]
+    comfort = charts(page, "Comfort against road holding")[0]["series"]["Tuned"]["y"]
+    assert comfort == pytest.approx([designs[2]["stationary"]["wk_acceleration_m_per_s2"]], rel=1e-6)
+    series = charts(page, "Comfort against road holding")[1]["series"]
     assert max(series["Within the tire's limit"]["x"]) == pytest.approx(0.75)
     front = zip(series["Best found"]["x"], series["Best found"]["y"], strict=True)
     assert min(y for x, y in front if x <= 0.75) == pytest.approx(displacements[2], rel=0.1)

@@ -1,6 +1,9 @@
 //! `jounce tune`, run as a user runs it.
 
-use crate::ride::{SHORT, workshop};
+use std::fs;
+
+use crate::ride::{CLASS_C, SHORT, number, strut, workshop};
+use crate::workshop::Workshop;
 
 #[test]
 fn the_tuned_file_keeps_its_comments_and_rides_as_reported() {
@@ -102,4 +105,101 @@ fn the_actuators_force_is_the_limit_unless_another_is_given() {
     ]);
     let force = workshop.summary("tune ride.toml")["tuned"]["stationary"]["force_N"].as_f64();
     assert!((399.0..=400.0).contains(&force.unwrap()));
+}
+
+#[test]
+fn a_passive_car_gets_no_actuator() {
+    let message = strut(CLASS_C, &[]).failure("tune ride.toml", 2);
+    assert!(message.contains("this car is passive") && message.contains("[actuator]"), "{message}");
+}
+
+#[test]
+fn tuned_weights_meet_the_limits_on_the_real_car_and_keep_within_its_travel() {
+    for (goal, share) in [("wk_acceleration", "0.75"), ("body_displacement", "0.9")] {
+        let actuator = ("[tuning]", "[actuator]\nmax_force_N = 3000\n[tuning]");
+        let workshop = strut(CLASS_C, &[actuator, ("wk_acceleration", goal), ("0.75", share)]);
+        let tuned = &workshop.summary("tune ride.toml --out tuned")["tuned"];
+        let driven = workshop.summary("ride tuned/best.toml");
+        assert_eq!(driven["simulated"], tuned["simulated"]);
+        let most = share.parse::<f64>().unwrap() * 397.0 * 9.81;
+        assert!(3.0 * number(&driven, "/simulated/dynamic_tire_load_N") <= most);
+        // The bump stop is touched after 49 mm.
+        assert!(3.0 * number(&driven, "/simulated/travel_m") < 0.05);
+        assert!((0.97..=1.0).contains(&number(tuned, "/limit_shares/travel_m")), "{tuned}");
+    }
+}
+
+/// Moves a folder of results to a fresh place, having checked that it does not show its old one.
+fn sent(workshop: Workshop, folder: &str) -> Workshop {
+    let (elsewhere, home) = (Workshop::new(), workshop.0.path());
+    let moved = elsewhere.0.path().join("sent");
+    fs::rename(home.join(folder), &moved).unwrap();
+    let name = home.file_name().unwrap().to_str().unwrap();
+    let inputs = fs::read_dir(moved.join("inputs")).into_iter().flatten();
+    for file in fs::read_dir(&moved).unwrap().chain(inputs).map(|entry| entry.unwrap().path()) {
+        let shows_home = file.is_file() && fs::read_to_string(&file).unwrap().contains(name);
+        assert!(!shows_home, "{}", file.display());
+    }
+    elsewhere
+}
+
+#[test]
+fn a_tuned_folder_works_after_it_is_sent() {
+    let workshop = workshop(&[
+        ("spring_rate_N_per_mm = 20", "suspension = 'HOME/suspension.toml'"),
+        ("damping_Ns_per_m = 1300", "damper_table = 'dyno.csv' # run 4"),
+        ("roughness_m3 = 512e-6", "profile = 'HOME/road.csv'\ncolumn = 'height (m)'"),
+    ]);
+    let home = workshop.0.path().to_str().unwrap();
+    workshop.write("ride.toml", workshop.read("ride.toml").replace("HOME", home));
+    workshop.write("dyno.csv", "way,speed (in/s),force (lbf)\nbump,10,200\nrebound,10,350\n");
+    workshop.write("road.csv", include_str!("roads/uneven.csv"));
+    let tuned = workshop.summary("tune ride.toml --evaluations 2000 --out tuned");
+    let elsewhere = sent(workshop, "tuned");
+    assert!(elsewhere.read("sent/best.toml").contains("\"inputs/damper.csv\" # run 4"));
+    assert_eq!(elsewhere.summary("ride sent/best.toml")["simulated"], tuned["tuned"]["simulated"]);
+}
+
+#[test]
+fn a_valves_folder_has_the_best_law_and_works_after_it_is_sent() {
+    let workshop = Workshop::new();
+    workshop.summary("new semi-active .");
+    let home = workshop.0.path().to_str().unwrap();
+    workshop.summary("twin simulate road --duration 10 --out drive.csv");
+    let inputs = "displacement_mm,velocity_m_per_s,current_A";
+    workshop.summary(&format!(
+        "twin fit drive.csv --inputs {inputs} --output force_N --kind linear --out twin"
+    ));
+    let dampers = format!("judge = '{home}/damper.toml'\nmodel = '{home}/twin'");
+    let ride = workshop.read("ride.toml").replace("model = \"damper.toml\"", &dampers);
+    workshop.write(
+        "ride.toml",
+        ride.replace("[road]", "[road]\nduration_s = 3").replace("0.75", "1.0"),
+    );
+    // One generation teaches the agent next to nothing.
+    let tuned = workshop.summary("tune ride.toml --evaluations 24 --out tuned");
+    assert_eq!(tuned["best"], "skyhook");
+    let before = workshop.summary("ride tuned/best.toml");
+    let after = sent(workshop, "tuned").summary("ride sent/best.toml");
+    assert!(after["controller"] == "skyhook" && after["simulated"] == before["simulated"]);
+}
+
+#[test]
+fn a_twins_folder_does_not_show_where_its_logs_were() {
+    let workshop = Workshop::new();
+    let logs = [0, 1, 2].map(|run| format!("{}/run-{run}.csv", workshop.0.path().display()));
+    let mut settings = "file,clicks\n".to_owned();
+    for (run, log) in logs.iter().enumerate() {
+        workshop.summary(&format!("twin simulate road --duration 2 --seed {run} --out {log}"));
+        settings += &format!("{log},{run}\n");
+    }
+    workshop.write("settings.csv", settings);
+    let options =
+        "--inputs velocity_m_per_s --output force_N --kind linear --settings settings.csv";
+    let fit = workshop.summary(&format!("twin fit {} {options} --out twin", logs.join(" ")));
+    assert_eq!(fit["settings"]["run-2.csv"]["clicks"], 2.0);
+    let log = workshop.read("run-2.csv");
+    let elsewhere = sent(workshop, "twin");
+    elsewhere.write("run-2.csv", log);
+    assert_eq!(elsewhere.summary("twin predict sent run-2.csv")["rows"], 2001);
 }

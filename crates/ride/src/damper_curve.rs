@@ -25,6 +25,7 @@ impl DamperCurve {
             ));
         }
         if rows.iter().all(|row| row[0] >= 0.0) || rows.iter().all(|row| row[0] <= 0.0) {
+            refuse_mixed_directions(&rows)?;
             rows.extend(
                 rows.clone()
                     .iter()
@@ -108,6 +109,23 @@ impl DamperCurve {
     }
 }
 
+/// Bump and rebound rows that both have positive velocities make a curve that zigzags: its force
+/// drops by a tenth within a tenth of the velocity, or drops, recovers and drops again.
+fn refuse_mixed_directions(rows: &[[f64; 2]]) -> Result<(), String> {
+    let mut sizes: Vec<_> = rows.iter().map(|row| row.map(f64::abs)).collect();
+    sizes.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let tenth = 0.1 * sizes.iter().fold(0.0_f64, |most, row| most.max(row[1]));
+    let drops: Vec<_> = sizes.windows(2).filter(|pair| pair[0][1] - pair[1][1] > tenth).collect();
+    let are_apart = drops.windows(2).any(|pair| pair[1][0][1] > pair[0][1][1] + tenth);
+    match drops.iter().find(|pair| are_apart || pair[1][0] < 1.1 * pair[0][0]) {
+        Some(pair) => Err(format!(
+            "the force zigzags near {} m/s, as if bump and rebound were mixed; make the bump rows negative, or give the file a `direction` column",
+            pair[0][0]
+        )),
+        None => Ok(()),
+    }
+}
+
 /// Between the first two rows.
 fn slope(rows: &[[f64; 2]]) -> f64 {
     (rows[1][1] - rows[0][1]) / (rows[1][0] - rows[0][0])
@@ -131,5 +149,7 @@ mod tests {
         let refusal = |rows| DamperCurve::from_table(rows).unwrap_err();
         assert!(refusal(vec![[0.1, -400.0], [0.5, 800.0]]).contains("drives"));
         assert!(refusal(vec![[100.0, 400.0], [500.0, 800.0]]).contains("mm/s"));
+        let mixed = vec![[1.001, 1250.0], [0.499, 810.0], [0.502, 1320.0], [0.998, 2100.0]];
+        assert!(refusal(mixed).contains("bump and rebound were mixed"));
     }
 }

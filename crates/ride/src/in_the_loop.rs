@@ -61,7 +61,7 @@ pub struct Strut<'a> {
     pub damper: &'a mut dyn Damper,
     /// What commands it.
     pub controller: &'a mut dyn Controller,
-    /// Its travel per wheel travel.
+    /// Its travel per wheel travel, at rest.
     pub motion_ratio: f64,
 }
 
@@ -100,6 +100,8 @@ impl Simulation {
 /// A drive with a strut, from one command to the next.
 pub struct Driving {
     motion_ratio: f64,
+    /// The motion ratio now, over that at rest.
+    leverage: f64,
     /// In s, with how many are in the damper's period, and how many are done.
     step: f64,
     substeps: usize,
@@ -123,7 +125,18 @@ impl Driving {
         let substeps = (period / longest - 1e-6).ceil().max(1.0) as usize;
         let (rows, log) = (car.recorder(course), Vec::with_capacity(course.heights.len()));
         let (step, state, sensed) = (period / substeps as f64, State::zeros(), Sensed::default());
-        Ok(Self { motion_ratio, step, substeps, steps: 0, commands: 0.0, state, sensed, rows, log })
+        Ok(Self {
+            motion_ratio,
+            leverage: 1.0,
+            step,
+            substeps,
+            steps: 0,
+            commands: 0.0,
+            state,
+            sensed,
+            rows,
+            log,
+        })
     }
 
     /// What a controller knows now.
@@ -157,7 +170,7 @@ impl Driving {
             let (before, share) = (place as usize, place - (place as usize) as f64);
             let (from, to) = (course.heights[before], course.heights[last.min(before + 1)]);
             let mut forces = car.forces(state, from + share * (to - from));
-            forces.strut += motion_ratio * sensed.force;
+            forces.strut += motion_ratio * self.leverage * sensed.force;
             let mut rates = car.rates(state, &forces);
             rates[2] -= push(sensed.time) / car.car.body_mass;
             if sensed.time + 0.5 * step > self.log.len() as f64 * course.step {
@@ -172,7 +185,10 @@ impl Driving {
             self.steps += 1;
             sensed.time = self.steps as f64 * step;
             sensed.state = [state[0], state[1], state[2], state[3]];
-            sensed.rod = [state[0] - state[1], state[2] - state[3]].map(|at| motion_ratio * at);
+            let wheel = car.wheel_state(state[0] - state[1]);
+            self.leverage = wheel.leverage;
+            sensed.rod =
+                [wheel.stroke, wheel.leverage * (state[2] - state[3])].map(|at| motion_ratio * at);
         }
         Ok(self.log.len() > last)
     }

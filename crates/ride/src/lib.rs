@@ -22,6 +22,7 @@ mod roughness;
 mod signal;
 mod simulation;
 mod terrain;
+mod wheel_curve;
 
 pub use car::{Car, Feedback, GRAVITY};
 pub use closed_loop::{ClosedLoop, Mode, Unstable};
@@ -37,6 +38,7 @@ pub use road::{Course, Profile, RandomRoad, Road, Spectrum, class_roughness};
 pub use roughness::{Roughness, Unclassified};
 pub use signal::{Signal, Signals};
 pub use simulation::{Actuator, Diverged, Simulation, Stops, Trace};
+pub use wheel_curve::{WheelCurve, WheelState};
 
 /// The time between a simulation's samples, in s, unless a short bump or sine needs less.
 pub const TIME_STEP: f64 = 1e-3;

@@ -1,9 +1,14 @@
-//! The car in time, with tire lift-off, stops, saturation and a real damper.
+//! The car in time, with tire lift-off, stops, saturation, a real damper and a real linkage.
+
+use std::sync::Arc;
 
 use nalgebra::Vector5;
 
 use crate::comfort::wk_weighted;
-use crate::{Car, ClosedLoop, Course, DamperCurve, Feedback, LinearDrive, Signal, Signals};
+use crate::{
+    Car, ClosedLoop, Course, DamperCurve, Feedback, LinearDrive, Signal, Signals, WheelCurve,
+    WheelState,
+};
 
 /// What delivers the force that the controller demands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +54,10 @@ pub struct Stops {
 pub struct Simulation {
     /// Its `damping` is not used.
     pub car: Car,
-    /// As felt at the wheel.
+    /// As felt at the wheel, at rest.
     pub damper: DamperCurve,
+    /// A real linkage, in place of the car's `spring_rate` and of a constant motion ratio.
+    pub wheel_curve: Option<Arc<WheelCurve>>,
     /// The demanded force.
     pub feedback: Feedback,
     /// What delivers it.
@@ -91,7 +98,7 @@ pub(crate) type State = Vector5<f64>;
 pub(crate) struct Forces {
     pub strut: f64,
     tire: f64,
-    stop: f64,
+    is_on_stop: bool,
     actuator: f64,
     is_saturated: bool,
 }
@@ -110,13 +117,15 @@ impl Simulation {
     pub fn passive(car: Car) -> Self {
         let actuator = Actuator::Active { max_force: f64::INFINITY };
         let (damper, feedback) = (DamperCurve::linear(car.damping), Feedback::default());
-        Self { car, damper, feedback, actuator, stops: None }
+        Self { car, damper, wheel_curve: None, feedback, actuator, stops: None }
     }
 
     /// Drives over a road's heights. The car starts at rest at height zero, as the road should.
     pub fn run(&self, course: &Course) -> Result<Trace, Diverged> {
         // The linear car is far faster, and is the answer if it meets no limit.
-        if let (Some(damping), 0.0) = (self.damper.constant_rate(), self.feedback.integral) {
+        if let (Some(damping), 0.0, None) =
+            (self.damper.constant_rate(), self.feedback.integral, &self.wheel_curve)
+        {
             let mut states = Vec::new();
             LinearDrive::new(&Car { damping, ..self.car }, self.feedback.gain, course.step).run(
                 [0.0; 4],
@@ -150,8 +159,11 @@ impl Simulation {
         } else {
             0.0
         };
-        let spring_rate = self.car.spring_rate + self.stops.map_or(0.0, |stops| stops.rate);
-        let firmest = Car { spring_rate, damping: self.damper.steepest() + valve, ..self.car };
+        let (spring_rate, leverage) =
+            self.wheel_curve.as_ref().map_or((self.car.spring_rate, 1.0), |curve| curve.firmest());
+        let spring_rate = spring_rate + self.stops.map_or(0.0, |stops| stops.rate);
+        let damping = leverage * leverage * (self.damper.steepest() + valve);
+        let firmest = Car { spring_rate, damping, ..self.car };
         let modes = [self.feedback, Feedback::default()]
             .map(|feedback| ClosedLoop::unchecked(firmest, feedback).modes());
         let fastest = modes.iter().flatten().map(|mode| mode.frequency_hz).fold(0.0, f64::max);
@@ -183,17 +195,35 @@ impl Simulation {
         )
     }
 
+    /// The springs' force and the damper's leverage at a travel.
+    #[inline]
+    pub(crate) fn wheel_state(&self, travel: f64) -> WheelState {
+        match &self.wheel_curve {
+            Some(curve) => curve.at(travel),
+            None => {
+                WheelState { force: self.car.spring_rate * travel, leverage: 1.0, stroke: travel }
+            }
+        }
+    }
+
     pub(crate) fn forces(&self, state: &State, road: f64) -> Forces {
         let (travel, velocity) = (state[0] - state[1], state[2] - state[3]);
         let demand = self.feedback.force(&[state[0], state[1], state[2], state[3]], state[4]);
-        let actuator = self.actuator.delivers(demand, velocity);
+        let WheelState { force: spring, leverage, .. } = self.wheel_state(travel);
+        // The leverage scales the damper's velocity, and again its force at the wheel.
+        let damper = leverage * self.damper.force(leverage * velocity);
+        let actuator = self.actuator.delivers(demand, leverage * leverage * velocity);
+        let is_on_own_stop = self
+            .wheel_curve
+            .as_ref()
+            .is_some_and(|curve| travel < curve.free_travel[0] || travel > curve.free_travel[1]);
         let stop = self.stops.map_or(0.0, |stops| {
             stops.rate * (travel - travel.max(-stops.bump).min(stops.rebound))
         });
         Forces {
-            strut: self.car.spring_rate * travel + self.damper.force(velocity) + stop + actuator,
+            strut: spring + damper + stop + actuator,
             tire: (self.car.tire_rate * (road - state[1])).max(-self.car.static_load()),
-            stop,
+            is_on_stop: stop != 0.0 || is_on_own_stop,
             actuator,
             is_saturated: actuator != demand,
         }
@@ -233,7 +263,7 @@ impl Recorder {
         }
         let row = [state[0], body_acceleration, 0.0, travel, forces.tire, forces.actuator];
         self.signals.0.iter_mut().zip(row).for_each(|(record, value)| record.push(value));
-        let limits = [forces.tire == -self.static_load, forces.stop != 0.0, forces.is_saturated];
+        let limits = [forces.tire == -self.static_load, forces.is_on_stop, forces.is_saturated];
         self.counts.iter_mut().zip(limits).for_each(|(count, is_met)| *count += u32::from(is_met));
         Ok(())
     }
@@ -249,11 +279,16 @@ impl Recorder {
 }
 
 impl Trace {
+    /// A signal's mean. A damper that is firmer in rebound draws the mean travel into bump.
+    pub fn mean(&self, signal: Signal) -> f64 {
+        self.signals[signal].iter().sum::<f64>() / self.signals[signal].len() as f64
+    }
+
     /// Each signal's standard deviation.
     pub fn deviations(&self) -> Signals {
         Signals::from_fn(|signal| {
             let (record, count) = (&self.signals[signal], self.signals[signal].len() as f64);
-            let mean = record.iter().sum::<f64>() / count;
+            let mean = self.mean(signal);
             (record.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt()
         })
     }

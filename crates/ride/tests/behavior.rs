@@ -20,6 +20,7 @@ fn ideal(feedback: Feedback) -> Simulation {
         feedback,
         actuator,
         stops: None,
+        wheel_curve: None,
     }
 }
 

@@ -150,6 +150,7 @@ fn the_extremes_over_bumps_agree() {
                     feedback: Feedback::default(),
                     actuator,
                     stops: None,
+                    wheel_curve: None,
                 };
                 let extremes = simulation.run(&road).unwrap().extremes();
                 for (key, expected) in entries(&bump["extremes"]) {

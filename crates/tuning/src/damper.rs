@@ -14,8 +14,8 @@ use crate::{Agent, ValveLaw};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct DamperTable {
-    model: PathBuf,
-    judge: Option<PathBuf>,
+    pub model: PathBuf,
+    pub judge: Option<PathBuf>,
     command: Option<f64>,
     skyhook_gain: Option<f64>,
     agent: Option<PathBuf>,
@@ -49,13 +49,18 @@ pub struct Fitted {
     pub motion_ratio: f64,
 }
 
+/// Whether a `model` or a `judge` is a file of parameters, and not a twin.
+pub(crate) fn is_damper_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
 impl DamperTable {
     pub fn read(&self, source: &Source, motion_ratio: f64) -> Result<Fitted, Error> {
         let invalid =
             |key: &str, advice: &str| source.error(Invalid::new(format!("damper.{key}"), advice));
         let read = |path: &Path| {
             let path = source.resolve(path);
-            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            if is_damper_file(&path) {
                 return ValveDamper::from_source(&Source::read(&path)?).map(DamperModel::Valve);
             }
             let mounted =

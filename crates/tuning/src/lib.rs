@@ -5,9 +5,12 @@ mod agent;
 mod car;
 mod conflict;
 mod controller;
+mod corner;
 mod damper;
+mod dyno;
 mod episode;
 mod export;
+mod judgment;
 mod methods;
 mod paper;
 mod profile;
@@ -17,17 +20,21 @@ mod ride_file;
 mod road;
 mod tuner;
 mod valve;
+mod verification;
 
 pub use controller::{Controller, WeightedSquares};
+pub use corner::Corner;
 pub use damper::{DamperModel, Fitted};
 pub use episode::Episode;
+pub use judgment::{Basis, Judgment};
 pub use methods::{Method, Tuned};
 pub use profile::{MOST_HEIGHTS, Measured, ProfileChoices};
 pub use requirements::{Requirements, SIGMAS};
+pub use rewrite::Bundle;
 pub use ride_file::Ride;
 pub use road::Drive;
 pub use tuner::Tuner;
-pub use valve::{Agent, Contest, JUDGED_ROADS, ValveLaw, ValveTuner};
+pub use valve::{Agent, Contest, Contestant, JUDGED_ROADS, ValveLaw, ValveTuner};
 
 use input::Invalid;
 

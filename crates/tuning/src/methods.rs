@@ -27,7 +27,7 @@ pub enum Method {
 pub struct Tuned {
     /// The chosen weights or, if none met the limits, the nearest.
     pub weights: [f64; 4],
-    /// Whether they meet every limit, by the exact statistics.
+    /// Whether they meet every limit, on the linear car, or on the real one once [verified](Tuner::verify).
     pub is_feasible: bool,
     /// The designs that were tried.
     pub evaluations: usize,
@@ -125,13 +125,13 @@ impl Tuner {
         })
     }
 
-    /// The least deviations of the tire load and of a measure of comfort that go together, by
+    /// The least deviations of the tire load and of another signal that go together, by
     /// rising tire load. Every limit but the tire's holds.
-    pub fn trade_off(&self, comfort: Signal) -> Vec<(f64, f64)> {
+    pub fn trade_off(&self, other: Signal) -> Vec<(f64, f64)> {
         let mut limits = self.requirements.limits.clone();
         limits.retain(|(signal, _)| *signal != Signal::DynamicTireLoad);
         let mut points =
-            self.asking(&[Signal::DynamicTireLoad, comfort], &limits).aside(5000, |run| {
+            self.asking(&[Signal::DynamicTireLoad, other], &limits).aside(5000, |run| {
                 let pairs = run.history().all_objectives().chunks(2).zip(run.history().merits());
                 let feasible = pairs.filter(|(_, merit)| merit.is_feasible());
                 feasible.map(|(pair, _)| (pair[0].exp(), pair[1].exp())).collect::<Vec<_>>()

@@ -1,7 +1,7 @@
 //! The `[tuning]` table: what to minimize, and the limits.
 
 use input::Invalid;
-use ride::{Car, Signal, Signals};
+use ride::{Car, Signal, Signals, Trace};
 use serde::Deserialize;
 
 use crate::positive;
@@ -87,7 +87,22 @@ impl TuningTable {
 }
 
 impl Requirements {
-    /// How much of each limit these deviations use: at most 1 if it holds.
+    /// Whether a signal has a limit.
+    pub fn limits(&self, signal: Signal) -> bool {
+        self.limits.iter().any(|&(limited, _)| limited == signal)
+    }
+
+    /// How much of each limit a drive on a random road uses. Travel is limited to either side of
+    /// rest, so a shift of its mean counts too.
+    pub fn simulated_shares(&self, trace: &Trace, deviations: &Signals) -> Vec<(Signal, f64)> {
+        let shift = |signal| if signal == Signal::Travel { trace.mean(signal).abs() } else { 0.0 };
+        let share = |&(signal, limit): &(Signal, f64)| {
+            (signal, (shift(signal) + SIGMAS * deviations[signal]) / limit)
+        };
+        self.limits.iter().map(share).collect()
+    }
+
+    /// How much of each limit a linear car with these deviations uses: at most 1 if it holds.
     pub fn shares(&self, deviations: &Signals) -> impl Iterator<Item = (Signal, f64)> {
         self.limits.iter().map(|&(signal, limit)| (signal, SIGMAS * deviations[signal] / limit))
     }

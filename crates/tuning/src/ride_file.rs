@@ -9,22 +9,22 @@ use ride::{
 };
 use serde::Deserialize;
 
-use crate::car::CarTable;
+use crate::car::{CarTable, PassiveCar};
 use crate::controller::ControllerTable;
 use crate::damper::DamperTable;
 use crate::requirements::TuningTable;
 use crate::road::RoadTable;
-use crate::{Controller, Drive, Fitted, Requirements, positive};
+use crate::{Controller, Corner, Drive, Fitted, Requirements, positive};
 
 /// `docs/ride.md` describes each key.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct RideFile {
-    car: CarTable,
-    road: RoadTable,
+pub(crate) struct RideFile {
+    pub car: CarTable,
+    pub road: RoadTable,
     #[serde(default)]
     controller: ControllerTable,
-    damper: Option<DamperTable>,
+    pub damper: Option<DamperTable>,
     actuator: Option<ActuatorTable>,
     stops: Option<StopsTable>,
     tuning: Option<TuningTable>,
@@ -69,6 +69,8 @@ pub struct Ride {
     pub curve: DamperCurve,
     /// The `[stops]` table.
     pub stops: Option<Stops>,
+    /// The suspension that the `[car]` table names.
+    pub corner: Option<Corner>,
 }
 
 impl Ride {
@@ -80,9 +82,12 @@ impl Ride {
     /// A ride from its text.
     pub fn from_source(source: Source) -> Result<Self, Error> {
         let file: RideFile = source.parse()?;
-        let (car, drive) =
-            (file.car.read(&source, file.damper.is_some())?, file.road.read(&source)?);
-        let damper = file.damper.as_ref().map(|table| table.read(&source, car.2)).transpose()?;
+        let (car, drive) = (
+            file.car.read(&source, file.damper.is_some(), file.stops.is_some())?,
+            file.road.read(&source)?,
+        );
+        let damper =
+            file.damper.as_ref().map(|table| table.read(&source, car.motion_ratio)).transpose()?;
         Self::new(&file, source.clone(), car, damper, drive)
             .map_err(|invalid| source.error(invalid))
     }
@@ -90,7 +95,7 @@ impl Ride {
     fn new(
         file: &RideFile,
         source: Source,
-        (car, curve, ratio): (Car, DamperCurve, f64),
+        PassiveCar { car, damper: curve, motion_ratio: ratio, corner }: PassiveCar,
         damper: Option<Fitted>,
         drive: Drive,
     ) -> Result<Self, Invalid> {
@@ -130,6 +135,7 @@ impl Ride {
             damper,
             curve,
             stops: stops.transpose()?,
+            corner,
         };
         if ride.has_real_damper() {
             ride.car.damping = ride.equivalent_damping()?;
@@ -140,6 +146,21 @@ impl Ride {
     /// Whether the linear car's damping only stands in for a table or a `[damper]`.
     pub fn has_real_damper(&self) -> bool {
         self.damper.is_some() || self.curve.constant_rate().is_none()
+    }
+
+    /// Whether the file speaks of an actuator: by a controller, an `[actuator]`, or a limit on its force.
+    pub fn has_actuator(&self) -> bool {
+        self.controller != Controller::Passive
+            || self.actuator != Actuator::Active { max_force: f64::INFINITY }
+            || self.requirements.as_ref().is_some_and(|wanted| wanted.limits(ride::Signal::Force))
+    }
+
+    /// How far the wheel can move to either side before it meets a stop, or an end of the
+    /// suspension's travel. It is infinite if the file tells of neither.
+    pub fn free_travel(&self) -> f64 {
+        let own = self.stops.iter().flat_map(|stops| [stops.bump, stops.rebound]);
+        let ends = self.corner.iter().flat_map(|corner| [corner.travel, corner.curve.free_travel]);
+        own.chain(ends.flat_map(|[bump, rebound]| [-bump, rebound])).fold(f64::INFINITY, f64::min)
     }
 
     /// From the passive car's drive, so that it does not depend on the controller that is designed on it.
@@ -192,6 +213,7 @@ impl Ride {
             feedback,
             actuator: self.actuator,
             stops: self.stops,
+            wheel_curve: self.corner.as_ref().map(|corner| corner.curve.clone()),
         }
     }
 }

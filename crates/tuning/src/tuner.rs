@@ -7,7 +7,7 @@ use std::f64::consts::LOG10_2;
 
 use input::{Error, Invalid};
 use rayon::prelude::*;
-use ride::{Actuator, Car, ClosedLoop, RandomRoad, Signal};
+use ride::{Actuator, Car, ClosedLoop, Feedback, RandomRoad, Signal, Signals};
 use search::{Definition, Failure, Objective, Problem, Response, Stop, Variable};
 
 use crate::requirements::SIGMAS;
@@ -34,6 +34,8 @@ pub struct Tuner {
     /// In m/s.
     pub speed: f64,
     pub(crate) car: Car,
+    /// Each signal's deviation in the real car over that in the linear one, as far as it is known.
+    pub(crate) corrections: Signals,
     goals: Vec<Signal>,
     definition: Definition,
 }
@@ -45,6 +47,12 @@ impl Tuner {
         let mut requirements = ride.requirements.clone().ok_or_else(|| {
             refusal("tuning", "this table is missing; add `[tuning]` with `minimize` and limits such as `max_force_N`")
         })?;
+        if !ride.has_actuator() {
+            return Err(refusal(
+                "car",
+                "this car is passive, and a passive damper cannot be tuned yet; for an active car add `[actuator]` with `max_force_N`, and for a semi-active one a `[damper]` that takes a command",
+            ));
+        }
         let road = ride.drive.random.ok_or_else(|| {
             refusal("road", "tuning needs a random road's statistics, which a bump, a sine and a profile with no class lack; give `class`, `roughness_m3` or a longer `profile`")
         })?;
@@ -56,9 +64,17 @@ impl Tuner {
         }
         if let Actuator::Active { max_force } = ride.actuator
             && max_force.is_finite()
-            && requirements.limits.iter().all(|(signal, _)| *signal != Signal::Force)
+            && !requirements.limits(Signal::Force)
         {
             requirements.limits.insert(0, (Signal::Force, max_force));
+        }
+        // The linear car knows no stops, so the search must keep off them, unless the passive car
+        // does not either.
+        if ride.free_travel().is_finite() && !requirements.limits(Signal::Travel) {
+            let passive = ClosedLoop::new(ride.car, Feedback::default())
+                .map_or(0.0, |closed| closed.deviation(Signal::Travel, &road, ride.drive.speed));
+            let limit = ride.free_travel().max(SIGMAS * passive);
+            requirements.limits.extend((limit > 0.0).then_some((Signal::Travel, limit)));
         }
         if ride.controller != Controller::Passive {
             ride.closed_loop()?;
@@ -104,6 +120,7 @@ impl Tuner {
             requirements,
             weight_ratio,
             car,
+            corrections: Signals::from_fn(|_| 1.0),
             road,
             speed,
             goals,
@@ -125,11 +142,19 @@ impl Tuner {
         asked
     }
 
+    /// The same problem, searched from these weights.
+    pub(crate) fn starting_from(&self, weights: [f64; 4]) -> Self {
+        let mut moved = self.clone();
+        for (variable, weight) in moved.definition.variables.iter_mut().zip(weights) {
+            variable.start = (weight / self.r).log10().clamp(variable.lower, variable.upper);
+        }
+        moved
+    }
+
     /// The same problem, within a factor of two of these weights.
     pub(crate) fn around(&self, weights: [f64; 4]) -> Self {
-        let mut near = self.clone();
-        for (variable, weight) in near.definition.variables.iter_mut().zip(weights) {
-            variable.start = (weight / self.r).log10().clamp(variable.lower, variable.upper);
+        let mut near = self.starting_from(weights);
+        for variable in &mut near.definition.variables {
             variable.lower = variable.lower.max(variable.start - LOG10_2);
             variable.upper = variable.upper.min(variable.start + LOG10_2);
         }
@@ -151,7 +176,8 @@ impl Tuner {
 
     fn respond(&self, design: &[f64]) -> Response {
         let closed = self.closed_loop(self.weights(design))?;
-        let deviation = |signal| closed.deviation(signal, &self.road, self.speed);
+        let deviation =
+            |signal| self.corrections[signal] * closed.deviation(signal, &self.road, self.speed);
         let shares = self
             .requirements
             .limits

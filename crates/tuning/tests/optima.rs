@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use input::Source;
-use jounce_tuning::{Method, Ride, Tuner};
+use jounce_tuning::{Bundle, Method, Ride, Tuner};
 use serde_json::Value;
 
 const EXAMPLE: &str = include_str!("../../../examples/quarter-car/ride.toml");
@@ -21,7 +21,7 @@ fn tuned(file: &str, method: Method, budget: usize) -> f64 {
     let [least, most] = tuner.weight_ratio.map(|ratio| ratio * tuner.r);
     assert!(found.weights.iter().all(|weight| (least..=most).contains(weight)));
 
-    let written = read(&tuner.rewritten(&ride, found.weights).unwrap());
+    let written = read(&Bundle::new(&ride).unwrap().with_weights(&tuner, found.weights).unwrap());
     let exact = written.closed_loop().unwrap().stationary(&tuner.road, tuner.speed);
     assert!(tuner.requirements.shares(&exact).all(|(_, share)| share <= 1.0));
     exact[tuner.requirements.goal]

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use ride::{Course, Diverged, Signals, Simulation};
 
-use crate::{Fitted, Requirements, ValveLaw};
+use crate::{Contestant, Fitted, Requirements, ValveLaw};
 
 /// The points along each side of the box at which the interpolation is searched.
 const FINE: usize = 201;
@@ -17,20 +17,28 @@ pub(super) struct Bench<'a> {
 }
 
 impl Bench<'_> {
-    /// The mean over the roads of each signal's deviation.
-    pub fn deviations(&self, law: &ValveLaw) -> Result<Signals, Diverged> {
-        let drive = |course| Ok(self.damper.drive(self.car, law, course)?.0.deviations());
+    /// A law's figures, each the mean over the roads.
+    pub fn judge(&self, law: &ValveLaw) -> Result<Contestant, Diverged> {
+        let drive = |course| {
+            let (trace, _) = self.damper.drive(self.car, law, course)?;
+            let deviations = trace.deviations();
+            Ok((deviations, self.requirements.simulated_shares(&trace, &deviations)))
+        };
         let each: Vec<Result<_, _>> = self.courses.par_iter().map(drive).collect();
-        let each = each.into_iter().collect::<Result<Vec<Signals>, _>>()?;
-        Ok(Signals::from_fn(|signal| {
-            each.iter().map(|road| road[signal]).sum::<f64>() / each.len() as f64
-        }))
+        let each = each.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let roads = each.len() as f64;
+        let deviations =
+            Signals::from_fn(|signal| each.iter().map(|road| road.0[signal]).sum::<f64>() / roads);
+        let shares = self.requirements.limits.iter().enumerate().map(|(at, &(signal, _))| {
+            (signal, each.iter().map(|road| road.1[at].1).sum::<f64>() / roads)
+        });
+        Ok(Contestant { law: law.clone(), deviations, shares: shares.collect() })
     }
 
     /// The logarithm of the goal's deviation, and of each limit's share.
     pub fn logarithms(&self, law: &ValveLaw) -> Result<Vec<f64>, Diverged> {
-        let deviations = self.deviations(law)?;
-        let shares = self.requirements.shares(&deviations).map(|(_, share)| share);
+        let Contestant { deviations, shares, .. } = self.judge(law)?;
+        let shares = shares.into_iter().map(|(_, share)| share);
         let figures = [deviations[self.requirements.goal]].into_iter().chain(shares);
         Ok(figures.map(|figure| figure.max(1e-12).ln()).collect())
     }

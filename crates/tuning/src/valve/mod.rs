@@ -41,13 +41,32 @@ pub struct ValveTuner<'a> {
     drive: &'a Drive,
 }
 
+/// One law on some roads. Each figure is the mean over them.
+#[derive(Clone, Debug)]
+pub struct Contestant {
+    /// What commands the damper.
+    pub law: ValveLaw,
+    /// Each signal's standard deviation.
+    pub deviations: Signals,
+    /// How much of each limit is used: at most 1 if it holds.
+    pub shares: Vec<(Signal, f64)>,
+}
+
 /// The three laws, from the simplest.
 #[derive(Clone, Debug)]
 pub struct Contest {
-    /// The best fixed command, the best skyhook and the agent, each with its mean deviations on the judge.
-    pub laws: [(ValveLaw, Signals); 3],
+    /// The best fixed command, the best skyhook and the agent, on the judge.
+    pub laws: [Contestant; 3],
     /// In each generation, the trials' mean goal over that of the middle command on the same road.
     pub learning: Vec<f64>,
+}
+
+impl Contest {
+    /// The law with the lowest goal among those that meet every limit.
+    pub fn winner(&self, goal: Signal) -> Option<&Contestant> {
+        let within = self.laws.iter().filter(|law| law.shares.iter().all(|share| share.1 <= 1.0));
+        within.min_by(|a, b| a.deviations[goal].total_cmp(&b.deviations[goal]))
+    }
 }
 
 impl<'a> ValveTuner<'a> {
@@ -116,8 +135,8 @@ impl<'a> ValveTuner<'a> {
         let bounds = [[least - 0.25 * (most - least), most], [0.0, most - least]];
         let skyhook =
             judged.best(bounds, limit, 4, |[base, gain]| ValveLaw::Skyhook { base, gain })?;
-        let judge = |law: ValveLaw| judged.deviations(&law).map(|deviations| (law, deviations));
-        Ok(Some(Contest { laws: [judge(fixed)?, judge(skyhook)?, judge(agent)?], learning }))
+        let laws = [judged.judge(&fixed)?, judged.judge(&skyhook)?, judged.judge(&agent)?];
+        Ok(Some(Contest { laws, learning }))
     }
 
     fn bench<'b>(
