@@ -22,7 +22,7 @@ def test_tuning_shows_three_designs_and_their_trade_off(run, show):
     page, summary = show(out), json.loads((out / "summary.json").read_text())
     result = section(page, "Result").inner_text()
     assert "rides worse than the passive" in result and "10% worse than passive" in result
-    assert result.count("σ ") == 4 and "standard deviation" in result
+    assert result.count("\N{GREEK SMALL LETTER SIGMA} ") == 4 and "standard deviation" in result
     assert "Comfort index" not in page.content()
     designs = [summary[name] for name in ("passive", "starting", "tuned")]
     displacements = [1000 * design["stationary"]["body_displacement_m"] for design in designs]
