@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use input::Source;
 use serde::Serialize;
-use suspension::{Gradient, Suspension, Sweep};
+use suspension::{Finding, Gradient, Suspension, Sweep};
 use table::Csv;
 
 use super::{Common, shown};
@@ -30,7 +30,9 @@ pub struct Summary {
     pub gradients: Vec<Gradient>,
     /// Each place where a sweep stopped short.
     pub lock_ups: Vec<String>,
-    /// What to know before trusting the curves.
+    /// What no real car would do, though the model does it.
+    pub findings: Vec<Finding>,
+    /// What to know before trusting the curves: the findings in words, and then other doubts.
     pub warnings: Vec<String>,
 }
 
@@ -46,6 +48,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         out: folder.path().to_owned(),
         gradients: suspension.gradients(),
         lock_ups: analysis.lock_ups.iter().map(ToString::to_string).collect(),
+        findings: analysis.findings.clone(),
         warnings: analysis.warnings(),
     };
     tables.iter().try_for_each(|(name, table)| folder.write(name, table.as_str()))?;

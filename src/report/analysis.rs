@@ -21,7 +21,10 @@ pub(crate) fn analysis(
     summary: &Summary,
 ) -> String {
     let lock_ups = summary.lock_ups.iter().map(|lock_up| Block::notice(Tone::Bad, lock_up));
-    let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
+    let warnings = summary.warnings.iter().enumerate().map(|(index, warning)| {
+        let is_finding = index < summary.findings.len();
+        Block::notice(if is_finding { Tone::Bad } else { Tone::Warning }, warning)
+    });
     let mut sections = vec![
         Section::new("Warnings", lock_ups.chain(warnings)),
         corner::gradients_and_linkage(slice::from_ref(suspension)),

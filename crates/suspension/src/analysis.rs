@@ -1,6 +1,10 @@
 //! Everything about one design: each load case's outputs and loads.
 
-use crate::{Gauge, LoadCase, LockUp, Output, RigTest, Suspension};
+use crate::small_cars::USUAL_HALF_TRACK;
+use crate::{Finding, Gauge, LoadCase, LockUp, Output, RigTest, Suspension, findings};
+
+/// Findings are looked for in at least this many rows, however few the file asks for.
+const FEWEST_ROWS_FOR_FINDINGS: usize = 21;
 
 /// Every output in every load case.
 #[derive(Clone, Debug)]
@@ -9,6 +13,8 @@ pub struct Analysis {
     pub sweeps: Vec<Sweep>,
     /// Where sweeps stopped short.
     pub lock_ups: Vec<LockUp>,
+    /// What no real car would do, though the model does it.
+    pub findings: Vec<Finding>,
 }
 
 /// One load case's table. A row that was not reached, or whose output is undefined, is NaN.
@@ -24,32 +30,41 @@ pub struct Sweep {
     pub loads: Vec<(String, Vec<f64>)>,
 }
 
+impl Sweep {
+    /// One output's column, if the load case has it.
+    pub fn curve(&self, output: Output) -> Option<&[f64]> {
+        self.curves.iter().find(|(other, _)| *other == output).map(|(_, curve)| curve.as_slice())
+    }
+}
+
 impl Analysis {
-    /// What an engineer should know before trusting the curves.
+    /// What an engineer should know before trusting the curves: the findings first.
     pub fn warnings(&self) -> Vec<String> {
-        [self.unlikely_values(), self.roll_center_warnings()].concat()
+        let findings = self.findings.iter().map(ToString::to_string).collect();
+        [findings, self.unlikely_values(), self.roll_center_warnings()].concat()
     }
 
     /// Values that a car can have, but that a slip in the file gives far more often.
     fn unlikely_values(&self) -> Vec<String> {
-        let everywhere = |output, holds: fn(f64) -> bool| {
+        let everywhere = |output, holds: &dyn Fn(f64) -> bool| {
             self.curve(LoadCase::ParallelTravel, output)
                 .is_some_and(|curve| curve.iter().all(|&value| holds(value)))
         };
         let steers = self.curve(LoadCase::Steering, Output::Toe).is_some()
             && self.curve(LoadCase::ParallelTravel, Output::AntiDive).is_some();
-        let travel = self.sweeps.iter().find(|sweep| sweep.case == LoadCase::ParallelTravel);
-        let nearest_rest =
-            travel.and_then(|sweep| sweep.inputs.iter().position(|&input| input >= 0.0));
-        let weight = self
-            .curve(LoadCase::ParallelTravel, Output::VerticalForce)
-            .zip(nearest_rest)
-            .map(|(curve, row)| curve[row]);
+        let largest = |output| {
+            let curve = self.curve(LoadCase::ParallelTravel, output).unwrap_or_default();
+            curve.iter().copied().fold(f64::NAN, f64::max)
+        };
+        // On similar cars, a rate grows with the size and a force with its square.
+        let size = largest(Output::WheelCenterY) / USUAL_HALF_TRACK;
+        let is_overloaded = size < 0.25 && largest(Output::VerticalForce) > 1e5 * size * size;
+        let is_too_stiff = everywhere(Output::WheelRate, &|rate| rate > 2000.0 * size);
         [
-            (weight.is_some_and(|weight| weight < -50.0), "the corner weight is negative: the spring pulls the wheel up; check its preload or free length"),
-            (everywhere(Output::WheelRate, |rate| rate > 2000.0), "the wheel rate is over 2000 N/mm; is the spring's rate in N/m?"),
-            (steers && everywhere(Output::Caster, |angle| angle < -1.0), "the caster is negative; does x point rearward, as it must?"),
-            (steers && everywhere(Output::KingpinInclination, |angle| angle < -1.0), "the steer axis leans outward; does x point rearward and y to the right, as they must?"),
+            (is_overloaded, "the car has a model's size and a full-size car's weight; are its lengths in centimeters?"),
+            (is_too_stiff, "the wheel rate is far too high for a car of this size; is the spring's rate in N/m?"),
+            (steers && everywhere(Output::Caster, &|angle| angle < -1.0), "the caster is negative; does x point rearward, as it must?"),
+            (steers && everywhere(Output::KingpinInclination, &|angle| angle < -1.0), "the steer axis leans outward; does x point rearward and y to the right, as they must?"),
         ]
         .into_iter()
         .filter(|(holds, _)| *holds)
@@ -86,26 +101,36 @@ impl Analysis {
 
     /// One output's column, if the load case has it.
     pub fn curve(&self, case: LoadCase, output: Output) -> Option<&[f64]> {
-        let sweep = self.sweeps.iter().find(|sweep| sweep.case == case)?;
-        sweep.curves.iter().find(|(other, _)| *other == output).map(|(_, curve)| curve.as_slice())
+        self.sweeps.iter().find(|sweep| sweep.case == case)?.curve(output)
     }
 }
 
 impl Suspension {
     /// Runs every load case.
     pub fn analyze(&self) -> Analysis {
+        let cases: Vec<_> = self.cases().collect();
+        let (sweeps, lock_ups) = self.sweep(&cases);
+        let finer = (self.load_cases().samples() < FEWEST_ROWS_FOR_FINDINGS)
+            .then(|| self.resampled(FEWEST_ROWS_FOR_FINDINGS).sweep(&cases).0);
+        let rest = self.near_design_position().sweep(&[LoadCase::ParallelTravel]).0;
+        let findings = findings::find(finer.as_ref().unwrap_or(&sweeps), &rest[0]);
+        Analysis { sweeps, lock_ups, findings }
+    }
+
+    /// Every output and load in some load cases.
+    fn sweep(&self, cases: &[LoadCase]) -> (Vec<Sweep>, Vec<LockUp>) {
         let loads = self.loads();
         let gauges =
             |case| self.outputs(case).map(Gauge::from).chain(loads.iter().map(|load| load.gauge));
-        let curves = self.cases().flat_map(|case| gauges(case).map(move |gauge| (case, gauge)));
+        let curves = cases.iter().flat_map(|&case| gauges(case).map(move |gauge| (case, gauge)));
         let measured = RigTest::new(self, curves).run(self.parameters().values());
         let mut columns = measured.values.chunks(self.load_cases().samples()).map(<[f64]>::to_vec);
-        let sweeps = self.cases().map(|case| Sweep {
+        let sweeps = cases.iter().map(|&case| Sweep {
             case,
             inputs: self.load_cases().inputs(case),
             curves: self.outputs(case).zip(&mut columns).collect(),
             loads: loads.iter().map(|load| load.name.clone()).zip(&mut columns).collect(),
         });
-        Analysis { sweeps: sweeps.collect(), lock_ups: measured.lock_ups }
+        (sweeps.collect(), measured.lock_ups)
     }
 }

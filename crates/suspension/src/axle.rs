@@ -52,14 +52,15 @@ pub(crate) fn compute<T: Real>(output: Output, right: [T; 4], left: [T; 4], whee
 /// they are as good as parallel.
 #[inline(always)]
 fn roll_center<T: Real>(y: T, z: T, half_track: T, [right, left]: [T; 2]) -> [T; 2] {
-    /// Beyond 100 m, the place depends on rounding and the last digits of the hard points.
-    const FARTHEST: f64 = 1e5;
+    /// Beyond this many half tracks, 100 m on a passenger car, the place depends on rounding and
+    /// the last digits of the hard points.
+    const FARTHEST: f64 = 130.0;
     let convergence = right + left;
     let center_y = (z + z).plus(right - left, y) / convergence;
     let center_z = z.plus(right, y - center_y);
     let height = (center_z * y).minus(center_y, z) / half_track;
     let lateral = (center_y * y).plus(center_z, z) / half_track;
-    let defined = (lateral * lateral).below(y.lift(FARTHEST * FARTHEST))
+    let defined = (lateral * lateral).below((half_track * half_track).times(FARTHEST * FARTHEST))
         & y.lift(1e-18).below(convergence * convergence);
     [height.or_else(defined, y.lift(f64::NAN)), lateral.or_else(defined, y.lift(f64::NAN))]
 }

@@ -61,7 +61,7 @@ impl Suspension {
     /// Alignment, bump steer, camber gain, compliances and the like, at zero travel and force.
     /// Slopes are local, so they do not depend on the load cases' limits or samples.
     pub fn gradients(&self) -> Vec<Gradient> {
-        let local = Self { load_cases: self.load_cases.local(), ..self.clone() };
+        let local = self.near_design_position();
         let figures = || FIGURES.iter().filter(|figure| local.lacks(figure.3, figure.4).is_none());
         let test = RigTest::new(&local, figures().map(|figure| (figure.3, figure.4)));
         let curves = test.run(self.parameters().values()).values;

@@ -208,6 +208,30 @@ impl Mechanism {
             || bushings.iter().any(|bushing| bushing.tables.iter().any(Option::is_some))
     }
 
+    /// Whether the wheel can only rise by deflecting bushings, as on a trailing arm with three
+    /// lateral links. That is so if balls in their places would leave no degree of freedom.
+    pub fn moves_by_bushings(&self) -> bool {
+        let Parts { bodies, balls, guides, links, bushings, .. } = &self.parts;
+        let mounts = bushings.iter().map(|bushing| [bushing.ground, Carrier::Body(bushing.body)]);
+        let balls: Vec<_> = balls.iter().map(|ball| ball.carriers).chain(mounts).collect();
+        let mut held = links.len();
+        for (index, pair) in balls.iter().enumerate() {
+            // A second ball between two bodies makes a hinge, and a third locks that.
+            let joins_both = |other: &&[Carrier; 2]| pair.iter().all(|end| other.contains(end));
+            held += 3_usize.saturating_sub(balls[..index].iter().filter(joins_both).count());
+        }
+        held +=
+            guides.iter().map(|guide| 2 - usize::from(guide.hold == Hold::NoSpin)).sum::<usize>();
+        // A body with only two balls can spin about their line, which does not move the wheel.
+        let link_ends = links.iter().map(|link| link.ends.map(|end| end.carrier));
+        let joints = balls.iter().copied().chain(link_ends);
+        let spins = (1..bodies.len()).map(Carrier::Body).filter(|body| {
+            joints.clone().filter(|pair| pair.contains(body)).count() == 2
+                && guides.iter().all(|guide| !guide.carriers.contains(body))
+        });
+        6 * bodies.len() <= held + spins.count()
+    }
+
     pub fn name_of(&self, carrier: Carrier) -> &str {
         match carrier {
             Carrier::Chassis => "chassis",

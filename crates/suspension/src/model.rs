@@ -6,7 +6,7 @@ use crate::compile::compile;
 use crate::file::Axle;
 use crate::mechanism::Mechanism;
 use crate::solver::{Elimination, Singular, order_elimination};
-use crate::{LoadCase, LoadCases, Output, Parameters, SuspensionFile, plausibility};
+use crate::{LoadCase, LoadCases, Output, Parameters, SuspensionFile, plausibility, small_cars};
 
 /// One corner, ready to solve. Its numbers can be varied without compiling it again.
 #[derive(Clone, Debug)]
@@ -20,7 +20,11 @@ pub struct Suspension {
 impl Suspension {
     /// Compiles a TOML file; an error points at the line.
     pub fn from_source(source: &Source) -> Result<Self, input::Error> {
-        Self::new(&source.parse()?).map_err(|invalid| source.error(invalid))
+        let mut file: SuspensionFile = source.parse()?;
+        if let Some(load_cases) = small_cars::load_cases(source, &file)? {
+            file.load_cases = load_cases;
+        }
+        Self::new(&file).map_err(|invalid| source.error(invalid))
     }
 
     /// Checks and compiles a file's values.
@@ -96,6 +100,12 @@ impl Suspension {
     /// The same suspension with another number of rows in each load case; at least two.
     pub fn resampled(&self, samples: usize) -> Self {
         Self { load_cases: self.load_cases.resampled(samples), ..self.clone() }
+    }
+
+    /// The same suspension with three rows in each load case. The middle one is the design position,
+    /// and the others are so near it that their differences are slopes.
+    pub fn near_design_position(&self) -> Self {
+        Self { load_cases: self.load_cases.local(), ..self.clone() }
     }
 
     /// Its numbers, by key.

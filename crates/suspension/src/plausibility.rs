@@ -6,11 +6,14 @@ use input::Invalid;
 use crate::file::Triple;
 use crate::mechanism::{Carrier, Direction, Mechanism};
 use crate::parameters::Slot;
+use crate::small_cars::USUAL_HALF_TRACK;
 use crate::solver::{Vec3, direction};
 use crate::{LoadCase, Output, Parameters, RigTest, Suspension, SuspensionFile};
 
-/// Points closer than this, in mm, count as one.
-const APART: f64 = 0.5;
+/// Points closer than this, in mm, count as one: 0.5 on a passenger car, and less on a model.
+fn least_distance(half_track: f64) -> f64 {
+    (0.5 * half_track / USUAL_HALF_TRACK).min(0.5)
+}
 
 /// In mm. A 1:10 model of a small race car has 55, and a truck in inches has 42.
 const SMALLEST_HALF_TRACK: f64 = 45.0;
@@ -145,6 +148,7 @@ pub(crate) fn check_directions(
     parameters: &Parameters,
 ) -> Result<(), Invalid> {
     let parts = &mechanism.parts;
+    let apart = least_distance(parameters.values()[mechanism.wheel.center + 1]);
     let span = |[from, to]: [Slot; 2]| {
         Vec3::at(parameters.values(), to) - Vec3::at(parameters.values(), from)
     };
@@ -164,7 +168,7 @@ pub(crate) fn check_directions(
             }))
             .chain(parts.anti_roll_bar.as_ref().map(|bar| bar.arm));
     for line in lines {
-        if span(line).length() < APART {
+        if span(line).length() < apart {
             let [first, second] = line.map(|slot| parameters.point_name(slot));
             return Err(coincide(first, second));
         }
@@ -172,9 +176,9 @@ pub(crate) fn check_directions(
     let tie_rods = parts.links.iter().filter(|link| link.ends[0].carrier == Carrier::Rack);
     for (tie_rod, [lower, upper]) in tie_rods.zip(mechanism.steer_axis) {
         let (outer, axis) = (tie_rod.ends[1].point, [lower.point, upper.point]);
-        if span([lower.point, outer]).square_to(span(axis).unit()).length() < APART {
+        if span([lower.point, outer]).square_to(span(axis).unit()).length() < apart {
             let name = parameters.point_name(outer);
-            return Err(match axis.into_iter().find(|&end| span([end, outer]).length() < APART) {
+            return Err(match axis.into_iter().find(|&end| span([end, outer]).length() < apart) {
                 Some(end) => coincide(parameters.point_name(end), name),
                 None => Invalid::new(
                     format!("points.{name}"),
@@ -202,7 +206,7 @@ pub(crate) fn check_spring_sense(
     file: &SuspensionFile,
     suspension: &Suspension,
 ) -> Result<(), Invalid> {
-    let local = Suspension { load_cases: suspension.load_cases.local(), ..suspension.clone() };
+    let local = suspension.near_design_position();
     let test = RigTest::new(&local, [(LoadCase::ParallelTravel, Output::MotionRatio)]);
     let stretches = test.run(local.parameters.values()).values[1] < 0.0;
     let pushes = file.spring.preload.is_none_or(|preload| preload >= 0.0);
@@ -213,6 +217,7 @@ pub(crate) fn check_spring_sense(
 
 /// The likeliest cause of a singular linkage, if the file has it.
 pub(crate) fn coincident_points(file: &SuspensionFile) -> Option<Invalid> {
+    let apart = least_distance(file.points["wheel_center"].0[1]);
     // A spring or a damper may well sit on a joint.
     let joints: Vec<_> = file
         .points
@@ -221,7 +226,7 @@ pub(crate) fn coincident_points(file: &SuspensionFile) -> Option<Invalid> {
         .collect();
     joints.iter().enumerate().find_map(|(index, (second, point))| {
         let (first, _) =
-            joints[..index].iter().find(|(_, other)| distance(**point, **other) < APART)?;
+            joints[..index].iter().find(|(_, other)| distance(**point, **other) < apart)?;
         Some(coincide(first, second))
     })
 }

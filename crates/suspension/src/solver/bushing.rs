@@ -105,6 +105,13 @@ impl<T: Real> Couple<T> {
         equations.add_block(self.rotation, self.rotation, rate);
     }
 
+    /// Its stiffness as an input feels it, given the state's rates by that input.
+    #[inline(always)]
+    pub fn stiffness(&self, rates: &[T]) -> T {
+        let turn = self.frame.apply(Vec3::at(rates, self.rotation));
+        turn.each_times(self.rotational).dot(turn)
+    }
+
     /// The three angles of a body's Gibbs vector, and their rates per turn of the body, as rows.
     #[inline(always)]
     fn angles(&self, gibbs: Vec3<T>) -> (Vec3<T>, Mat3<T>) {

@@ -9,6 +9,12 @@ use crate::Input;
 /// A body that turns further than this in one step, in radians, may have changed branch.
 const LARGEST_TURN: f64 = 0.2;
 
+/// Bushings that move by less than this share of the input do not bind.
+const MOST_STRETCH: f64 = 0.1;
+/// Likewise in a linkage that needs its bushings to move at all, however stiff they are. There they
+/// bind only when they take up most of the motion.
+const MOST_WORKING_STRETCH: f64 = 0.7;
+
 /// The lanes in which no body has turned far from the state `before`.
 pub(super) fn turns_little<T: Real>(equilibrium: &Equilibrium<T>, before: &[T]) -> Mask {
     vectorized!(before[0], {
@@ -30,8 +36,8 @@ pub(super) fn turns_little<T: Real>(equilibrium: &Equilibrium<T>, before: &[T]) 
 ///
 /// Past the place where a rigid linkage locks, one with bushings still has an equilibrium, by
 /// stretching them. In series with springs, bushings account for at most a quarter of their rate.
-/// So the linkage binds once they move by a tenth of the input, and account for more than the whole
-/// rate of the spring, the bar and any stop that is touched.
+/// So the linkage binds once they move by a large share of the input, and account for more than the whole
+/// rate of the spring, the bar, their own couples and any stop that is touched.
 pub(super) fn binds<T: Real>(equilibrium: &Equilibrium<T>, input: Input) -> Mask {
     vectorized!(equilibrium.posture.state[0], {
         let (linkage, posture, rates) =
@@ -44,7 +50,7 @@ pub(super) fn binds<T: Real>(equilibrium: &Equilibrium<T>, input: Input) -> Mask
             stretch = stretch + rate.dot(rate);
             stiffness = stiffness + rate.each_times(unloaded).dot(rate);
         }
-        let stretched = stretch.lift(0.01).below(stretch);
+        let stretched = stretch.lift(MOST_STRETCH.powi(2)).below(stretch);
         if stretched == 0 {
             return 0;
         }
@@ -54,6 +60,17 @@ pub(super) fn binds<T: Real>(equilibrium: &Equilibrium<T>, input: Input) -> Mask
         if let Some(bar) = &linkage.couplings.bar {
             springs = springs + bar.end_rate;
         }
-        stretched & springs.below(stiffness)
+        // The bushings' couples act as one more spring. They only get the motion that the bushings'
+        // stretch leaves over, so their whole rate is larger by the square of that share.
+        let (one, most) = (stretch.lift(1.0), stretch.lift(MOST_WORKING_STRETCH));
+        let left_over = one - stretch.sqrt().or_else(stretch.sqrt().below(most), most);
+        for couple in &linkage.couples {
+            springs = springs + couple.stiffness(rates) / (left_over * left_over);
+        }
+        let bound = stretched & springs.below(stiffness);
+        if bound != 0 && linkage.mechanism.moves_by_bushings() {
+            return bound & stretch.lift(MOST_WORKING_STRETCH.powi(2)).below(stretch);
+        }
+        bound
     })
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod faults;
+mod findings;
 mod other_programs;
 mod parts;
 mod sizes;

@@ -1,6 +1,7 @@
 //! Cars from 1:10 models to trucks.
 
 use input::Source;
+use jounce_suspension::{LoadCase, Output, RigTest};
 
 use crate::{text_of, with_text};
 
@@ -93,4 +94,62 @@ fn a_whole_file_in_inches_or_meters_is_refused() {
             assert!(error.0.contains(unit), "{layout} at {size}: {error}");
         }
     }
+}
+
+/// Studies solve many designs at once, with looser tolerances and fixed steps.
+#[test]
+fn studies_and_gradients_keep_their_accuracy_at_any_size() {
+    for layout in LAYOUTS {
+        let full = with_text(&scaled(layout, 1.0)).unwrap();
+        for size in [0.1, 3.0] {
+            let car = with_text(&scaled(layout, size)).unwrap();
+            let curves = car.cases().flat_map(|case| {
+                [Output::Toe, Output::TrackChange, Output::VerticalForce].map(|it| (case, it))
+            });
+            let (test, design) = (RigTest::new(&car, curves), car.parameters().values());
+            let (one, many) = (test.run(design), test.run_many(&[design.to_vec()]).remove(0));
+            let rows = car.load_cases().samples();
+            for (one, many) in one.values.chunks(rows).zip(many.values.chunks(rows)) {
+                let largest = one.iter().fold(1e-2_f64, |most, value| most.max(value.abs()));
+                let close = |(one, many): (&f64, &f64)| (one - many).abs() < 1e-5 * largest;
+                assert!(one.iter().zip(many).all(close), "{layout} at {size}: {one:?}, {many:?}");
+            }
+
+            for (full, other) in full.gradients().iter().zip(car.gradients()) {
+                let power = match full.unit {
+                    "mm" | "N/mm" => 1,
+                    "N" => 2,
+                    "Nm/deg" => 3,
+                    "deg/m" | "mm/kN" => -1,
+                    "deg/kN" => -2,
+                    "deg/kNm" => -3,
+                    _ => 0,
+                };
+                let error = (other.value / size.powi(power) - full.value).abs();
+                assert!(error < 1e-5 + 1e-3 * full.value.abs(), "{layout}: {full:?}, {other:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_models_default_load_cases_suit_its_size() {
+    let text = scaled("double-wishbone-compliant", 0.1);
+    let lines: Vec<_> = text.lines().filter(|line| !line.starts_with("load_cases")).collect();
+    let car = with_text(&(lines.join("\n") + "\nload_cases.steering_mm = 3")).unwrap();
+    let limit = |case| *car.load_cases().inputs(case).last().unwrap();
+    let cases = [LoadCase::ParallelTravel, LoadCase::LateralForce, LoadCase::Steering];
+    assert_eq!(cases.map(limit), [6.1, 4.2, 3.0]);
+    let analysis = car.analyze();
+    assert!(analysis.lock_ups.is_empty() && analysis.warnings().is_empty());
+    assert_eq!(with_text(&lines.join("\n")).unwrap().analyze().lock_ups, []);
+}
+
+#[test]
+fn a_full_size_cars_weight_on_a_model_hints_at_centimeters() {
+    let text = scaled("double-wishbone-rigid", 0.1);
+    let text =
+        Source::new("car.toml", text).unwrap().with_numbers([("spring.preload_N", &[7650.0][..])]);
+    let warnings = with_text(&text).unwrap().analyze().warnings();
+    assert!(warnings.iter().any(|warning| warning.contains("centimeters")), "{warnings:?}");
 }

@@ -1,0 +1,163 @@
+//! Results that solve the model's equations, but that no real car would give.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::{Analysis, LoadCase, Output, Sweep};
+
+/// A force or a rate below zero by less than this is rounding error.
+const ROUNDING: f64 = 1e-6;
+
+/// A kind of physical nonsense.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    /// The rig pulls the wheel down. A road can only push, so the tire would have lifted.
+    WheelPulledDown,
+    /// The spring pulls its seats together. A coil would have come loose.
+    CoilInTension,
+    /// The vertical force falls as the wheel rises, so the car cannot rest there.
+    NegativeWheelRate,
+}
+
+/// A fault, at the place where it is worst.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    /// What is wrong.
+    pub fault: Fault,
+    /// The load case in which it is worst.
+    #[serde(rename = "load_case", serialize_with = "by_name")]
+    pub case: LoadCase,
+    /// The swept input there.
+    pub at: f64,
+    /// The vertical force or the spring's push there, in N, or the wheel rate in N/mm.
+    pub value: f64,
+    /// The input nearest to zero at which the fault sets in, in that load case.
+    pub onset: f64,
+    /// The value in the design position, if the fault is there too.
+    pub at_rest: Option<f64>,
+    /// The worst value in each other load case that has the fault, by that case's name.
+    pub elsewhere: IndexMap<&'static str, f64>,
+}
+
+fn by_name<S: serde::Serializer>(case: &LoadCase, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(case.name())
+}
+
+impl Fault {
+    const ALL: [Self; 3] = [Self::WheelPulledDown, Self::CoilInTension, Self::NegativeWheelRate];
+
+    /// The curve that is negative where a sweep has this fault.
+    fn curve(self, sweep: &Sweep) -> Option<&[f64]> {
+        match self {
+            Self::WheelPulledDown => sweep.curve(Output::VerticalForce),
+            Self::NegativeWheelRate => sweep.curve(Output::WheelRate),
+            Self::CoilInTension => {
+                let spring = sweep.loads.iter().find(|(name, _)| name == "spring_force_N");
+                spring.map(|(_, push)| push.as_slice())
+            }
+        }
+    }
+}
+
+/// Each fault that any sweep has, once. The middle row of `rest` is the design position.
+pub(crate) fn find(sweeps: &[Sweep], rest: &Sweep) -> Vec<Finding> {
+    // A spring that grows longer in bump is built to pull.
+    let is_tension_spring = rest.curve(Output::MotionRatio).is_some_and(|ratio| ratio[1] < 0.0);
+    let finding = |fault: Fault| {
+        let lowest_of = |sweep| {
+            let curve = fault.curve(sweep)?;
+            let rows = (0..curve.len()).filter(|&row| curve[row] < -ROUNDING);
+            Some((sweep, curve, rows.min_by(|&a, &b| curve[a].total_cmp(&curve[b]))?))
+        };
+        let lowest: Vec<_> = sweeps.iter().filter_map(lowest_of).collect();
+        // Of load cases that agree to rounding, the first is named.
+        let &(sweep, curve, row) = lowest.iter().reduce(|worst, next| {
+            if next.1[next.2] < worst.1[worst.2] - ROUNDING { next } else { worst }
+        })?;
+        let others = lowest.iter().filter(|(other, ..)| other.case != sweep.case);
+        let at_rest = fault.curve(rest).map(|curve| curve[1]).filter(|&value| value < -ROUNDING);
+        Some(Finding {
+            fault,
+            case: sweep.case,
+            at: sweep.inputs[row],
+            value: curve[row],
+            onset: if at_rest.is_some() { 0.0 } else { onset(&sweep.inputs, curve, row) },
+            at_rest,
+            elsewhere: others.map(|(other, curve, row)| (other.case.name(), curve[*row])).collect(),
+        })
+    };
+    let faults =
+        Fault::ALL.into_iter().filter(|&fault| fault != Fault::CoilInTension || !is_tension_spring);
+    faults.filter_map(finding).collect()
+}
+
+/// Where a curve that is negative in `row` crosses zero, on the way back to zero input.
+fn onset(inputs: &[f64], curve: &[f64], mut row: usize) -> f64 {
+    let side = inputs[row].signum();
+    while inputs[row] * side > 0.0 {
+        let Some(inner) = row.checked_add_signed(-side as isize).filter(|&at| at < curve.len())
+        else {
+            break;
+        };
+        if curve[inner] >= 0.0 {
+            let share = curve[inner] / (curve[inner] - curve[row]);
+            return inputs[inner] + share * (inputs[row] - inputs[inner]);
+        }
+        row = inner;
+    }
+    0.0
+}
+
+impl Analysis {
+    /// Its finding of one kind, if it has one.
+    pub fn finding(&self, fault: Fault) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.fault == fault)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (what, unit, advice) = match self.fault {
+            Fault::WheelPulledDown => (
+                "the rig pulls the wheel down, where a real tire would lift: the vertical force",
+                "N",
+                "shorten the sweep, or check the spring's preload",
+            ),
+            Fault::CoilInTension => (
+                "the coil spring is in tension, where a real one would come loose: its force",
+                "N",
+                "limit the rebound, or give the spring more preload or a lower rate",
+            ),
+            Fault::NegativeWheelRate => (
+                "the suspension is unstable, since its wheel rate is negative: the rate",
+                "N/mm",
+                "stiffen the spring, or move it so that the motion ratio does not fall in bump",
+            ),
+        };
+        let shown = |value: f64| {
+            let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize;
+            format!("{value:.decimals$} {unit}")
+        };
+        let input = self.case.input();
+        let place = |value: f64| format!("{:.1} {}", value + 0.0, input.unit());
+        write!(f, "{what} ")?;
+        if let Some(value) = self.at_rest {
+            write!(f, "is {} in the design position, and ", shown(value))?;
+        }
+        let (worst, case) = (shown(self.value), self.case.name());
+        write!(f, "reaches {worst} in {case} at {} of {}", place(self.at), input.label())?;
+        if self.at_rest.is_none() {
+            write!(f, ", and is negative from {} on", place(self.onset))?;
+            let others =
+                self.elsewhere.iter().map(|(case, &it)| format!("{} in {case}", shown(it)));
+            let others = others.collect::<Vec<_>>().join(", ");
+            if !others.is_empty() {
+                write!(f, " (also {others})")?;
+            }
+        }
+        write!(f, "; {advice}")
+    }
+}
