@@ -28,7 +28,7 @@ pub struct Options {
 /// designs, and writes what `optimize` writes.
 pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
     let count = check_count("--count", options.count)?;
-    let study = Record::read(&options.run)?.study()?;
+    let study = Record::read(&options.run)?.study_to_simulate(&options.run)?;
     let (definition, agent) = (search::Problem::definition(&study), options.run.join(AGENT));
     if !agent.exists() {
         return Err(input::Error::in_file(

@@ -70,7 +70,7 @@ pub struct Figure {
 }
 
 impl Page {
-    /// A page about the file `source`. Sections with no blocks are left out.
+    /// A page about the file `source`, whose folder it does not show. Sections with no blocks are left out.
     pub fn new(
         title: &'static str,
         source: &Path,
@@ -78,7 +78,7 @@ impl Page {
         sections: impl IntoIterator<Item = Section>,
     ) -> Self {
         let sections = sections.into_iter().filter(|section| !section.blocks.is_empty()).collect();
-        Self { title, source: source.display().to_string(), layers, sections }
+        Self { title, source: crate::store::file_name(source), layers, sections }
     }
 
     /// The whole HTML file.

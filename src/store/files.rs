@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use crate::Error;
@@ -64,10 +65,23 @@ impl Folder {
         Ok(())
     }
 
-    /// Writes `summary.json`.
+    /// Writes `summary.json`. Its paths start at this folder, so that they hold wherever it is
+    /// moved and do not show where it was made.
     pub fn write_summary(&self, summary: &impl serde::Serialize) -> Result<(), Error> {
-        let json = serde_json::to_string_pretty(summary)
-            .map_err(|cause| Error::NoResult(cause.to_string()))?;
+        let json = || {
+            // By way of text, since `to_value` would give each f32 the digits of an f64.
+            let mut summary: Value = serde_json::from_str(&serde_json::to_string(summary)?)?;
+            for key in ["out", "file"] {
+                if let Some(Value::String(path)) = summary.get_mut(key)
+                    && let Ok(inside) =
+                        Path::new(path).strip_prefix(self.path.display().to_string())
+                {
+                    *path = inside.file_name().map_or(".".into(), |_| inside.display().to_string());
+                }
+            }
+            serde_json::to_string_pretty(&summary)
+        };
+        let json = json().map_err(|cause| Error::NoResult(cause.to_string()))?;
         self.write("summary.json", &(json + "\n"))
     }
 }

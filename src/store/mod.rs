@@ -2,8 +2,10 @@
 
 mod annotated;
 mod files;
+mod portable;
 mod record;
 
 pub(crate) use annotated::header_with;
 pub(crate) use files::{Folder, NewFile};
+pub(crate) use portable::file_name;
 pub(crate) use record::Record;

@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use input::{Source, read_versioned, versioned};
+use search::Method;
 use serde::{Deserialize, Serialize};
 use study::Study;
 
-use super::Folder;
+use super::{Folder, file_name, portable};
 use crate::Error;
 
 const FILE: &str = "run.json";
 const JOURNAL: &str = "evaluations.jsonl";
+/// Holds a copy of an outside simulator's files, in a run that can be queried later.
+const MODEL: &str = "simulator-files";
 const OWN_FILES: [&str; 3] = [FILE, JOURNAL, "simulations"];
 /// These say how long or how hard to work, and change no design's result.
 const MAY_CHANGE: [&str; 6] = [
@@ -28,6 +31,7 @@ const MAY_CHANGE: [&str; 6] = [
 /// An input file as it was.
 #[derive(Deserialize, Serialize)]
 struct Copy {
+    /// The file's name. Runs of earlier versions have its whole path.
     path: PathBuf,
     text: String,
 }
@@ -40,6 +44,12 @@ pub(crate) struct Record {
     suspension: Option<Copy>,
     /// The CRC-32 of each of an outside simulator's files, by name.
     model_files: IndexMap<String, u32>,
+    /// The folders that the study's text must not name.
+    #[serde(skip)]
+    private_folders: Vec<PathBuf>,
+    /// Where the simulator's files are, if the run is to keep a copy of them.
+    #[serde(skip)]
+    files_to_keep: Vec<PathBuf>,
 }
 
 impl Record {
@@ -49,29 +59,34 @@ impl Record {
         study: &Study,
         options: [(&str, String); N],
     ) -> Result<Self, Error> {
-        let copy = |source: &Source| Copy {
-            path: std::path::absolute(source.path())
-                .unwrap_or_default()
-                .to_string_lossy()
-                .as_ref()
-                .into(),
-            text: source.text().to_owned(),
-        };
+        let paths = study.simulator().map_or(&[][..], |simulator| simulator.model_files());
+        let inputs = paths.iter().map(PathBuf::as_path).chain([study.source().path()]);
+        let private_folders: Vec<_> = inputs
+            .filter_map(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()))
+            .chain(std::env::home_dir())
+            .filter(|folder| folder.parent().is_some())
+            .collect();
+        let copy = |source: &Source, text| Copy { path: file_name(source.path()).into(), text };
         let mut model_files = IndexMap::new();
-        for path in study.simulator().map_or(&[][..], |simulator| simulator.model_files()) {
+        for path in paths {
             let bytes = fs::read(path)
                 .map_err(|cause| input::Error::in_file(path, format!("cannot be read: {cause}")))?;
-            model_files.insert(
-                path.file_name().unwrap_or_default().display().to_string(),
-                crc32fast::hash(&bytes),
-            );
+            model_files.insert(file_name(path), crc32fast::hash(&bytes));
         }
+        let study_text = portable::without_folders(study.source().text(), &private_folders);
+        // Only an agent is asked for designs later, by `infer`.
+        let has_agent = job == "infer"
+            || options.iter().any(
+                |option| matches!(option, ("--method", name) if name == Method::MorlDb.name()),
+            );
         Ok(Self {
             job: job.to_owned(),
             options: options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-            study: copy(study.source()),
-            suspension: study.suspension_source().map(copy),
+            study: copy(study.source(), study_text),
+            suspension: study.suspension_source().map(|file| copy(file, file.text().to_owned())),
             model_files,
+            private_folders,
+            files_to_keep: if has_agent { paths.to_vec() } else { Vec::new() },
         })
     }
 
@@ -90,19 +105,45 @@ impl Record {
         read_versioned(&folder.join(FILE))
     }
 
-    /// The study as it was, whatever has become of its files. An outside simulator's must be unchanged.
+    /// The study as it was, whatever has become of its files. It cannot run an outside simulator.
     pub fn study(&self) -> Result<Study, Error> {
-        let study = Study::from_sources(
-            self.study.source()?,
-            self.suspension.as_ref().map(Copy::source).transpose()?,
-        )?;
-        let now = Self::new(&self.job, &study, [])?;
-        match self.changed_files(&now).next() {
-            Some(change) => Err(Error::option(format!(
-                "since the run, {change}; restore it, or start a new run"
-            ))),
-            None => Ok(study),
+        let text = portable::without_model_files(&self.study.text);
+        Ok(self.study_from(Source::new(&self.study.path, text)?)?)
+    }
+
+    /// The study of the run in `folder`, with its outside simulator's files as they were.
+    ///
+    /// A script may need what lies beside it, so the original files serve if they are beside the
+    /// run or in the current folder, and unchanged. Otherwise the run's own copies do.
+    pub fn study_to_simulate(&self, folder: &Path) -> Result<Study, Error> {
+        let stored = self.study()?;
+        if stored.simulator().is_none() {
+            return Ok(stored);
         }
+        let name = file_name(&self.study.path);
+        let beside_run = std::path::absolute(folder).unwrap_or_default().with_file_name(&name);
+        let (places, own) = ([beside_run, self.study.path.clone()], folder.join(MODEL).join(&name));
+        let originals = places.iter().map(|path| Source::read(path));
+        let copies = places.iter().chain([&own]).map(|path| Source::new(path, &self.study.text));
+        let unchanged = |source: Result<Source, _>| {
+            let study = self.study_from(source.ok()?).ok()?;
+            let now =
+                Self { options: self.options.clone(), ..Self::new(&self.job, &study, []).ok()? };
+            self.differences(&now).ok()?.is_empty().then_some(study)
+        };
+        originals.chain(copies).find_map(unchanged).ok_or_else(|| {
+            let names: Vec<_> = self.model_files.keys().map(String::as_str).collect();
+            let advice = format!(
+                "the simulator's files are missing or have changed since the run; put {} beside \
+                 this folder as they were, or start a new run",
+                names.join(", ")
+            );
+            input::Error::in_file(folder, advice).into()
+        })
+    }
+
+    fn study_from(&self, source: Source) -> Result<Study, input::Error> {
+        Study::from_sources(source, self.suspension.as_ref().map(Copy::source).transpose()?)
     }
 
     /// Makes the run's folder for these `files`. To `resume`, the folder may hold the same run,
@@ -116,7 +157,8 @@ impl Record {
         let mut files: Vec<_> = files.into_iter().collect();
         if let Some(out) = out.filter(|out| ended_before_any_result(out)) {
             let folder = Folder::create(Some(out), &self.job, [""; 0])?;
-            folder.set_aside(OWN_FILES.map(|name| out.join(name)))?;
+            let own = OWN_FILES.map(String::from).into_iter().chain(self.copies());
+            folder.set_aside(own.map(|name| out.join(name)))?;
         }
         if let Some(out) = out.filter(|out| Self::is_in(out)) {
             if !resume {
@@ -136,15 +178,36 @@ impl Record {
             folder.set_aside(files.iter().map(|name| out.join(name)))?;
             return Ok(folder);
         }
-        files.extend(OWN_FILES.map(String::from));
+        files.extend(OWN_FILES.map(String::from).into_iter().chain(self.copies()));
         let folder = Folder::create(out, &self.job, &files)?;
+        self.keep_model_files(&folder)?;
         folder.write(FILE, &versioned(self))?;
         Ok(folder)
     }
 
+    /// The names in the run's folder of the simulator's files that it keeps.
+    fn copies(&self) -> impl Iterator<Item = String> {
+        self.files_to_keep.iter().map(|file| format!("{MODEL}/{}", file_name(file)))
+    }
+
+    fn keep_model_files(&self, folder: &Folder) -> Result<(), Error> {
+        for (file, name) in self.files_to_keep.iter().zip(self.copies()) {
+            let path = folder.path().join(name);
+            // A copy keeps the permission to execute, which a program needs.
+            let copied =
+                fs::create_dir_all(folder.path().join(MODEL)).and_then(|()| fs::copy(file, &path));
+            copied.map_err(|cause| Error::Output { path, cause })?;
+        }
+        Ok(())
+    }
+
     /// Every way in which a later run differs from this one, in words.
     fn differences(&self, now: &Self) -> Result<Vec<String>, input::Error> {
-        let (before, after) = (self.settings()?, now.settings()?);
+        // A run of an earlier version has the study's text with its folders.
+        let written_in = self.study.path.parent().filter(|folder| folder.parent().is_some());
+        let mut private = now.private_folders.clone();
+        private.extend(written_in.map(Path::to_owned));
+        let (before, after) = (self.settings(&private)?, now.settings(&private)?);
         let keys = before.keys().chain(after.keys().filter(|key| !before.contains_key(*key)));
         let changed = keys.filter(|key| {
             before.get(*key) != after.get(*key) && !MAY_CHANGE.contains(&key.as_str())
@@ -176,10 +239,11 @@ impl Record {
         Ok(differences)
     }
 
-    fn settings(&self) -> Result<IndexMap<String, String>, input::Error> {
+    fn settings(&self, private: &[PathBuf]) -> Result<IndexMap<String, String>, input::Error> {
         let mut settings = IndexMap::from([("the command".to_owned(), self.job.clone())]);
         settings.extend(self.options.clone());
-        settings.extend(self.study.source()?.values());
+        let study = portable::without_folders(&self.study.text, private);
+        settings.extend(Source::new(&self.study.path, study)?.values());
         if let Some(suspension) = &self.suspension {
             settings.extend(
                 suspension

@@ -3,6 +3,7 @@
 mod force;
 #[cfg(unix)]
 mod hardship;
+mod moved_runs;
 mod process;
 mod rank;
 mod ride;

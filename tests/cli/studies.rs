@@ -18,8 +18,9 @@ fn reference(name: &str) -> String {
 #[test]
 fn optimize_offers_a_choice_and_keeps_the_files_comments() {
     let workshop = Workshop::new();
-    let summary = workshop.summary("optimize study.toml");
+    let mut summary = workshop.summary("optimize study.toml");
     assert_eq!((&summary["targets"], &summary["targets_met"]), (&14.into(), &14.into()));
+    summary["out"] = ".".into();
     assert_eq!(
         summary,
         serde_json::from_str::<Value>(&workshop.read("jounce-optimize-1/summary.json")).unwrap()
