@@ -95,6 +95,7 @@ class Analysis(Result):
 
     gradients: Record
     lock_ups: list[str]
+    findings: list[Record]
     warnings: list[str]
 
 
@@ -145,6 +146,7 @@ class Sample(Result):
 class Sensitivity(Result):
     """Of `sensitivity`."""
 
+    design: str
     evaluations: int
     failures: int
     tolerances: str | None
@@ -156,6 +158,7 @@ class Sensitivity(Result):
 class Tolerance(Result):
     """Of `tolerance`."""
 
+    design: str
     seed: int
     tolerances: str
     distribution: str

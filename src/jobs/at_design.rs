@@ -11,7 +11,7 @@ use study::{Study, Toleranced};
 
 use super::{Common, Resume};
 use crate::Error;
-use crate::store::{Folder, Record};
+use crate::store::{Folder, Record, file_name};
 
 /// Which design to study.
 #[derive(Clone, Debug, clap::Args)]
@@ -30,6 +30,17 @@ impl AtDesign {
     pub(super) fn read(&self) -> Result<Toleranced, Error> {
         let design = self.design.as_deref().map(Source::read).transpose()?;
         Ok(Toleranced::new(Source::read(&self.study)?, design)?)
+    }
+
+    /// Which design this is, in words. It names no folder, since reports get sent to others.
+    pub(super) fn name(&self, study: &Study) -> String {
+        match (&self.design, study.suspension_source()) {
+            (Some(design), _) => file_name(design),
+            (None, Some(suspension)) => {
+                format!("{}, the study's starting design", file_name(suspension.path()))
+            }
+            (None, None) => format!("the starting design of {}", file_name(&self.study)),
+        }
     }
 
     /// Makes the folder for a job's `tables`, summary and report. An outside simulator works in it.

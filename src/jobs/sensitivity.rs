@@ -20,11 +20,19 @@ const RATES: &str = "rates.csv";
 /// How many values the summary names for each target.
 const NAMED: usize = 3;
 
+/// Why this job and `tolerance` may name different values for one band.
+pub(crate) const HOW_RANKING_DIFFERS: &str = "\
+Each variable counts over its whole design range, wherever in the sweep it acts most, so this shows
+what to move in a redesign. A tolerance study may blame other values: it counts each over its
+tolerance, at the one place in the sweep where the band is most at risk.";
+
 /// The outcome of a sensitivity study.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
     /// The folder that was written.
     pub out: PathBuf,
+    /// The design that was studied, in words.
+    pub design: String,
     /// Every design given to the simulator.
     pub evaluations: usize,
     /// The designs among them that failed.
@@ -113,6 +121,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let unknown = definition.variables.iter().zip(&rates.by_probe).filter(|(_, it)| it[0].is_nan());
     let summary = Summary {
         out: folder.path().to_owned(),
+        design: options.name(study),
         evaluations: rates.evaluations,
         failures: failures.len(),
         tolerances: (!toleranced.tolerances.list.is_empty())
@@ -188,6 +197,7 @@ impl fmt::Display for Summary {
             self.targets.values().flatten().map(|effect| name(effect).len() + 2).fold(8, usize::max)
         };
         let (first, second) = (width(|effect| &effect.target), width(|effect| &effect.value));
+        writeln!(f, "Design: {}", self.design)?;
         writeln!(f, "What moves each target most; the last two columns are in band half-widths\n")?;
         writeln!(
             f,
@@ -211,6 +221,7 @@ impl fmt::Display for Summary {
             writeln!(f, "\n{} of {} designs failed", self.failures, self.evaluations)?;
         }
         self.tolerances.iter().try_for_each(|words| writeln!(f, "\nTolerances: {words}"))?;
+        writeln!(f, "\n{HOW_RANKING_DIFFERS}")?;
         write!(f, "\nReport: {}", self.out.join("report.html").display())
     }
 }

@@ -27,6 +27,12 @@ const OUTSIDE_BUILDS: usize = 200;
 /// The summary names this many tolerances for each band, if each has this share of the blame.
 const NAMED: (usize, f64) = (3, 0.01);
 
+/// Why this job and `sensitivity` may name different values for one band.
+pub(crate) const HOW_BLAME_DIFFERS: &str = "\
+Blame counts each value over its tolerance, at the one place in the sweep where the band is most
+at risk, and so shows what to make more precisely. A sensitivity study may name other values: it
+counts each variable over its whole design range, wherever in the sweep that variable acts most.";
+
 /// What to build, and how many times.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
@@ -43,6 +49,8 @@ pub struct Options {
 pub struct Summary {
     /// The folder that was written.
     pub out: PathBuf,
+    /// The design that was studied, in words.
+    pub design: String,
     /// The seed.
     pub seed: u64,
     /// The tolerances, in words.
@@ -115,6 +123,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     warnings.extend(failed_probes(&rates, &failures));
     let summary = Summary {
         out: folder.path().to_owned(),
+        design: options.at.name(study),
         seed: common.seed,
         tolerances: study.tolerances_in_words().to_owned(),
         distribution: tolerances.distribution,
@@ -258,6 +267,7 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (share, interval) = (percent(self.together.share), report::interval(&self.together));
         writeln!(f, "Yield {share} of {} builds (95% interval {interval})", self.builds)?;
+        writeln!(f, "  design: {}", self.design)?;
         writeln!(f, "  tolerances: {}", self.tolerances)?;
         if self.failures > 0 {
             writeln!(f, "  {} builds failed and count as rejects", self.failures)?;
@@ -274,6 +284,7 @@ impl fmt::Display for Summary {
             };
             writeln!(f, "{name:<width$}{:>9}  {blame}", percent(check.own.share))?;
         }
+        writeln!(f, "\n{HOW_BLAME_DIFFERS}")?;
         write!(f, "\nReport: {}", self.out.join("report.html").display())
     }
 }

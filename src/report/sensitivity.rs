@@ -1,12 +1,13 @@
 //! The report of `jounce sensitivity`.
 
+use indexmap::IndexMap;
 use search::Problem;
 use study::Study;
 
 use super::corner::heading;
 use super::page::{Block, Page, Section, Tone};
 use super::table::{Cell, Row, Table, fixed, significant};
-use crate::jobs::sensitivity::{Effect, Summary};
+use crate::jobs::sensitivity::{Effect, HOW_RANKING_DIFFERS, Summary};
 
 /// `effects` are by value, and then by objective.
 pub(crate) fn sensitivity(study: &Study, effects: &[Vec<Effect>], summary: &Summary) -> String {
@@ -42,13 +43,39 @@ pub(crate) fn sensitivity(study: &Study, effects: &[Vec<Effect>], summary: &Summ
     );
     let warnings = summary.warnings.iter().map(|text| Block::notice(Tone::Warning, text));
     let sections = [
+        Section::new(
+            "What this shows",
+            [design_name(&summary.design), Block::text(HOW_RANKING_DIFFERS)],
+        ),
         Section::new("Warnings", warnings),
         map("Variables", variables.to_owned(), |effect| effect.over_range),
         map("Tolerances", tolerances, |effect| effect.over_tolerance),
         Section::new("What moves each target", [Block::Table(leaders(summary))]),
+        design_values(study),
         Section::new("Definitions", [Block::text(DEFINITIONS)]),
     ];
     Page::new("Sensitivity", study.source().path(), Vec::new(), sections).render()
+}
+
+/// Says which design a page is about.
+pub(super) fn design_name(name: &str) -> Block {
+    Block::Text(format!("Design: {name}. Its values are listed near the end."))
+}
+
+/// The numbers that tell a design from another in a file of the same name.
+pub(super) fn design_values(study: &Study) -> Section {
+    let values = study.definition().variables.iter().zip(study.given_design());
+    let mut rows: IndexMap<_, Vec<_>> = IndexMap::new();
+    for (variable, value) in values {
+        // The three numbers of a point or a bushing share a row.
+        let (key, text) = match variable.name.rsplit_once('.') {
+            Some((key, axis @ ("x" | "y" | "z"))) => (key, format!("{axis} {}", fixed(value, 3))),
+            _ => (variable.name.as_str(), significant(value)),
+        };
+        rows.entry(key).or_default().push(text);
+    }
+    let rows = rows.iter().map(|(key, texts)| Row::from([*key, &texts.join(", ")].map(Cell::text)));
+    Section::new("The design's values", [Block::Table(Table::new(&["Key", "Value"], &[], rows))])
 }
 
 /// Each objective's name, in words that a narrow column can wrap.

@@ -7,10 +7,10 @@ use study::Toleranced;
 use super::chart::Series;
 use super::corner::target_chart;
 use super::page::{Block, Figure, Layer, Page, Section, Tone};
-use super::sensitivity::{HeatRow, heat_map, short_names};
+use super::sensitivity::{HeatRow, design_name, design_values, heat_map, short_names};
 use super::table::{Cell, Row, Table, count, significant};
 use crate::jobs::optimize::YieldSummary;
-use crate::jobs::tolerance::Summary;
+use crate::jobs::tolerance::{HOW_BLAME_DIFFERS, Summary};
 
 /// The heat map leaves out a tolerance that has less of every band's variance.
 const LEAST_BLAME: f64 = 0.005;
@@ -47,8 +47,9 @@ pub(crate) fn tolerance(
     let sections = [
         Section::new("Verdict", verdict(summary)),
         Section::new("Envelopes", envelopes.into_iter().filter(|_| !summary.bands.is_empty())),
-        Section::new("Yields", [Block::Table(yields(summary))]),
+        Section::new("Yields", [Block::text(HOW_BLAME_DIFFERS), Block::Table(yields(summary))]),
         Section::new("Blame", blame_map(toleranced, builds, blame)),
+        design_values(study),
         Section::new(
             "Definitions",
             study.suspension().map(|_| BUILD).into_iter().chain([YIELD]).map(Block::text),
@@ -114,8 +115,11 @@ fn verdict(summary: &Summary) -> Vec<Block> {
     };
     let together = figure("Yield of all together", &summary.together);
     let figures = [together].into_iter().chain(weakest).chain([builds]).collect();
-    let mut blocks =
-        vec![Block::Figures(figures), Block::Text(format!("Tolerances: {}.", summary.tolerances))];
+    let mut blocks = vec![
+        Block::Figures(figures),
+        design_name(&summary.design),
+        Block::Text(format!("Tolerances: {}.", summary.tolerances)),
+    ];
     let stopped = crate::jobs::Summary::shortfall(summary);
     blocks.extend(stopped.map(|cause| Block::notice(Tone::Bad, &cause)));
     blocks.extend(summary.warnings.iter().map(|text| Block::notice(Tone::Warning, text)));

@@ -6,11 +6,14 @@ import re
 import signal
 import subprocess
 import time
+import tomllib
 
 import pytest
 from pages import (
     EXAMPLE,
     charts,
+    edited,
+    markers,
     number,
     records,
     section,
@@ -103,3 +106,24 @@ def test_the_highest_yield_is_a_design_to_tick(run, show):
     page.get_by_label("Highest yield").check()
     settle(page)
     assert all("Highest yield" in chart["series"] for chart in charts(page, "Curves"))
+
+
+@pytest.mark.parametrize("command", [["sensitivity"], ["tolerance", "--builds", 100]])
+def test_a_report_names_its_design_and_says_how_it_ranks(run, optimized, show, command):
+    design = optimized / "best.toml"
+    page = show(run(*command, EXAMPLE / "study.toml", "--design", design), charts="tolerance" in command)
+    text = page.locator("body").inner_text()
+    assert "Design: best.toml" in text and str(optimized) not in text
+    assert "whole design range" in text and "most at risk" in text
+    shown = table(page, "The design's values")["points.lca_front"][0]
+    expected = tomllib.loads(design.read_text())["points"]["lca_front"]
+    assert [number(part[2:]) for part in shown.split(", ")] == pytest.approx(expected, abs=5e-4)
+
+
+@pytest.mark.parametrize("travel", ["[-80, 70]", "[-1, 63.3]", "[0, 50]"])
+def test_the_slider_opens_at_the_design_position_of_an_uneven_sweep(run, show, tmp_path, travel):
+    rigid = ROOT / "crates/suspension/tests/reference/double-wishbone-rigid/suspension.toml"
+    file = edited(rigid, tmp_path / "car.toml", parallel_travel_mm=travel)
+    points = markers(show(run("analyze", file), charts=False))
+    for name, place in tomllib.loads(file.read_text())["points"].items():
+        assert points[name][1] == pytest.approx(place, abs=0.051)
