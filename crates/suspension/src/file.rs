@@ -114,6 +114,7 @@ pub(crate) struct Link {
     pub stiffness: Option<f64>,
     #[serde(default)]
     pub shim_mm: f64,
+    pub spin_axis: Option<Triple>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -162,13 +162,21 @@ impl Layout {
         }
     }
 
-    /// Moves the ends of links, the spring and the damper to other bodies.
+    /// Whether the end of a rod, the spring or the damper sits on the link of this name.
+    pub fn is_carrier(&self, link: &str) -> bool {
+        let rods = self.links.values().chain([&self.spring]).chain(&self.damper);
+        rods.flatten().any(|[body, _]| body == link)
+    }
+
+    /// Moves the ends of links, the spring and the damper to other bodies, or onto links.
     fn attach(&mut self, attachments: &IndexMap<String, String>) -> Result<(), Invalid> {
+        let links: Vec<_> = self.links.keys().cloned().collect();
         let rods = self.links.values_mut().chain([&mut self.spring]).chain(&mut self.damper);
         let mut ends: Vec<_> = rods.flatten().collect();
         self.is_steered =
             ends.iter().any(|[body, point]| attachments.get(point).unwrap_or(body) == "rack");
-        let bodies = || self.bodies.iter().map(String::as_str).chain(["chassis", "rack"]);
+        let bodies =
+            || self.bodies.iter().chain(&links).map(String::as_str).chain(["chassis", "rack"]);
         for (point, body) in attachments {
             let key = format!("attachments.{point}");
             let advice = format!("there is no body `{body}`; {}", did_you_mean(body, bodies()));

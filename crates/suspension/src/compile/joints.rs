@@ -13,6 +13,10 @@ impl Builder<'_> {
         for name in ["upright"].into_iter().chain(others.map(String::as_str)) {
             self.add_body(name);
         }
+        // A link that carries a spring or another rod is a body too.
+        for name in layout.links.keys().filter(|name| layout.is_carrier(name)) {
+            self.add_body(name);
+        }
         for ball in &layout.balls {
             self.add_ball(self.carriers(&ball.bodies)?, self.point(&ball.point));
         }
@@ -93,40 +97,59 @@ impl Builder<'_> {
         }
     }
 
-    /// A link with a bushing is a body, since the rubber resists its turning.
+    /// A link is one constraint on a distance. It is a body instead if it carries another part's
+    /// end, or if it has a bushing, since the rubber resists its turning.
     fn add_link(&mut self, name: &str, named: &[NamedEnd; 2]) -> Result<(), Invalid> {
-        let (ends, key) = (self.ends(named)?, format!("links.{name}.stiffness_N_per_mm"));
+        let (ends, key) = (self.ends(named)?, format!("links.{name}"));
+        let holds_itself = named.iter().any(|[body, _]| body == name);
+        let advice = format!("`{name}` ends on itself; attach that end to another part");
+        Invalid::unless(!holds_itself, "attachments", &advice)?;
+        let settings = self.file.links.get(name).cloned().unwrap_or_default();
         let rubber = |[body, point]: &NamedEnd| {
             self.file.bushings.get(point).filter(|_| layout::is_grounded(body))
         };
-        let Some((side, rubber)) = (0..2).find_map(|side| Some((side, rubber(&named[side])?)))
-        else {
-            let stiffness = self.file.links.get(name).and_then(|link| link.stiffness);
-            let stiffness = stiffness
-                .map(|stiffness| self.number(&key, stiffness, Domain::Positive))
-                .transpose()?;
-            let shim = self.shim(name)?;
-            self.parts.links.push(Link { name: name.to_owned(), ends, shim, stiffness });
-            return Ok(());
+        let side = (0..2).find(|&side| rubber(&named[side]).is_some()).unwrap_or(0);
+        let rubber = rubber(&named[side]);
+        let body = match self.carrier(name) {
+            Ok(Carrier::Body(body)) => body,
+            _ if rubber.is_some() => self.add_body(name),
+            _ => {
+                let key = format!("{key}.stiffness_N_per_mm");
+                let stiffness = (settings.stiffness)
+                    .map(|stiffness| self.number(&key, stiffness, Domain::Positive))
+                    .transpose()?;
+                let shim = self.shim(name)?;
+                self.parts.links.push(Link { name: name.to_owned(), ends, shim, stiffness });
+                return Ok(());
+            }
         };
-        let (inner, outer, body) = (ends[side], ends[1 - side], self.add_body(name));
-        let line = [inner.point, outer.point];
+        let (inner, outer) = (ends[side], ends[1 - side]);
+        let (carriers, line) = ([inner.carrier, Carrier::Body(body)], [inner.point, outer.point]);
         self.add_ball([Carrier::Body(body), outer.carrier], outer.point);
-        let has_own_frame = rubber.z_axis.or(rubber.x_axis).is_some();
-        if rubber.rotational.0[..if has_own_frame { 3 } else { 1 }].iter().all(|&rate| rate == 0.0)
-        {
-            // Nothing resists the link's spin about its own line, so pin it.
-            let (carriers, axis) = ([inner.carrier, Carrier::Body(body)], Direction::Between(line));
-            self.parts.guides.push(Guide {
-                carriers,
-                point: inner.point,
-                axis,
-                hold: Hold::NoSpin,
-            });
+        let resists_spin = rubber.is_some_and(|rubber| {
+            let has_own_frame = rubber.z_axis.or(rubber.x_axis).is_some();
+            rubber.rotational.0[..if has_own_frame { 3 } else { 1 }].iter().any(|&rate| rate != 0.0)
+        });
+        if !resists_spin {
+            // Nothing resists the link's spin, so pin it as a universal joint would.
+            let axis = match settings.spin_axis {
+                Some(axis) => {
+                    let key = format!("{key}.spin_axis");
+                    Invalid::unless(axis.0 != [0.0; 3], &key, "give this direction a length")?;
+                    Direction::Given(self.parameters.add(&key, &axis.0, Domain::Any)?)
+                }
+                None => Direction::Between(line),
+            };
+            let pin = Guide { carriers, point: inner.point, axis, hold: Hold::NoSpin };
+            self.parts.guides.push(pin);
         }
         let axis = Direction::LevelAcross(line);
         self.parts.bodies[body].shim =
             Some(Shim { length: self.shim(name)?, pivot: inner.point, axis });
+        if rubber.is_none() {
+            self.add_ball(carriers, inner.point);
+            return Ok(());
+        }
         self.add_bushing(&named[side][1], inner.carrier, body, [axis, Direction::Between(line)])
     }
 
@@ -168,12 +191,17 @@ impl Builder<'_> {
             let advice = format!("there is no such link or arm; {}", did_you_mean(name, names()));
             Invalid::unless(names().any(|known| known == name), format!("links.{name}"), &advice)?;
             let key = format!("links.{name}.stiffness_N_per_mm");
-            let advice = "an arm, or a link with a bushing, is rigid; put its stiffness in series with its bushing's";
+            let advice = "an arm, or a link with a bushing or a spring on it, is rigid; put its stiffness in series with its bushing's";
             Invalid::unless(
                 link.stiffness.is_none() || self.parameters.slots(&key).is_some(),
                 key,
                 advice,
             )?;
+            let key = format!("links.{name}.spin_axis");
+            let is_used = link.spin_axis.is_none() || self.parameters.slots(&key).is_some();
+            let advice =
+                "only a link that carries a spring or a rod, and is free to spin, takes this";
+            Invalid::unless(is_used, key, advice)?;
         }
         Ok(())
     }
