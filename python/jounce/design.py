@@ -171,13 +171,17 @@ def export(
     format: Literal["csv", "xlsx", "adams", "onnx", "c"],
     axes: str | None = None,
     units: str | None = None,
+    with_values: bool = False,
     **common: Unpack[Common],
 ) -> results.Exported:
-    """Writes hard points or curves for other programs, or a model as ONNX or C."""
+    """Writes hard points or curves for other programs, or a model as ONNX or C.
+
+    `with_values` adds every value of the suspension file to the points, so that `import_` restores it.
+    """
     with Files() as files:
         return call(
             results.Exported,
             "export",
             [files.document(source)],
-            {"format": format, "axes": axes, "units": units, **common},
+            {"format": format, "axes": axes, "units": units, "with_values": with_values, **common},
         )

@@ -200,6 +200,7 @@ class Exported(Result):
     points: int
     axes: str
     units: str
+    with_values: bool
     load_cases: list[str]
     lock_ups: list[str]
     inputs: list[str]

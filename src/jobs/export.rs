@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use exchange::export::{Curves, HardPoints, workbook};
+use exchange::export::{Curves, HardPoints, write_workbook};
 use exchange::{Axes, Unit};
 use indexmap::IndexMap;
 use input::Source;
@@ -30,6 +30,9 @@ pub struct Options {
     /// The points' unit: mm, cm, m or in
     #[arg(long, value_name = "UNIT", default_value = "mm")]
     pub units: Unit,
+    /// Also carry every value of the suspension file, rates included, so that `import` restores it
+    #[arg(long)]
+    pub with_values: bool,
 }
 
 /// A kind of file.
@@ -61,6 +64,8 @@ pub struct Summary {
     pub axes: String,
     /// Their unit.
     pub units: &'static str,
+    /// Whether it also carries every value of the suspension file.
+    pub with_values: bool,
     /// The load cases that have a sheet of curves.
     pub load_cases: Vec<&'static str>,
     /// Each place where a sweep stopped short.
@@ -69,6 +74,31 @@ pub struct Summary {
     pub inputs: Vec<String>,
     /// What it gives.
     pub outputs: Vec<String>,
+}
+
+/// What goes in a file. A workbook can be large, so it is never held whole in memory.
+enum Contents<'a> {
+    Bytes(Vec<u8>),
+    Workbook(Option<&'a HardPoints>, Vec<Curves>),
+}
+
+impl Contents<'_> {
+    fn text(text: String) -> Self {
+        Self::Bytes(text.into_bytes())
+    }
+
+    /// Fills `file`, and returns its path.
+    fn write(&self, mut file: NewFile) -> Result<PathBuf, Error> {
+        match self {
+            Self::Bytes(bytes) => file.write(bytes)?,
+            Self::Workbook(points, curves) => write_workbook(*points, curves, file.draft())
+                .map_err(|error| Error::Output {
+                    path: file.path().to_owned(),
+                    cause: std::io::Error::other(error.0),
+                })?,
+        }
+        file.finish()
+    }
 }
 
 /// Writes the file.
@@ -84,17 +114,19 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     };
     let suspension = source.as_ref().map(Suspension::from_source).transpose()?;
     let points = (source.as_ref().zip(suspension.as_ref())).map(|(source, suspension)| {
-        HardPoints::new(source, suspension, options.axes, options.units)
+        let points = HardPoints::new(suspension, options.axes, options.units);
+        if options.with_values { points.with_values(source) } else { points }
     });
     let mut summary = Summary {
         points: points.as_ref().map_or(0, |points| points.rows().count()),
         axes: options.axes.to_string(),
         units: options.units.plural(),
+        with_values: options.with_values && points.is_some(),
         ..Summary::default()
     };
     let (name, contents) = match (options.format, &points) {
-        (Format::Csv, Some(points)) => ("hard_points.csv", points.csv().into_bytes()),
-        (Format::Adams, Some(points)) => ("hard_points.sub", points.adams().into_bytes()),
+        (Format::Csv, Some(points)) => ("hard_points.csv", Contents::text(points.csv())),
+        (Format::Adams, Some(points)) => ("hard_points.sub", Contents::text(points.adams())),
         (Format::Xlsx, _) => {
             let curves = match &suspension {
                 Some(suspension) => {
@@ -105,7 +137,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
                 None => stored(path)?,
             };
             summary.load_cases = curves.iter().map(|curves| curves.name).collect();
-            ("suspension.xlsx", workbook(points.as_ref(), &curves)?)
+            ("suspension.xlsx", Contents::Workbook(points.as_ref(), curves))
         }
         _ => {
             let advice = "has no best.toml, so no hard points; give the suspension file, or --format xlsx for curves";
@@ -119,8 +151,8 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 fn model(options: &Options, common: &Common) -> Result<Summary, Error> {
     let (kind, portable) = export_model::find(&options.source)?;
     let (name, contents) = match options.format {
-        Format::Onnx => (format!("{kind}.onnx"), portable.to_onnx(kind)),
-        _ => (format!("{kind}.c"), portable.to_c(kind).into_bytes()),
+        Format::Onnx => (format!("{kind}.onnx"), Contents::Bytes(portable.to_onnx(kind))),
+        _ => (format!("{kind}.c"), Contents::text(portable.to_c(kind))),
     };
     let mut check = Csv::with_header(portable.inputs.iter().chain(&portable.outputs));
     portable.check.iter().for_each(|row| check.numbers(row).end_row());
@@ -129,7 +161,7 @@ fn model(options: &Options, common: &Common) -> Result<Summary, Error> {
     write(
         options,
         common,
-        &[(&name, contents), ("check.csv", check.into_string().into_bytes())],
+        &[(&name, contents), ("check.csv", Contents::text(check.into_string()))],
         None,
         summary,
     )
@@ -139,16 +171,14 @@ fn model(options: &Options, common: &Common) -> Result<Summary, Error> {
 fn write(
     options: &Options,
     common: &Common,
-    files: &[(&str, Vec<u8>)],
+    files: &[(&str, Contents)],
     points: Option<&HardPoints>,
     mut summary: Summary,
 ) -> Result<Summary, Error> {
     let (name, contents) = &files[0];
     match common.out.as_deref().filter(|out| names_a_file(out)) {
         Some(out) => {
-            let mut file = NewFile::create(Some(out), "", "")?;
-            file.write(contents)?;
-            summary.file = file.finish()?;
+            summary.file = contents.write(NewFile::create(Some(out), "", "")?)?;
             summary.out.clone_from(&summary.file);
         }
         None => {
@@ -157,10 +187,15 @@ fn write(
                 "export",
                 files.iter().map(|file| file.0).chain(["summary.json", "report.html"]),
             )?;
-            (summary.out, summary.file) = (folder.path().to_owned(), folder.path().join(name));
-            files.iter().try_for_each(|(name, contents)| folder.write(name, contents))?;
+            for (name, contents) in files {
+                contents.write(folder.file(name)?)?;
+            }
+            // The folder is made to be sent, so what it holds names none of its author's folders.
+            (summary.out, summary.file) = (".".into(), name.into());
+            let source = Path::new(options.source.file_name().unwrap_or_default());
             folder.write_summary(&summary)?;
-            folder.write("report.html", &report::export(&options.source, points, &summary))?;
+            folder.write("report.html", &report::export(source, points, &summary))?;
+            (summary.out, summary.file) = (folder.path().to_owned(), folder.path().join(name));
         }
     }
     Ok(summary)
@@ -231,12 +266,8 @@ impl fmt::Display for Summary {
             let cases = self.load_cases.join(", ");
             write!(f, "\nCurves, in mm with x rearward, y right, z up: {cases}")?;
         }
-        if self.points > 0 {
-            write!(
-                f,
-                "\nIt also holds every value of the suspension file, rates included. To share \
-                 the points alone, delete the text that starts with `jounce`."
-            )?;
+        if self.with_values {
+            write!(f, "\nIt also holds every value of the suspension file, rates included.")?;
         }
         Ok(())
     }

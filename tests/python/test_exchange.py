@@ -1,11 +1,15 @@
 """`import` and `export` as a user runs them. Another library reads the workbooks."""
 
 import csv
+import json
 import subprocess
 import tomllib
 
+import numpy as np
 import openpyxl
 import pytest
+from scipy.optimize import fsolve
+from scipy.spatial.transform import Rotation
 
 from conftest import JOUNCE, ROOT
 
@@ -44,12 +48,78 @@ def test_a_workbook_has_the_points_and_the_curves_of_analyze(jounce, tmp_path):
 
 def test_a_search_is_exported_as_its_best_design(jounce, tmp_path):
     jounce("optimize", EXAMPLE / "study.toml", "--evaluations", 100, "--out", tmp_path / "run")
-    summary = jounce("export", tmp_path / "run", "--format", "adams", "--out", tmp_path / "adams")
+    options = ["--format", "adams", "--with-values", "--out", tmp_path / "adams"]
+    summary = jounce("export", tmp_path / "run", *options)
     written = {path.name for path in (tmp_path / "adams").iterdir()}
     assert written == {"hard_points.sub", "summary.json", "report.html"}
     jounce("import", summary["file"], "--out", tmp_path / "back.toml")
     back, best = (tomllib.loads((tmp_path / name).read_text()) for name in ("back.toml", "run/best.toml"))
     assert back == best
+
+
+@pytest.mark.parametrize("kind", ["csv", "adams", "xlsx"])
+def test_an_export_holds_no_rates_and_no_folders(kind, jounce, tmp_path):
+    private = tmp_path / "private-folder"
+    private.mkdir()
+    (private / "car.toml").write_text((EXAMPLE / "suspension.toml").read_text())
+    summary = jounce("export", private / "car.toml", "--format", kind, "--out", private / "out")
+    assert summary["file"].startswith(str(private)) and not summary["with_values"]
+    for path in (private / "out").iterdir():
+        text = str(sheets(path)) if path.suffix == ".xlsx" else path.read_text()
+        assert "private-folder" not in text and "stiffness_N_per_mm" not in text
+
+
+def multi_link_spring_length(file, travel):
+    """Solves Chrono's joints as they stand in its source, in its own axes."""
+    center = np.array(file["Spindle"]["COM"])
+    arm, link, spring = file["Upper Arm"], file["Trailing Link"], file["Spring"]
+    rods = [(arm[f"Location Chassis {end}"], arm["Location Upright"]) for end in ("Front", "Back")]
+    rods += [(file[part]["Location Chassis"], file[part]["Location Upright"]) for part in ("Lateral", "Tierod")]
+    pivot, ball = np.array(link["Location Chassis"]), np.array(link["Location Upright"])
+
+    def on_link(state, point):
+        return pivot + Rotation.from_rotvec(state[6:]).apply(point - pivot)
+
+    def residuals(state):
+        def on_upright(point):
+            return center + state[:3] + Rotation.from_rotvec(state[3:6]).apply(point - center)
+
+        lengths = [np.linalg.norm(on_upright(b) - a) - np.linalg.norm(np.subtract(b, a)) for a, b in rods]
+        turned = Rotation.from_rotvec(state[6:]).apply(link["Universal Joint Axis Chassis"])
+        universal = turned @ link["Universal Joint Axis Link"]
+        return [*lengths, *(on_upright(ball) - on_link(state, ball)), universal, state[2] - travel]
+
+    state = fsolve(residuals, np.full(9, 1e-3), xtol=1e-11)
+    return np.linalg.norm(on_link(state, spring["Location Link"]) - spring["Location Chassis"])
+
+
+def test_a_multi_link_spring_moves_with_the_trailing_link(jounce, tmp_path):
+    def rod(inner, outer):
+        return {"Location Chassis": inner, "Location Upright": outer}
+
+    axes = {"Universal Joint Axis Link": [0, 0, 1], "Universal Joint Axis Chassis": [-0.28, 0.96, 0]}
+    file = {
+        "Template": "MultiLink",
+        "Spindle": {"COM": [0, 0.8, 0]},
+        "Upper Arm": {
+            "Location Chassis Front": [0.08, 0.42, 0.1],
+            "Location Chassis Back": [-0.14, 0.4, 0.09],
+            "Location Upright": [0.03, 0.7, 0.14],
+        },
+        "Lateral": rod([0.02, 0.25, -0.12], [0.01, 0.7, -0.1]),
+        "Trailing Link": rod([0.65, 0.48, -0.05], [-0.02, 0.72, -0.16]) | axes,
+        "Tierod": rod([-0.22, 0.24, -0.1], [-0.15, 0.71, -0.07]),
+        "Spring": {"Location Chassis": [0.16, 0.5, 0.15], "Location Link": [0.16, 0.48, -0.15]},
+    }
+    file["Spring"] |= {"Spring Coefficient": 60000, "Free Length": 0.4}
+    (tmp_path / "car.json").write_text(json.dumps(file))
+    jounce("import", tmp_path / "car.json", "--out", tmp_path / "car.toml")
+    jounce("analyze", tmp_path / "car.toml", "--out", tmp_path / "run")
+    travel = tomllib.loads((tmp_path / "car.toml").read_text())["load_cases"]["parallel_travel_mm"]
+    loads = list(csv.DictReader((tmp_path / "run/loads/parallel_travel.csv").open()))
+    for row, millimeters in zip(loads, np.linspace(-travel, travel, 21), strict=True):
+        expected = 60000 * (0.4 - multi_link_spring_length(file, millimeters / 1000))
+        assert float(row["spring_force_N"]) == pytest.approx(expected, abs=0.01)
 
 
 def test_a_name_that_looks_like_a_formula_stays_text(jounce, tmp_path):

@@ -11,12 +11,12 @@ from conftest import SHARED
 GEOMETRY = SHARED / "geometry"
 CORNERS = ["front-left", "front-right", "rear-left", "rear-right"]
 
-# Each file's layout, its suspensions, and words of its conclusions.
+# Each file's layout (none if it has its own parts), its suspensions, and words of its conclusions.
 EXPECTED = {
     "baja_rear_hardpoints.csv": ("double_wishbone", [""], "millimeters, though the file says inches"),
     "carro_formula.csv": ("double_wishbone", CORNERS, "x forward, y left, z up"),
     "optimumk_export.xlsx": ("push_rod", ["front", "rear"], "x forward, y left, z up"),
-    "HMMWV_DoubleWishboneFront_bushings.json": ("double_wishbone", ["front-left"], "in meters"),
+    "HMMWV_DoubleWishboneFront_bushings.json": (None, ["front-left"], "one bushing"),
     "MacPhersonStrut.json": ("macpherson", ["left"], "in meters"),
     "Sedan_DoubleWishbone.json": ("double_wishbone", ["left"], "left-hand corner"),
     "for_preload.spr": ("double_wishbone", [""], "linear"),
@@ -52,7 +52,7 @@ def test_a_file_imports_analyzes_and_survives_an_export(name, imported, jounce, 
     assert [suspension["corner"] for suspension in suspensions] == corners
     for index, suspension in enumerate(suspensions):
         text = Path(suspension["file"]).read_text()
-        assert suspension["values"]["layout"] == layout
+        assert suspension["values"].get("layout") == layout
         assert any(conclusion in line for line in suspension["conclusions"])
         assert text.count("# assumed") == len(suspension["assumed"]) > 0
         # Wrong axes, or a rod on the wrong body, would show in these.
@@ -61,7 +61,7 @@ def test_a_file_imports_analyzes_and_survives_an_export(name, imported, jounce, 
         assert 0.3 < rest["motion_ratio"] < 1.2 and abs(rest["scrub_radius_mm"]) < 120
         for kind in ["csv", "xlsx", "adams"]:
             out = tmp_path / f"{kind}-{index}"
-            options = ["--format", kind, "--axes", "iso", "--units", "in", "--out", out]
+            options = ["--format", kind, "--axes", "iso", "--units", "in", "--with-values", "--out", out]
             jounce("import", jounce("export", suspension["file"], *options)["file"], "--out", out / "a.toml")
             assert tomllib.loads((out / "a.toml").read_text()) == tomllib.loads(text)
 

@@ -1,6 +1,7 @@
 //! Hard points for CAD and ADAMS, and curves as a workbook.
 
 use std::fmt::Write;
+use std::io;
 
 use glam::DVec3;
 use input::{Error, Source};
@@ -13,11 +14,13 @@ use crate::{Axes, Unit, carried};
 /// How many characters go in a cell. Escaped, they stay within a spreadsheet's 32,767.
 const CELL: usize = 5000;
 const CARRIED: &str = "suspension file";
+/// The name of a workbook's first sheet.
+pub(crate) const POINTS_SHEET: &str = "hard points";
 
 /// A suspension's points in chosen axes and a chosen unit.
 pub struct HardPoints {
-    /// The suspension file, as it travels with the points.
-    carried: String,
+    /// The suspension file, if it travels with the points.
+    carried: Option<String>,
     /// In Jounce's axes and unit.
     points: Vec<(String, DVec3)>,
     axes: Axes,
@@ -75,14 +78,14 @@ pub(crate) fn adams_name(name: &str, all: &[(String, DVec3)]) -> String {
 }
 
 impl HardPoints {
-    /// The points of `suspension`, which was compiled from `source`.
-    pub fn new(source: &Source, suspension: &Suspension, axes: Axes, unit: Unit) -> Self {
-        Self {
-            carried: carried::without_comments(source),
-            points: points_of(suspension),
-            axes,
-            unit,
-        }
+    /// The points of `suspension`, and nothing else of it.
+    pub fn new(suspension: &Suspension, axes: Axes, unit: Unit) -> Self {
+        Self { carried: None, points: points_of(suspension), axes, unit }
+    }
+
+    /// Adds every value of the suspension's `source`, so that an import gives that file back.
+    pub fn with_values(self, source: &Source) -> Self {
+        Self { carried: Some(carried::without_comments(source)), ..self }
     }
 
     /// The names of the columns.
@@ -100,18 +103,24 @@ impl HardPoints {
         self.axes.write(at).to_array().map(|value| self.unit.write(value))
     }
 
-    /// A plain table. The suspension file is in a last column, so that every row is a point.
+    /// A plain table. A carried suspension file is in a last column, so that every row is a point.
     pub fn csv(&self) -> String {
-        let size = CELL.max(self.carried.len().div_ceil(self.points.len()));
-        let mut pieces = carried::pieces(&self.carried, size).into_iter();
-        let mut csv = Csv::with_header(self.header().iter().map(String::as_str).chain([CARRIED]));
+        let mut pieces = self.carried.as_ref().map(|text| {
+            carried::pieces(text, CELL.max(text.len().div_ceil(self.points.len()))).into_iter()
+        });
+        let last = pieces.is_some().then_some(CARRIED);
+        let mut csv = Csv::with_header(self.header().iter().map(String::as_str).chain(last));
         for (name, at) in self.rows() {
-            csv.text(name).numbers(&at).text(&pieces.next().unwrap_or_default()).end_row();
+            csv.text(name).numbers(&at);
+            if let Some(pieces) = &mut pieces {
+                csv.text(&pieces.next().unwrap_or_default());
+            }
+            csv.end_row();
         }
         csv.into_string()
     }
 
-    /// The blocks of a subsystem file. The suspension file is in comments at its end.
+    /// The blocks of a subsystem file. A carried suspension file is in comments at its end.
     pub fn adams(&self) -> String {
         let block = |name: &str| format!("${name:->79}\n[{name}]\n");
         let length = if self.unit == Unit::Inch {
@@ -134,47 +143,57 @@ impl HardPoints {
             let name = adams_name(name, &self.points);
             let _ = writeln!(text, " '{name:<24}'  'left/right' {x:>12?} {y:>12?} {z:>12?}");
         }
+        let Some(carried) = &self.carried else { return text };
         text += "$\n$ The rest is the suspension file, for `jounce import`.\n";
-        carried::pieces(&self.carried, 50)
-            .iter()
-            .fold(text, |text, piece| text + "$ " + piece + "\n")
+        carried::pieces(carried, 50).iter().fold(text, |text, piece| text + "$ " + piece + "\n")
     }
 }
 
-/// The hard points if there are any, a sheet for each load case, and the suspension file.
-pub fn workbook(points: Option<&HardPoints>, curves: &[Curves]) -> Result<Vec<u8>, Error> {
+/// Writes the hard points if there are any, a sheet for each load case, and any carried file.
+///
+/// The curves pass row by row through temporary files, so memory does not grow with their length.
+pub fn write_workbook(
+    points: Option<&HardPoints>,
+    curves: &[Curves],
+    out: impl io::Write + Send,
+) -> Result<(), Error> {
     let write = || {
         let mut book = Workbook::new();
         if let Some(points) = points {
-            let sheet = add_sheet(&mut book, "hard points", points.header().iter())?;
+            let sheet = start_sheet(book.add_worksheet(), POINTS_SHEET, points.header().iter())?;
             for ((name, at), row) in points.rows().zip(1..) {
                 sheet.write_string(row, 0, name)?.write_row(row, 1, at)?;
             }
         }
         for Curves { name, columns } in curves {
-            let sheet = add_sheet(&mut book, name, columns.iter().map(|(name, _)| name))?;
-            for ((_, values), column) in columns.iter().zip(0..) {
-                for (&value, row) in values.iter().zip(1..).filter(|(value, _)| value.is_finite()) {
-                    sheet.write_number(row, column, value + 0.0)?;
+            let sheet = book.add_worksheet_with_constant_memory()?;
+            start_sheet(sheet, name, columns.iter().map(|(name, _)| name))?;
+            let rows = columns.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
+            for (sample, row) in (0..rows).zip(1..) {
+                for ((_, values), column) in columns.iter().zip(0..) {
+                    if let Some(value) = values.get(sample).filter(|value| value.is_finite()) {
+                        sheet.write_number(row, column, value + 0.0)?;
+                    }
                 }
             }
         }
-        if let Some(points) = points {
+        if let Some(carried) = points.and_then(|points| points.carried.as_ref()) {
             let title = "This is the suspension file, for `jounce import`".to_owned();
-            let sheet = add_sheet(&mut book, CARRIED, [&title].into_iter())?;
-            sheet.write_column(1, 0, carried::pieces(&points.carried, CELL))?;
+            let sheet = start_sheet(book.add_worksheet(), CARRIED, [&title].into_iter())?;
+            sheet.write_column(1, 0, carried::pieces(carried, CELL))?;
         }
-        book.save_to_buffer()
+        book.save_to_writer(out)
     };
     write().map_err(|cause| Error(format!("the workbook cannot be made: {cause}")))
 }
 
-fn add_sheet<'a, 'b>(
-    book: &'a mut Workbook,
+/// Names a sheet, and writes its header.
+fn start_sheet<'a, 'b>(
+    sheet: &'a mut Worksheet,
     name: &str,
     header: impl Iterator<Item = &'b String>,
 ) -> Result<&'a mut Worksheet, XlsxError> {
-    let sheet = book.add_worksheet().set_name(name)?.set_freeze_panes(1, 0)?;
+    sheet.set_name(name)?.set_freeze_panes(1, 0)?;
     for (title, column) in header.zip(0..) {
         sheet.write_string_with_format(0, column, title, &Format::new().set_bold())?;
         sheet.set_column_width(column, title.len().clamp(16, 60) as f64 + 2.0)?;

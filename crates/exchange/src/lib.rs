@@ -14,6 +14,8 @@ pub mod export;
 mod import;
 mod names;
 mod read;
+mod resemblance;
+mod units;
 mod words;
 
 pub use axes::{Axes, Unit};

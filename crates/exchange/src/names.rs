@@ -100,6 +100,32 @@ impl Name {
         self.has(&[Link, Arm, LowerArm, UpperArm])
     }
 
+    /// Whether it puts a spring or a damper on an arm or a link, as `Shock on lower link` does.
+    pub fn is_spring_on_link(&self) -> bool {
+        self.has(&[Spring, Damper, Strut]) && self.is_of_link()
+    }
+
+    /// Whether it names an arm, and no known word says which.
+    pub fn is_of_some_arm(&self) -> bool {
+        let others = [LowerArm, UpperArm, Lower, Upper, Lateral, Trailing, Tie, Push, Rocker, Bar];
+        self.has(&[Arm]) && !self.has(&others) && !self.has(&[Spring, Damper, Strut, Drop, Axis])
+    }
+
+    pub fn is_of_axis(&self) -> bool {
+        self.has(&[Axis])
+    }
+
+    /// Whether it names a part or a joint, and not only directions.
+    pub fn has_part(&self) -> bool {
+        let directions = [Lower, Upper, Front, Rear, Inner, Outer, First, Second, Center, Mount];
+        self.0.iter().any(|tag| !directions.contains(tag))
+    }
+
+    /// How many different things its words say.
+    pub fn meanings(&self) -> usize {
+        self.0.iter().enumerate().filter(|&(at, tag)| !self.0[..at].contains(tag)).count()
+    }
+
     /// Whether some words only say where, as `front` or `outer ball joint` do under a part's heading.
     pub fn needs_part(words: &[String]) -> bool {
         let places = [

@@ -61,7 +61,7 @@ const VOCABULARY: &[(&[Tag], &str)] = &[
     (&[Rack, Tie], "rack"),
     (&[Upright], "upright upri knuckle carrier"),
     (&[Upright, Wheel], "hub"),
-    (&[Unsprung], "nsma"),
+    (&[Unsprung], "nsma unsprung"),
     (&[Arm], "arm aarm wishbone wish wb control ca"),
     (&[LowerArm], "lca lwb lw laa"),
     (&[UpperArm], "uca uwb uw uaa"),
@@ -90,6 +90,7 @@ const VOCABULARY: &[(&[Tag], &str)] = &[
     (&[Rocker], "rocker rock roc rkr bellcrank bell crank bc"),
     (&[Rocker, Pivot], "rpa"),
     (&[Spring], "spring coil coi coilover spr"),
+    (&[Chassis], "sprung"),
     (&[Damper], "damper shock absorber dmp"),
     (&[Damper, Chassis], "dc"),
     (&[Damper, Rocker], "rd"),
@@ -105,13 +106,15 @@ const VOCABULARY: &[(&[Tag], &str)] = &[
         &[Foreign],
         "cg cog com gravity mass g part drive driveshaft halfshaft shaft cv tripod diff brake \
          caliper motor engine bump bumpstop stop bumper rebound jounce sensor instant ic column \
-         housing pinion third heave tbar bend length rate angle ratio wheelbase",
+         housing pinion third heave tbar bend length rate angle ratio wheelbase string potentiometer \
+         reservoir gauge clearance fender radiator battery",
     ),
     (
         &[],
         "point points pnt pt hardpoint hardpoints hard hp hps joint end location loc position pos \
          att attach attachment to at on of the seat perch side axle corner suspension susp hand \
-         anti bar pin ground st nd left right lh rh lhs rhs hpl hpr fl rl rf x y z mm static",
+         anti bar pin ground st nd left right lh rh lhs rhs hpl hpr fl rl rf x y z mm static \
+         eye eyelet hole heim spherical clevis bracket apex fulcrum",
     ),
 ];
 
@@ -143,19 +146,27 @@ pub(crate) fn squashed(text: &str) -> String {
 /// A text's words in lower case, with run-together words parted and typos mended.
 pub(crate) fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for run in runs(text) {
-        let pieces = match parted(&run.to_lowercase()) {
-            Some(_) => vec![run],
-            None => humps(&run),
-        };
-        for piece in pieces.iter().map(|piece| piece.to_lowercase()) {
-            match parted(&piece).or_else(|| mended(&piece).map(|word| vec![word])) {
-                Some(known) => words.extend(known.into_iter().map(String::from)),
-                None => words.push(piece),
-            }
+    for piece in pieces(text) {
+        match parted(&piece).or_else(|| mended(&piece).map(|word| vec![word])) {
+            Some(known) => words.extend(known.into_iter().map(String::from)),
+            None => words.push(piece),
         }
     }
     words
+}
+
+/// How many of a text's words are known only once they are mended.
+pub(crate) fn typos(text: &str) -> usize {
+    pieces(text).filter(|piece| parted(piece).is_none() && mended(piece).is_some()).count()
+}
+
+/// A text's runs in lower case. One that spells no known words is split at its capitals.
+fn pieces(text: &str) -> impl Iterator<Item = String> {
+    let split = |run: String| match parted(&run.to_lowercase()) {
+        Some(_) => vec![run],
+        None => humps(&run),
+    };
+    runs(text).into_iter().flat_map(split).map(|piece| piece.to_lowercase())
 }
 
 /// `LCAFrontPoint` as `LCA`, `Front`, `Point`.

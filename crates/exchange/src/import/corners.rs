@@ -2,19 +2,24 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use glam::DVec3;
 use indexmap::IndexMap;
 
-use super::Rename;
+use super::{Rename, blocks};
 use crate::Unit;
 use crate::axes::tidy;
-use crate::names::{BAR_AXIS, Claim, Corner, DROP_LINK, LCA, Name, Pair, ROCKER, STRUT, UCA};
-use crate::read::{Quantity, Row, Says, Survey, plain};
+use crate::names::{
+    BAR_AXIS, Claim, Corner, DROP_LINK, LCA, Name, Pair, ROCKER, STRUT, TIE_ROD, UCA,
+};
+use crate::read::{Fact, Quantity, Row, Says, Survey, plain};
+use crate::resemblance::{Fit, Resemblance};
+use crate::units::Length;
 use crate::words::{squashed, words};
 
 /// Fewer points than this are no linkage.
-const FEWEST_POINTS: usize = 6;
+pub(super) const FEWEST_POINTS: usize = 6;
 const MOST_CORNERS: usize = 16;
 
 /// A point, and the rows that give it.
@@ -25,7 +30,9 @@ pub(super) struct Located {
     pub name: String,
     /// The body that the name mentions.
     pub body: Option<&'static str>,
-    row: usize,
+    /// Its index among the survey's rows.
+    pub row: usize,
+    fit: Fit,
 }
 
 /// One corner's points: in the file's frame at first, and then in Jounce's.
@@ -35,7 +42,7 @@ pub(super) struct Assembly<'a> {
     pub points: IndexMap<&'static str, Located>,
     /// The pairs whose names do not say which point is which.
     pub unsorted: Vec<Pair>,
-    pub unit: Unit,
+    pub unit: Length,
     /// Whether the file's x points forward.
     pub x_forward: bool,
     /// Whether the distance from the center line is a guess.
@@ -43,45 +50,70 @@ pub(super) struct Assembly<'a> {
     /// Whether its anti-roll bar has more points than a U-bar with a drop link.
     pub has_other_bar: bool,
     pub conclusions: Vec<String>,
+    pub warnings: Vec<String>,
     /// The names of the rows that mean no point.
     unknown: Vec<String>,
     sheet: usize,
     set: usize,
     used_rows: RefCell<HashSet<usize>>,
     used_facts: RefCell<HashSet<usize>>,
+    /// The facts that were wanted, but whose numbers fit no such car.
+    unfit_facts: RefCell<Vec<usize>>,
 }
 
 /// A row that means a point.
 #[derive(Clone, Copy)]
-struct Claimant {
-    row: usize,
-    claim: Claim,
+pub(super) struct Claimant {
+    pub row: usize,
+    pub claim: Claim,
+    pub fit: Fit,
     body: Option<&'static str>,
 }
 
 /// A sheet, a set of columns on it, and a corner.
-type Key = (usize, usize, Corner);
+pub(super) type Key = (usize, usize, Corner);
 type Groups = IndexMap<Key, Vec<Claimant>>;
 
+/// The corners, and warnings about blocks of coordinates that are none.
 pub(super) fn assemble<'a>(
     survey: &'a Survey,
     renames: &[Rename],
-) -> Result<Vec<Assembly<'a>>, String> {
+) -> Result<(Vec<Assembly<'a>>, Vec<String>), String> {
     let (mut groups, unknown) = claimants(survey, renames)?;
     let largest = groups.values().map(Vec::len).max().ok_or_else(|| match unknown.is_empty() {
         true => "has no hard points: give each a row with its name and its x, y and z".to_owned(),
+        false if survey.rows.iter().all(|row| row.names.is_empty()) => {
+            "has coordinates, but no names; start each row with its point's name, such as `lca_front`".to_owned()
+        }
         false => {
             format!("has no point with a known name; {}", naming_advice("lca_front", &unknown))
         }
     })?;
+    // Its names help to tell the axles apart, so its absence would show as some other fault.
+    let is_tie_rod = |row: &Claimant| match row.claim {
+        Claim::Point(point) => TIE_ROD.contains(&point),
+        Claim::Either(pair) => pair == TIE_ROD,
+    };
+    if largest >= FEWEST_POINTS && !groups.values().flatten().any(is_tie_rod) {
+        return Err(format!(
+            "has no tie rod or toe link, so no row for `tierod_inner` or `tierod_outer`; {}",
+            naming_advice(TIE_ROD[0], &unknown)
+        ));
+    }
     // A few rows on their own, such as one rack end for both sides, belong to the corners around them.
     let is_stray = |_: &Key, rows: &mut Vec<_>| rows.len() < FEWEST_POINTS.min(largest);
     let strays: Vec<_> = groups.extract_if(.., is_stray).collect();
 
-    for ((sheet, _, corner), rows) in &mut groups {
-        let joins =
-            |((from, _, stray), _): &&(Key, _)| from == sheet && stray.or(*corner) == *corner;
-        rows.extend(strays.iter().filter(joins).flat_map(|(_, rows): &(_, Vec<_>)| rows));
+    for ((sheet, set, corner), rows) in &mut groups {
+        for ((from, beside, stray), extra) in &strays {
+            // Other columns beside a point's own coordinates only say more about that point.
+            let is_new =
+                |row: &&Claimant| beside == set || rows.iter().all(|own| own.claim != row.claim);
+            if from == sheet && stray.or(*corner) == *corner {
+                let new: Vec<_> = extra.iter().filter(is_new).collect();
+                rows.extend(new);
+            }
+        }
     }
     let has_rival = |(sheet, _, corner): &Key| {
         let may_be_it = |other: &Corner| other.or(*corner) == corner.or(*other);
@@ -96,56 +128,40 @@ pub(super) fn assemble<'a>(
             rivals.join(", ")
         ));
     }
-    let assembly = |((sheet, set, corner), claimants): (Key, Vec<Claimant>)| {
+    let assembly = |((sheet, set, corner), mut claimants): (Key, Vec<Claimant>)| {
         let mut assembly = Assembly {
             survey,
             corner,
             points: IndexMap::new(),
             unsorted: Vec::new(),
-            unit: Unit::default(),
+            unit: Unit::default().into(),
             x_forward: false,
             is_track_assumed: false,
             has_other_bar: false,
-            conclusions: Vec::new(),
+            conclusions: survey.conclusions.clone(),
+            warnings: Vec::new(),
             unknown: unknown.clone(),
             sheet,
             set,
             used_rows: RefCell::default(),
             used_facts: RefCell::default(),
+            unfit_facts: RefCell::default(),
         };
-        let (sure, vague): (Vec<_>, _) =
-            claimants.into_iter().partition(|c| matches!(c.claim, Claim::Point(_)));
-        sure.into_iter().chain(vague).try_for_each(|claimant| assembly.seat(claimant))?;
+        claimants.sort_by_key(|it| {
+            (it.fit == Fit::Padded, matches!(it.claim, Claim::Either(_)), it.fit)
+        });
+        claimants.into_iter().try_for_each(|claimant| assembly.seat(claimant))?;
         Ok(assembly)
     };
     let blocks = groups
         .iter()
-        .flat_map(|(&key, rows)| blocks(rows).into_iter().map(move |rows| (key, rows)));
+        .flat_map(|(&key, rows)| blocks::split(rows).into_iter().map(move |rows| (key, rows)));
     let blocks: Vec<_> = blocks.collect();
     if blocks.len() > MOST_CORNERS {
         return Err(format!("has over {MOST_CORNERS} corners; name one --sheet, or split it"));
     }
-    blocks.into_iter().map(assembly).collect()
-}
-
-/// Whole corners that follow one another without labels. Anything less is left as one.
-fn blocks(rows: &[Claimant]) -> Vec<Vec<Claimant>> {
-    let mut blocks = vec![Vec::<Claimant>::new()];
-    for &row in rows {
-        let is_repeat = |block: &Vec<Claimant>| {
-            block.first().is_some_and(|first| first.claim == row.claim)
-                && block.len() >= FEWEST_POINTS
-        };
-        if blocks.last().is_some_and(is_repeat) {
-            blocks.push(Vec::new());
-        }
-        blocks.last_mut().into_iter().for_each(|block| block.push(row));
-    }
-    let is_corner = |block: &Vec<Claimant>| {
-        let is_shared = |row: &&Claimant| blocks[0].iter().any(|first| first.claim == row.claim);
-        block.iter().filter(is_shared).take(FEWEST_POINTS).count() == FEWEST_POINTS
-    };
-    if blocks.iter().all(is_corner) { blocks } else { vec![rows.to_vec()] }
+    let (corners, warnings) = blocks::corners(survey, blocks);
+    Ok((corners.into_iter().map(assembly).collect::<Result<_, String>>()?, warnings))
 }
 
 /// The rows that mean a point, by corner, and the names of the others.
@@ -154,6 +170,7 @@ fn claimants(survey: &Survey, renames: &[Rename]) -> Result<(Groups, Vec<String>
     let (mut index, mut renamed) = (0, HashSet::new());
     for rows in survey.rows.chunk_by(|a, b| a.sheet == b.sheet) {
         let mut names: Vec<_> = rows.iter().map(|row| words(&row.name())).collect();
+        let resemblance = Resemblance::among(&names);
         let corners = Corner::take_from(&mut names);
         // With a set of columns for each point, the sets are not corners.
         let sets_are_points = rows.iter().any(|row| row.set >= FEWEST_POINTS);
@@ -164,14 +181,21 @@ fn claimants(survey: &Survey, renames: &[Rename]) -> Result<(Groups, Vec<String>
             }
             let rename = renames.iter().position(|rename| rename.is_for(row, &own));
             renamed.extend(rename);
-            let claim = rename.map_or(name.claim(), |at| renames[at].ours.map(Claim::Point));
+            let claim = match rename {
+                Some(at) => renames[at].ours.map(|point| (Claim::Point(point), Fit::Exact)),
+                None => name.claim().and_then(|it| Some((it, resemblance.fit(row, &name, it)?))),
+            };
             let key = (row.sheet, if sets_are_points { 0 } else { row.set }, corner.or(row.corner));
             match claim {
-                Some(claim) => groups.entry(key).or_default().push(Claimant {
+                Some((claim, fit)) => groups.entry(key).or_default().push(Claimant {
                     row: index,
                     claim,
+                    fit,
                     body: name.body(),
                 }),
+                None if row.names.is_empty() && unknown.len() < 20 => {
+                    unknown.push(format!("{}, which has no name", row.place))
+                }
                 None if unknown.len() < 20 => unknown.push(plain(&row.name())),
                 None => {}
             }
@@ -211,7 +235,7 @@ fn naming_advice(point: &str, unknown: &[String]) -> String {
 }
 
 impl Assembly<'_> {
-    fn seat(&mut self, Claimant { row, claim, body }: Claimant) -> Result<(), String> {
+    fn seat(&mut self, Claimant { row, claim, fit, body }: Claimant) -> Result<(), String> {
         let rows = &self.survey.rows;
         let places = match &claim {
             Claim::Point(point) => std::slice::from_ref(point),
@@ -220,6 +244,11 @@ impl Assembly<'_> {
         let holders = || places.iter().filter_map(|place| self.points.get(place));
         // Tables that go part by part list a joint once for each of its parts.
         if holders().any(|holder| holder.at == rows[row].at) {
+            return Ok(());
+        }
+        // A closer name keeps its point, and the row is listed as not used.
+        let closer = holders().filter(|holder| holder.fit < fit).count();
+        if closer == places.len() || closer > 0 && fit == Fit::Padded {
             return Ok(());
         }
         let Some(free) = places.iter().find(|place| !self.points.contains_key(*place)) else {
@@ -232,7 +261,7 @@ impl Assembly<'_> {
                     self.has_other_bar = true;
                     return Ok(());
                 }
-                Claim::Either(ROCKER | STRUT) if spread() < 0.01 => return Ok(()),
+                Claim::Either(ROCKER | STRUT | LCA | UCA) if spread() < 0.01 => return Ok(()),
                 // Beside an arm's named pivots, a point well off their line is its ball joint.
                 Claim::Either(pair @ (LCA | UCA)) if spread() > 0.2 => {
                     let ball = if pair == LCA { "lca_outer" } else { "uca_outer" };
@@ -240,7 +269,7 @@ impl Assembly<'_> {
                         matches!(Name::of(&holder.name).claim(), Some(Claim::Point(_)))
                     };
                     if holders().all(is_named) && !self.points.contains_key(ball) {
-                        return self.seat(Claimant { row, claim: Claim::Point(ball), body });
+                        return self.seat(Claimant { row, claim: Claim::Point(ball), fit, body });
                     }
                 }
                 _ => {}
@@ -259,7 +288,8 @@ impl Assembly<'_> {
         {
             self.unsorted.push(pair);
         }
-        self.points.insert(free, Located { at: rows[row].at, name: rows[row].name(), body, row });
+        self.points
+            .insert(free, Located { at: rows[row].at, name: rows[row].name(), body, row, fit });
         Ok(())
     }
 
@@ -284,35 +314,69 @@ impl Assembly<'_> {
         )
     }
 
-    /// The first statement about this corner that `accept` makes something of, with its place.
-    pub fn fact<T>(&self, accept: impl Fn(&Says) -> Option<T>) -> Option<(T, String)> {
+    /// The statements about this corner, each with its index.
+    fn facts(&self) -> impl Iterator<Item = (usize, &Fact)> {
         let agrees = |said: Option<_>, own| said.is_none() || said == own;
-        self.survey.facts.iter().enumerate().find_map(|(index, fact)| {
+        self.survey.facts.iter().enumerate().filter(move |(_, fact)| {
             let has_points = || self.survey.rows.iter().any(|row| row.sheet == fact.sheet);
-            let applies = matches!(fact.says, Says::Number(quantity, ..) if quantity.is_of_vehicle())
+            let axle = self.corner.axle.or(fact.corner.axle.filter(|&axle| axle == "front"));
+            matches!(fact.says, Says::Number(quantity, ..) if quantity.is_of_vehicle())
                 || (fact.sheet == self.sheet || !has_points())
                     && fact.set.is_none_or(|set| set == self.set)
-                    && agrees(fact.corner.axle, self.corner.axle.or(fact.corner.axle.filter(|&axle| axle == "front")))
-                    && agrees(fact.corner.side, self.corner.side.or(fact.corner.side));
-            let value = accept(&fact.says).filter(|_| applies)?;
+                    && agrees(fact.corner.axle, axle)
+                    && agrees(fact.corner.side, self.corner.side.or(fact.corner.side))
+        })
+    }
+
+    /// The first statement about this corner that `accept` makes something of, with its place.
+    pub fn fact<T>(&self, accept: impl Fn(&Says) -> Option<T>) -> Option<(T, String)> {
+        self.facts().find_map(|(index, fact)| {
+            let value = accept(&fact.says)?;
             self.used_facts.borrow_mut().insert(index);
             Some((value, fact.described.clone()))
         })
     }
 
-    /// A stated number in mm, N or degrees, if it is `within` what a car can have.
-    pub fn number(
-        &self,
-        wanted: Quantity,
-        within: std::ops::RangeInclusive<f64>,
-    ) -> Option<(f64, String)> {
-        self.fact(|says| match *says {
-            Says::Number(quantity, value, factor) if quantity == wanted => {
-                let value = tidy(value * factor.unwrap_or(quantity.factor_among(self.unit)));
-                within.contains(&value).then_some(value)
+    /// A stated number in mm, N or degrees. A size with its own unit is taken as it stands, and any
+    /// other number only `within` what the car can have.
+    pub fn number(&self, wanted: Quantity, within: RangeInclusive<f64>) -> Option<(f64, String)> {
+        let mut unfit = Vec::new();
+        for (index, fact) in self.facts() {
+            let Says::Number(quantity, value, factor) = fact.says else { continue };
+            let value = tidy(value * factor.unwrap_or(quantity.factor_among(self.unit)));
+            let is_certain = factor.is_some() && !quantity.is_angle() && value > 0.0;
+            if quantity == wanted && (is_certain || within.contains(&value)) {
+                self.used_facts.borrow_mut().insert(index);
+                return Some((value, fact.described.clone()));
+            } else if quantity == wanted && value != 0.0 {
+                // A zero is a field that was never filled in.
+                unfit.push(index);
             }
-            _ => None,
-        })
+        }
+        self.unfit_facts.borrow_mut().extend(unfit);
+        None
+    }
+
+    /// A number that the file states must not give way to an assumed one.
+    pub fn check_stated_numbers(&self) -> Result<(), String> {
+        let unfit = self.unfit_facts.borrow();
+        let Some(&index) = unfit.iter().find(|&&index| !self.has_used_fact(index)) else {
+            return Ok(());
+        };
+        let fact = &self.survey.facts[index];
+        let cause = match fact.says {
+            Says::Number(quantity, value, Some(factor)) if quantity.is_angle() => format!(
+                "is {:.1} deg in the file's unit of angles; correct the number or that unit",
+                value * factor
+            ),
+            _ => "does not fit a car of this size; correct it, or give its unit".to_owned(),
+        };
+        Err(format!("{} {cause}", fact.described))
+    }
+
+    /// A range of sizes for cars, reaching further down for a corner that is a scale model's.
+    pub fn sizes(&self, of_cars: RangeInclusive<f64>) -> RangeInclusive<f64> {
+        of_cars.start() * (self.arm_length() / 300.0).clamp(0.05, 1.0)..=*of_cars.end()
     }
 
     pub fn has_used_row(&self, row: usize) -> bool {

@@ -6,12 +6,13 @@ use glam::DVec3;
 
 use super::Options;
 use super::corners::Assembly;
-use super::wheel::WHEELBASES;
+use super::wheel::{HALF_TRACKS, TRACKS, WHEELBASES};
 use crate::axes::tidy;
 use crate::names::{
     BAR_AXIS, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair, SPRING, STRUT, TIE_ROD, UCA,
 };
-use crate::read::Quantity;
+use crate::read::{Quantity, plain};
+use crate::units::Length;
 use crate::{Axes, Unit};
 
 const LOWER_BALLS: [&str; 3] = ["lca_outer", "lower_a_outer", "lower_b_outer"];
@@ -21,16 +22,16 @@ const UPPER_PIVOTS: [&str; 4] = ["uca_front", "uca_rear", "upper_a_inner", "uppe
 const WHEEL: [&str; 3] = ["wheel_center", "contact_patch", "spindle"];
 
 /// Puts every corner's points in Jounce's axes and unit, as a right-hand corner.
-pub(super) fn settle(
-    assemblies: &mut [Assembly],
-    declared: Option<Unit>,
-    options: &Options,
-) -> Result<(), String> {
+pub(super) fn settle(assemblies: &mut [Assembly], options: &Options) -> Result<(), String> {
+    let declared: Vec<_> = assemblies
+        .iter_mut()
+        .map(|one| stated_unit(one, options.units.is_some()))
+        .collect::<Result<_, _>>()?;
     let frames: Vec<_> = assemblies
         .iter()
         .map(|one| axes_of(one, assemblies, options.axes))
         .collect::<Result<_, _>>()?;
-    for (assembly, axes) in assemblies.iter_mut().zip(frames) {
+    for ((assembly, axes), declared) in assemblies.iter_mut().zip(frames).zip(declared) {
         // `axes` has y outward. The file's own y is known from the side, or else from handedness.
         let is_left = match (options.axes, assembly.corner.side) {
             (Some(given), _) => given != axes,
@@ -43,14 +44,17 @@ pub(super) fn settle(
         assembly.x_forward = axes.read(DVec3::X).x < 0.0;
         assembly.points.values_mut().for_each(|point| point.at = axes.read(point.at));
 
-        let unit = options.units.map_or_else(|| unit_of(assembly, declared), Ok)?;
-        let wrong = declared.filter(|&declared| declared != unit);
-        let wrong = wrong.map(|wrong| format!(", though the file says {}", wrong.plural()));
-        assembly.conclusions.push(format!(
-            "lengths are in {}{}",
-            unit.plural(),
-            wrong.unwrap_or_default()
-        ));
+        let unit = options.units.map_or_else(|| unit_of(assembly, declared), |it| Ok(it.into()))?;
+        let mut conclusion = format!("lengths are in {}", unit.plural);
+        if let Some(wrong) = declared.filter(|&declared| declared != unit) {
+            conclusion += &format!(", though the file says {}", wrong.plural);
+            if options.units.is_none() {
+                let track = 2e-3 * half_track(assembly) * wrong.millimeters;
+                let warning = format!("{conclusion}: in those, the track would be {track:.3} m");
+                assembly.warnings.push(warning);
+            }
+        }
+        assembly.conclusions.push(conclusion);
         assembly.unit = unit;
         assembly.points.values_mut().for_each(|point| point.at = point.at.map(|v| unit.read(v)));
         sort_pairs(assembly);
@@ -65,7 +69,7 @@ fn label_axles(assemblies: &mut [Assembly]) {
     let places: Vec<_> = assemblies.iter().map(|corner| corner.lower_ball().x).collect();
     for corner in assemblies.iter_mut().filter(|corner| corner.corner.axle.is_none()) {
         let mut ahead = places.iter().map(|other| other - corner.lower_ball().x);
-        let other = ahead.find(|ahead| WHEELBASES.contains(&ahead.abs()));
+        let other = ahead.find(|ahead| corner.sizes(WHEELBASES).contains(&ahead.abs()));
         corner.corner.axle = other.map(|ahead| if ahead > 0.0 { "front" } else { "rear" });
     }
 }
@@ -103,7 +107,7 @@ impl Assembly<'_> {
 
     /// Whether y can be measured from the car's center line: few pivots reach past that.
     fn is_centered(&self) -> bool {
-        self.lower_ball().y > 0.8 * self.arm_length()
+        self.survey.axes.is_some() || self.lower_ball().y > 0.8 * self.arm_length()
     }
 }
 
@@ -119,6 +123,10 @@ fn axes_of(corner: &Assembly, all: &[Assembly], given: Option<Axes>) -> Result<A
     corner.middle(&LOWER_BALLS).ok_or_else(|| corner.lacks("lca_outer"))?;
     let lower_arm =
         corner.span(&LOWER_PIVOTS, &LOWER_BALLS).ok_or_else(|| corner.lacks("lca_front"))?;
+    if let Some(fixed) = corner.survey.axes.filter(|_| given.is_none()) {
+        let is_left = fixed.read(corner.lower_ball()).y < 0.0;
+        return Ok(if is_left { fixed.flipped(1) } else { fixed });
+    }
     let outward = lower_arm + corner.span(&UPPER_PIVOTS, &UPPER_BALLS).unwrap_or_default();
     // A tie rod runs across the car even where the arms trail.
     let tie_rod = corner.span(&TIE_ROD[..1], &TIE_ROD[1..]).unwrap_or_default();
@@ -169,10 +177,40 @@ fn axes_of(corner: &Assembly, all: &[Assembly], given: Option<Axes>) -> Result<A
     })
 }
 
-/// The unit in which the corner is a car's. The header counts only where two would do.
-fn unit_of(corner: &Assembly, declared: Option<Unit>) -> Result<Unit, String> {
+/// The unit that the file states for a corner. Rows that state another one are converted to it.
+fn stated_unit(corner: &mut Assembly, is_overruled: bool) -> Result<Option<Length>, String> {
+    let (survey, mut first) = (corner.survey, None);
+    for point in corner.points.values_mut() {
+        let Some(text) = survey.unit_of(&survey.rows[point.row]) else { continue };
+        match Length::named(text) {
+            Some(unit) => point.at *= unit.millimeters / first.get_or_insert(unit).millimeters,
+            None if is_overruled => {}
+            None => {
+                let text = plain(text);
+                return Err(format!(
+                    "`{text}` is no known unit of length; correct it, or give --units"
+                ));
+            }
+        }
+    }
+    Ok(first)
+}
+
+/// In the file's unit.
+fn half_track(corner: &Assembly) -> f64 {
     let (arm, wheel) = (corner.arm_length(), corner.hub().y);
-    let half_track = if corner.is_centered() && wheel < 5.0 * arm { wheel } else { 1.8 * arm };
+    if corner.is_centered() && wheel < 5.0 * arm { wheel } else { 1.8 * arm }
+}
+
+/// The stated unit, or else the one in which the corner is a car's.
+fn unit_of(corner: &Assembly, declared: Option<Length>) -> Result<Length, String> {
+    // No vehicle and no model of one has a half track outside this, in mm.
+    const POSSIBLE: RangeInclusive<f64> = 5.0..=5000.0;
+    let half_track = half_track(corner);
+    if let Some(unit) = declared.filter(|unit| POSSIBLE.contains(&(half_track * unit.millimeters)))
+    {
+        return Ok(unit);
+    }
     let fits =
         |unit: Unit, range: RangeInclusive<f64>| range.contains(&(half_track * unit.millimeters()));
     // Only inches and centimeters can be mistaken for each other.
@@ -180,17 +218,12 @@ fn unit_of(corner: &Assembly, declared: Option<Unit>) -> Result<Unit, String> {
         Unit::Millimeter | Unit::Meter => fits(unit, 130.0..=3000.0),
         Unit::Centimeter | Unit::Inch => fits(unit, 400.0..=1250.0),
     });
-    let mut likely: Vec<_> = likely.collect();
-    match declared {
-        Some(unit) if likely.contains(&unit) => return Ok(unit),
-        Some(unit) if fits(unit, 250.0..=1600.0) => likely.push(unit),
-        _ => {}
-    }
+    let likely: Vec<_> = likely.collect();
     let track = |unit: &Unit| {
         format!("--units {unit} for a track of {:.0} mm", 2.0 * half_track * unit.millimeters())
     };
     match likely.as_slice() {
-        [unit] => Ok(*unit),
+        [unit] => Ok((*unit).into()),
         [] => {
             Err("the points fit no car in mm, cm, m or inches; check them, or give --units".into())
         }
@@ -242,8 +275,10 @@ fn center(assemblies: &mut [Assembly]) {
         }
         // Each side's y runs outward, so the origin's place cancels in the sum.
         let between = opposite.map(|other| (corner.hub().y + other.hub().y) / 2.0);
-        let stated = || corner.number(Quantity::HalfTrack, 130.0..=3000.0).map(|(half, _)| half);
-        let whole = || corner.number(Quantity::Track, 260.0..=6000.0).map(|(track, _)| track / 2.0);
+        let stated =
+            || corner.number(Quantity::HalfTrack, corner.sizes(HALF_TRACKS)).map(|(half, _)| half);
+        let whole =
+            || corner.number(Quantity::Track, corner.sizes(TRACKS)).map(|(track, _)| track / 2.0);
         Some(between.filter(|&half| half > corner.arm_length()).or_else(stated).or_else(whole))
     };
     let half_tracks: Vec<_> = assemblies.iter().map(half_track).collect();

@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use super::corners::{Assembly, Located};
-use super::{rods, wheel};
-use crate::draft::{Basis, Draft, list, point};
-use crate::names::{LCA, LINKS, Name, PUSH_ROD, Pair, TIE_ROD, UCA};
-use crate::read::{Says, plain};
+use super::{parts, rods, wheel};
+use crate::draft::{Basis, Draft, point};
+use crate::names::{LCA, LINKS, Name, Pair, TIE_ROD, UCA};
+use crate::read::{Quantity, Says, plain};
 use crate::words::words;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +33,11 @@ pub(super) struct Arm {
     pub corners: [DVec3; 3],
 }
 
+pub(super) fn distance_to_segment(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to);
+    from.lerp(to, share.clamp(0.0, 1.0)).distance(point)
+}
+
 impl Arm {
     /// From a point to the nearest one of the triangle.
     pub fn distance(&self, to: DVec3) -> f64 {
@@ -41,10 +46,7 @@ impl Arm {
         if edges.iter().all(|&(from, end)| (end - from).cross(to - from).dot(normal) >= 0.0) {
             return (to - a).dot(normal).abs();
         }
-        let to_edge = |(from, end): (DVec3, DVec3)| {
-            let share = (to - from).dot(end - from) / from.distance_squared(end);
-            from.lerp(end, share.clamp(0.0, 1.0)).distance(to)
-        };
+        let to_edge = |(from, end)| distance_to_segment(to, [from, end]);
         edges.map(to_edge).into_iter().fold(f64::INFINITY, f64::min)
     }
 
@@ -54,7 +56,7 @@ impl Arm {
     }
 
     /// Whether a point lies on the arm, too far out for a chassis to reach.
-    fn carries(&self, at: DVec3) -> bool {
+    pub fn carries(&self, at: DVec3) -> bool {
         let length = self.lever(self.corners[2]);
         self.distance(at) < 0.06 * length && self.lever(at) > 0.35 * length
     }
@@ -75,6 +77,7 @@ pub(super) fn draft<'a>(
     };
     let name = ["double_wishbone", "push_rod", "macpherson", "five_link"][build.layout as usize];
     build.file.conclusions.clone_from(&corner.conclusions);
+    build.file.warnings.clone_from(&corner.warnings);
     build.file.conclusions.push(format!("the layout is {name}"));
     build.file.set("layout", name, &Basis::given(""));
     match build.layout {
@@ -89,6 +92,10 @@ pub(super) fn draft<'a>(
     wheel::add(&mut build)?;
     build.axle(named_axle);
     rods::add(&mut build)?;
+    parts::describe(&mut build);
+    if let Some((rate, place)) = corner.number(Quantity::TieRodRate, f64::MIN_POSITIVE..=f64::MAX) {
+        build.file.set("links.tierod.stiffness_N_per_mm", rate, &Basis::Given(place));
+    }
     wheel::add_vehicle(&mut build, all);
     Ok(build)
 }
@@ -109,7 +116,6 @@ fn is_split(corner: &Assembly, ball: &str, links: &[Pair]) -> bool {
 }
 
 fn layout_of(corner: &Assembly) -> Layout {
-    let has = |point: &str| corner.at(point).is_some();
     let has_upper = corner.points.keys().any(|p| p.starts_with("uca_") || p.starts_with("upper_"));
     if !has_upper && rods::is_strut(corner) {
         Layout::MacPherson
@@ -117,7 +123,7 @@ fn layout_of(corner: &Assembly) -> Layout {
         || is_split(corner, "uca_outer", &LINKS[2..])
     {
         Layout::FiveLink
-    } else if PUSH_ROD.into_iter().all(has) && rods::has_rocker(corner) {
+    } else if rods::has_rocker(corner) {
         Layout::PushRod
     } else {
         Layout::DoubleWishbone
@@ -155,29 +161,7 @@ impl Build<'_> {
         }
         found.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
         pivots.into_iter().zip(found).for_each(|(pivot, located)| self.place(pivot, located));
-        self.require(&ball, &[&ball, links[0][1], links[1][1]])?;
-
-        let rubber = self.corner.fact(|says| match *says {
-            Says::Bushing(arm, along, about) if arm == body => Some((along, about)),
-            _ => None,
-        });
-        if let Some(((along, about), _)) = rubber {
-            let half = |value: f64| crate::axes::significant(value / 2.0, 10);
-            let basis = Basis::assumed("half of the arm's one bushing");
-            for pivot in pivots {
-                self.file.set(
-                    &format!("bushings.{pivot}.stiffness_N_per_mm"),
-                    list([half(along); 3]),
-                    &basis,
-                );
-                self.file.set(
-                    &format!("bushings.{pivot}.rotational_Nmm_per_deg"),
-                    list(about.map(half)),
-                    &basis,
-                );
-            }
-        }
-        Ok(())
+        self.require(&ball, &[&ball, links[0][1], links[1][1]])
     }
 
     /// Four links. An A-arm among them is two that meet.
@@ -233,7 +217,8 @@ impl Build<'_> {
         let (body, source) = stated.or(located.body.map(|body| (body, located.name.clone())))?;
         let exists = match body {
             "lca" | "uca" => self.arms().iter().any(|arm| arm.body == body),
-            "rocker" => self.layout == Layout::PushRod,
+            "rocker" => self.layout != Layout::MacPherson && rods::has_rocker(self.corner),
+            "lower_b" => self.layout == Layout::FiveLink,
             _ => true,
         };
         exists.then_some((body, Basis::Given(source)))

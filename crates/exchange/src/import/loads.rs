@@ -7,7 +7,7 @@ use suspension::{LoadCase, Output, Suspension};
 
 use super::linkage::Build;
 use crate::Unit;
-use crate::draft::{Basis, Draft, rough};
+use crate::draft::{Basis, Draft, fine, rough, table};
 use crate::read::{Quantity, Says};
 
 pub(super) const SPRING_LAW: [&str; 2] = ["spring.rate_N_per_mm", "spring.table_mm_N"];
@@ -22,17 +22,22 @@ pub(super) fn complete(build: &mut Build, path: &Path) -> Result<Suspension, Err
     let kingpin = corner.upper_ball().unwrap_or(at("strut_top")) - corner.lower_ball();
     let steering_arm = (at("tierod_outer") - corner.lower_ball()).reject_from(kingpin).length();
 
+    let preload = corner.number(Quantity::Preload, f64::MIN..=f64::MAX);
     let curve = corner
         .fact(|says| if let Says::SpringCurve(curve) = says { Some(curve.clone()) } else { None });
-    match (curve, corner.number(Quantity::SpringRate, 1.0..=1e7)) {
+    match (curve, corner.number(Quantity::SpringRate, corner.sizes(1.0..=1e4))) {
         (Some((curve, place)), _) => file.set_curve(SPRING_LAW, &curve, &Basis::Given(place)),
         (None, Some((rate, place))) => {
             let is_bare = |says: &Says| {
                 matches!(says, Says::Number(Quantity::SpringRate, _, None)).then_some(())
             };
-            let basis = match (corner.unit, corner.fact(is_bare)) {
-                (Unit::Inch, Some(_)) => Basis::assumed("the file's rate is in lbf/in"),
-                (Unit::Meter, Some(_)) => Basis::assumed("the file's rate is in N/m"),
+            let basis = match corner.fact(is_bare) {
+                Some(_) if corner.unit == Unit::Inch.into() => {
+                    Basis::assumed("the file's rate is in lbf/in")
+                }
+                Some(_) if corner.unit == Unit::Meter.into() => {
+                    Basis::assumed("the file's rate is in N/m")
+                }
                 _ => Basis::Given(place),
             };
             file.set(SPRING_LAW[0], rate, &basis);
@@ -40,17 +45,28 @@ pub(super) fn complete(build: &mut Build, path: &Path) -> Result<Suspension, Err
         (None, None) => {
             // The weight sinks the wheel by twice the travel, so the spring never goes slack.
             let ratio = motion_ratio(file, path)?.abs().clamp(0.2, 3.0);
+            let carried = preload.as_ref().map(|(force, _)| force * ratio);
+            let weight = carried.filter(|&force| force > 0.0).unwrap_or(weight);
             let rate = rough(weight / (2.0 * travel) / ratio.powi(2));
             file.set(SPRING_LAW[0], rate, &Basis::assumed("in scale with the weight"));
         }
     }
-    match corner.number(Quantity::FreeLength, 1.0..=5000.0) {
-        Some((length, place)) => {
-            corner.number(Quantity::Preload, 0.0..=0.0);
-            file.set("spring.free_length_mm", length, &Basis::Given(place));
+    match (preload, corner.number(Quantity::FreeLength, 1.0..=5000.0)) {
+        (Some((force, place)), _) => file.set("spring.preload_N", force, &Basis::Given(place)),
+        (_, Some((length, place))) => {
+            file.set("spring.free_length_mm", length, &Basis::Given(place))
         }
-        None => {
-            file.set("spring.corner_weight_N", weight, &Basis::assumed("in scale with the car"))
+        _ => file.set("spring.corner_weight_N", weight, &Basis::assumed("in scale with the car")),
+    }
+    for name in ["bump_stop", "rebound_stop"] {
+        let stop = corner.fact(|says| match says {
+            Says::Stop(of, gap, curve) if *of == name => Some((fine(*gap), table(curve))),
+            _ => None,
+        });
+        if let Some(((gap, curve), place)) = stop {
+            let basis = Basis::Given(place);
+            file.set(&format!("{name}.gap_mm"), gap, &basis);
+            file.set(&format!("{name}.table_mm_N"), curve, &basis);
         }
     }
     if motion_ratio(file, path)? < 0.0 {
@@ -84,7 +100,7 @@ fn at_rest(suspension: &Suspension, output: Output) -> Option<f64> {
 /// At zero travel, on the linkage alone.
 fn motion_ratio(file: &Draft, path: &Path) -> Result<f64, Error> {
     let (mut trial, basis) = (file.clone(), Basis::given(""));
-    trial.remove("spring");
+    ["spring", "bump_stop", "rebound_stop"].into_iter().for_each(|key| trial.remove(key));
     trial.set(SPRING_LAW[0], 1.0, &basis);
     trial.set("spring.preload_N", 0.0, &basis);
     Ok(at_rest(&trial.compile(path)?, Output::MotionRatio).unwrap_or(1.0))

@@ -1,12 +1,15 @@
 //! From another program's file to suspension files that analyze.
 
+mod blocks;
 mod corners;
 mod frame;
 mod linkage;
 mod loads;
+mod parts;
 mod property;
 mod restore;
 mod rods;
+mod seat;
 mod wheel;
 
 use std::path::{Path, PathBuf};
@@ -104,8 +107,8 @@ pub fn import(path: &Path, options: &Options, example: &Source) -> Result<Import
 
 fn from_points(path: &Path, survey: &Survey, options: &Options) -> Result<Import, Error> {
     let in_file = |message| Error::in_file(path, message);
-    let mut assemblies = corners::assemble(survey, &options.names).map_err(in_file)?;
-    frame::settle(&mut assemblies, survey.unit, options).map_err(in_file)?;
+    let (mut assemblies, warnings) = corners::assemble(survey, &options.names).map_err(in_file)?;
+    frame::settle(&mut assemblies, options).map_err(in_file)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let named_axle = Corner::among(&crate::words::words(&stem)).axle;
 
@@ -113,6 +116,7 @@ fn from_points(path: &Path, survey: &Survey, options: &Options) -> Result<Import
     for assembly in &assemblies {
         let mut draft = linkage::draft(assembly, &assemblies, named_axle).map_err(in_file)?;
         let suspension = loads::complete(&mut draft, path)?;
+        assembly.check_stated_numbers().map_err(in_file)?;
         let twin = built.iter_mut().find(|(other, _, _, compiled)| {
             other.corner.axle == assembly.corner.axle && are_alike(compiled, &suspension)
         });
@@ -126,7 +130,7 @@ fn from_points(path: &Path, survey: &Survey, options: &Options) -> Result<Import
     }
 
     let unused = unused(survey, &assemblies);
-    let mut import = Import { suspensions: Vec::new(), unused, warnings: Vec::new() };
+    let mut import = Import { suspensions: Vec::new(), unused, warnings };
     for (index, (_, corner, draft, _)) in built.iter().enumerate() {
         let mut label = corner.label();
         if built.iter().filter(|(_, other, ..)| other == corner).count() > 1

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::corners::{Assembly, Located};
 use super::linkage::{Build, Layout};
+use super::seat::{coil_over, seat};
 use crate::draft::{Basis, fine, point};
 use crate::names::{BAR_AXIS, DAMPER, DROP_LINK, PUSH_ROD, Pair, ROCKER, SPRING, STRUT};
 
@@ -28,8 +29,10 @@ pub(super) fn is_strut(corner: &Assembly) -> bool {
     }
 }
 
+/// Whether a push rod, its rocker and the spring on that are all there.
 pub(super) fn has_rocker(corner: &Assembly) -> bool {
-    ROCKER.iter().any(|point| corner.at(point).is_some())
+    PUSH_ROD.iter().all(|point| corner.at(point).is_some())
+        && ROCKER.iter().any(|point| corner.at(point).is_some())
         && (0..2).all(|end| first_at(corner, spring_rows(end)).is_some())
 }
 
@@ -41,17 +44,16 @@ pub(super) fn add(build: &mut Build) -> Result<(), String> {
             .any(|row| corner.points.get(*row).is_some_and(|foot| foot.body == Some("rocker")));
     match build.layout {
         Layout::MacPherson => strut(build)?,
-        Layout::PushRod => rocker(build)?,
+        _ if has_rocker(corner) => rocker(build)?,
         _ if has_push_rod => {
-            let warning = "the push rod is left out, and a spring is made up: it needs two A-arms, its two \
+            let warning = "the push rod is left out, and a spring is made up: it needs its two \
                            ends, the rocker's pivot and the spring's two ends";
             build.file.warnings.push(warning.to_owned());
             made_up_spring(build);
         }
         _ if is_complete => {
-            let rows = [0, 1].map(|end| corner.take(&spring_rows(end)));
-            if let [Some(foot), Some(top)] = rows {
-                direct(build, SPRING, [foot, top]);
+            if let Some(ends) = spring_ends(build) {
+                direct(build, SPRING, ends);
             }
             if let Some(ends) = own_damper(build) {
                 direct(build, DAMPER, ends);
@@ -63,33 +65,33 @@ pub(super) fn add(build: &mut Build) -> Result<(), String> {
     Ok(())
 }
 
-/// The damper's ends, unless they are the spring's or the strut's.
-fn own_damper<'a>(build: &Build<'a>) -> Option<[&'a Located; 2]> {
+/// Where the spring acts: between its own seats, or between the mounts of a damper that carries it.
+fn spring_ends<'a>(build: &mut Build<'a>) -> Option<[&'a Located; 2]> {
     let corner = build.corner;
+    let seats = [corner.take(&spring_rows(0))?, corner.take(&spring_rows(1))?];
+    Some(damper_ends(corner).and_then(|damper| coil_over(build, seats, damper)).unwrap_or(seats))
+}
+
+fn damper_ends<'a>(corner: &'a Assembly) -> Option<[&'a Located; 2]> {
     let rows = [0, 1]
         .map(|end| [DAMPER[end], STRUT[end]].into_iter().find(|row| corner.at(row).is_some()));
-    let [foot, top] = [corner.take(&[rows[0]?])?, corner.take(&[rows[1]?])?];
+    let rows = [rows[0]?, rows[1]?];
+    Some([corner.take(&[rows[0]])?, corner.take(&[rows[1]])?])
+}
+
+/// The damper's ends, unless they are the spring's or the strut's.
+fn own_damper<'a>(build: &Build<'a>) -> Option<[&'a Located; 2]> {
+    let [foot, top] = damper_ends(build.corner)?;
+    // A damper that shares the spring's points shares its seat too.
+    build.stated_body(DAMPER[0], foot);
     let is_on = |pair: Pair| pair.map(|end| build.file.point(end)) == [Some(foot.at), Some(top.at)];
     (!is_on(SPRING) && !is_on(STRUT)).then_some([foot, top])
 }
 
-/// A spring or a damper from the chassis to an arm or the upright.
+/// A spring or a damper from the chassis to an arm, a link or the upright.
 fn direct(build: &mut Build, names: Pair, ends: [&Located; 2]) {
     names.into_iter().zip(ends).for_each(|(name, end)| build.place(name, end));
     seat(build, names[0], ends[0]);
-}
-
-/// Puts a rod's end on the body that the file names, or else on the nearer arm.
-fn seat(build: &mut Build, name: &str, end: &Located) {
-    let stated =
-        build.stated_body(name, end).filter(|(body, _)| !matches!(*body, "chassis" | "rack"));
-    let arms = build.arms();
-    let nearer = arms.iter().min_by(|a, b| a.distance(end.at).total_cmp(&b.distance(end.at)));
-    let (body, basis) = stated.unwrap_or_else(|| match nearer {
-        Some(arm) => (arm.body, Basis::assumed("the nearer arm")),
-        None => ("upright", Basis::assumed("a link cannot carry it")),
-    });
-    build.file.set(&format!("attachments.{name}"), body, &basis);
 }
 
 fn made_up_spring(build: &mut Build) {
@@ -121,6 +123,23 @@ fn strut(build: &mut Build) -> Result<(), String> {
     }
     if let Some(ends) = own_damper(build) {
         DAMPER.into_iter().zip(ends).for_each(|(name, end)| build.place(name, end));
+        // A damper beside the strut is a part of its own, which the strut's rod does not carry.
+        if ends[1].at != top {
+            build.file.set("attachments.damper_top", "chassis", &Basis::given(&ends[1].name));
+        }
+        if let Some((body @ "lca", basis)) = build.stated_body(DAMPER[0], ends[0]) {
+            build.file.set("attachments.damper_lower", body, &basis);
+        }
+    }
+    if let Some(foot) = corner.points.get(SPRING[0])
+        && let Some((body @ "lca", basis)) = build.stated_body(SPRING[0], foot).or_else(|| {
+            let arm = build.arms().into_iter().find(|arm| arm.carries(foot.at))?;
+            Some((arm.body, Basis::assumed("it lies on that arm")))
+        })
+    {
+        // The strut only damps, and the spring stands beside it.
+        build.file.set("attachments.spring_lower", body, &basis);
+        build.file.set("attachments.spring_top", "chassis", &basis);
     }
     Ok(())
 }
@@ -143,10 +162,12 @@ fn rocker(build: &mut Build) -> Result<(), String> {
         }
         names.into_iter().zip(ends).for_each(|(name, end)| build.place(name, end));
     };
-    if let [Some(foot), Some(top)] = [0, 1].map(|end| corner.take(&spring_rows(end))) {
-        place(build, SPRING, [foot, top]);
+    let spring = spring_ends(build);
+    if let Some(ends) = spring {
+        place(build, SPRING, ends);
     }
-    let has_own_spring = SPRING.iter().any(|end| corner.at(end).is_some());
+    let places = |ends: [&Located; 2]| ends.map(|end| end.at);
+    let has_own_spring = spring.map(places) != damper_ends(corner).map(places);
     if let Some(ends) = own_damper(build).filter(|_| has_own_spring) {
         place(build, DAMPER, ends);
     }
@@ -188,7 +209,7 @@ fn bar(build: &mut Build) {
     let is_near = |at: DVec3| at.distance(outer.at) < 0.4 * corner.arm_length();
     let is_stated = build.stated_body(DROP_LINK[1], outer).is_some();
     let likely = match build.layout {
-        Layout::PushRod if build.file.point(ROCKER[0]).is_some_and(is_near) => Some("rocker"),
+        _ if build.file.point(ROCKER[0]).is_some_and(is_near) => Some("rocker"),
         Layout::MacPherson if outer.at.z > build.corner.hub().z => Some("upright"),
         _ => None,
     };

@@ -11,6 +11,8 @@ use crate::read::Quantity::{self, *};
 
 const RADII: RangeInclusive<f64> = 100.0..=1000.0;
 pub(super) const WHEELBASES: RangeInclusive<f64> = 800.0..=10_000.0;
+pub(super) const HALF_TRACKS: RangeInclusive<f64> = 130.0..=3000.0;
+pub(super) const TRACKS: RangeInclusive<f64> = 260.0..=6000.0;
 /// No wheel is set at more than this, in degrees.
 const LEAN: f64 = 15.0;
 const ANY: RangeInclusive<f64> = f64::MIN..=f64::MAX;
@@ -34,8 +36,9 @@ pub(super) fn add(build: &mut Build) -> Result<(), String> {
     let center = corner.take(&["wheel_center", "spindle"]);
     let patch = corner.take(&["contact_patch"]).map(|patch| patch.at);
     let drop = center.zip(patch).map(|(center, patch)| center.at - patch);
-    if drop.is_some_and(|drop| !RADII.contains(&drop.z) || drop.truncate().length() > 0.5 * drop.z)
-    {
+    if drop.is_some_and(|drop| {
+        !corner.sizes(RADII).contains(&drop.z) || drop.truncate().length() > 0.5 * drop.z
+    }) {
         return Err(format!(
             "{} has its contact patch not below its wheel center; check both",
             corner.described()
@@ -56,10 +59,12 @@ pub(super) fn add(build: &mut Build) -> Result<(), String> {
     let radius = (drop.map(|drop| {
         (fine(drop.z / cos), Basis::given("from the wheel center to the contact patch"))
     }))
-    .or_else(|| stated(corner, Radius, RADII, 1.0))
-    .or_else(|| stated(corner, Diameter, 200.0..=2000.0, 0.5))
+    .or_else(|| stated(corner, Radius, corner.sizes(RADII), 1.0))
+    .or_else(|| stated(corner, Diameter, corner.sizes(200.0..=2000.0), 0.5))
     .unwrap_or_else(|| match height {
-        170.0..=600.0 => (height.round(), Basis::assumed("the wheel center's height")),
+        _ if corner.sizes(170.0..=600.0).contains(&height) && height < corner.hub().y => {
+            (height.round(), Basis::assumed("the wheel center's height"))
+        }
         _ => (rough(0.4 * corner.hub().y), Basis::assumed("in scale with the track")),
     });
 
@@ -67,7 +72,16 @@ pub(super) fn add(build: &mut Build) -> Result<(), String> {
         (Some(center), _) => build.place("wheel_center", center),
         (None, Some(patch)) => {
             let source = "one radius above the contact patch";
+            // Which way OptimumKinematics applies this on each side is not documented.
+            let offset = corner.number(LateralOffset, ANY).filter(|(offset, _)| *offset != 0.0);
+            if let Some((offset, _)) = offset {
+                build.file.warnings.push(format!(
+                    "the file does not say which way its lateral offset of {offset} mm goes; add \
+                     it to the y of `wheel_center`"
+                ));
+            }
             let basis = match radius.1 {
+                _ if offset.is_some() => Basis::assumed("without the lateral offset"),
                 Basis::Given(_) => Basis::given(source),
                 Basis::Assumed(_) => Basis::assumed(source),
             };
@@ -78,8 +92,8 @@ pub(super) fn add(build: &mut Build) -> Result<(), String> {
             );
         }
         (None, None) => {
-            let half_track = stated(corner, HalfTrack, 130.0..=3000.0, 1.0)
-                .or_else(|| stated(corner, Track, 260.0..=6000.0, 0.5));
+            let half_track = stated(corner, HalfTrack, corner.sizes(HALF_TRACKS), 1.0)
+                .or_else(|| stated(corner, Track, corner.sizes(TRACKS), 0.5));
             let at = corner.hub().with_z(hub_height);
             let at = at.with_y(half_track.map_or(at.y, |(half, _)| half)).round();
             build.file.set(
@@ -148,10 +162,8 @@ fn alignment(build: &mut Build, drop: Option<DVec3>) -> [Value; 2] {
 fn patch_by_offsets(corner: &Assembly) -> Option<DVec3> {
     let offset = |quantity| corner.number(quantity, ANY).map(|(offset, _)| offset);
     let z = offset(VerticalOffset)?;
-    let y = corner.number(HalfTrack, 130.0..=3000.0)?.0;
+    let y = corner.number(HalfTrack, corner.sizes(HALF_TRACKS))?.0;
     let x = offset(LongitudinalOffset).unwrap_or(0.0) * if corner.x_forward { -1.0 } else { 1.0 };
-    // Which way a lateral offset goes on each side is not documented, so only none is taken.
-    corner.number(LateralOffset, 0.0..=0.0);
     Some(DVec3::new(x, y, z))
 }
 
@@ -161,8 +173,8 @@ pub(super) fn add_vehicle(build: &mut Build, all: &[Assembly]) {
     let others = || all.iter().filter(is_other_axle);
     let other = others().find(|other| other.corner.side == corner.corner.side).or(others().next());
     let between = other.map(|other| fine((other.hub().x - corner.hub().x).abs()));
-    let wheelbase = stated(corner, Wheelbase, WHEELBASES, 1.0).or(between
-        .filter(|x| WHEELBASES.contains(x))
+    let wheelbase = stated(corner, Wheelbase, corner.sizes(WHEELBASES), 1.0).or(between
+        .filter(|x| corner.sizes(WHEELBASES).contains(x))
         .map(|x| (x, Basis::given("between the two axles"))));
     let in_scale =
         |radii: f64| (rough(radii * build.radius), Basis::assumed("in scale with the wheel"));
@@ -176,7 +188,10 @@ pub(super) fn add_vehicle(build: &mut Build, all: &[Assembly]) {
         ("wheelbase_mm", Some(wheelbase.unwrap_or(in_scale(8.0)))),
         (
             "cg_height_mm",
-            Some(stated(corner, CgHeight, 100.0..=3000.0, 1.0).unwrap_or(in_scale(1.6))),
+            Some(
+                stated(corner, CgHeight, corner.sizes(100.0..=3000.0), 1.0)
+                    .unwrap_or(in_scale(1.6)),
+            ),
         ),
         ("front_brake_share", Some(share(BrakeShare).unwrap_or((0.65, Basis::assumed(""))))),
         ("drive_share", drive),

@@ -1,10 +1,18 @@
 //! ADAMS Car's TeimOrbit files: subsystems, and the properties of springs and bushings.
 
-use super::facts::POUND;
-use super::{Contents, Curve, Fact, Quantity, Row, Says, Survey, described, plain};
-use crate::Unit;
+use std::path::Path;
+
+use input::read_text;
+
+use super::{
+    Contents, Curve, Fact, LARGEST_TEXT, Quantity, Row, Says, Survey, described, force_at, plain,
+};
 use crate::axes::tidy;
 use crate::names::Corner;
+use crate::units;
+
+/// The block in which a subsystem sets up a spring.
+const SPRING: &str = "NSPRING_ASSEMBLY";
 
 /// A part's measured curves, in mm, N and degrees.
 pub(crate) enum Property {
@@ -36,25 +44,16 @@ pub(super) fn recognizes(text: &str) -> bool {
     text.split(['\n', '\r']).filter_map(block_name).any(|name| known.contains(&name.as_str()))
 }
 
-pub(super) fn read(text: &str) -> Result<Contents, String> {
+pub(super) fn read(path: &Path, text: &str) -> Result<Contents, String> {
     let mut survey = Survey { kind: "an ADAMS subsystem", ..Survey::default() };
-    let mut blocks = Vec::new();
     let text = text.replace("\r\n", "\n");
-    for (line, number) in text.split(['\n', '\r']).map(str::trim).zip(1..) {
-        if let Some(name) = block_name(line) {
-            blocks.push(Block { name, lines: Vec::new() });
-        } else if let Some(comment) = line.strip_prefix(['$', '!']) {
-            survey.carry(comment.trim());
-        } else if let Some(block) = blocks.last_mut().filter(|_| !line.is_empty()) {
-            block.lines.push((number, line.split(['$', '!']).next().unwrap_or_default()));
-        }
-    }
-    let file = File(blocks);
+    let file = File::new(&text, &mut survey);
     let has = |name| file.0.iter().any(|block| block.name == name);
     if has("HARDPOINT") {
-        file.subsystem(survey).map(Contents::Points)
+        file.subsystem(path, survey).map(Contents::Points)
     } else if has("SPRING_DATA") {
-        file.spring().map(Contents::Property)
+        let (curve, free_length) = file.spring()?;
+        Ok(Contents::Property(Property::Spring { curve, free_length }))
     } else if has("FX_CURVE") {
         file.bushing().map(Contents::Property)
     } else {
@@ -64,7 +63,33 @@ pub(super) fn read(text: &str) -> Result<Contents, String> {
     }
 }
 
-impl File<'_> {
+impl Block<'_> {
+    /// What follows `KEY =`, without its quotes.
+    fn value(&self, key: &str) -> Option<&str> {
+        self.lines.iter().find_map(|(_, line)| {
+            let (name, value) = line.split_once('=')?;
+            let value = value.trim().trim_matches(['\'', '"']).trim();
+            name.trim().eq_ignore_ascii_case(key).then_some(value)
+        })
+    }
+}
+
+impl<'a> File<'a> {
+    /// Splits a text into its blocks. The `survey` gets what its comments carry.
+    fn new(text: &'a str, survey: &mut Survey) -> Self {
+        let mut blocks = Vec::new();
+        for (line, number) in text.split(['\n', '\r']).map(str::trim).zip(1..) {
+            if let Some(name) = block_name(line) {
+                blocks.push(Block { name, lines: Vec::new() });
+            } else if let Some(comment) = line.strip_prefix(['$', '!']) {
+                survey.carry(comment.trim());
+            } else if let Some(block) = blocks.last_mut().filter(|_| !line.is_empty()) {
+                block.lines.push((number, line.split(['$', '!']).next().unwrap_or_default()));
+            }
+        }
+        Self(blocks)
+    }
+
     fn lines(&self, block: &str) -> impl Iterator<Item = (usize, &str)> {
         self.0
             .iter()
@@ -84,34 +109,20 @@ impl File<'_> {
     }
 
     fn value(&self, block: &str, key: &str) -> Option<String> {
-        self.lines(block).find_map(|(_, line)| {
-            let (name, value) = line.split_once('=')?;
-            let value = value.trim().trim_matches(['\'', '"']).trim();
-            name.trim().eq_ignore_ascii_case(key).then(|| value.to_lowercase())
-        })
+        let mut blocks = self.0.iter().filter(|found| found.name == block);
+        blocks.find_map(|block| block.value(key)).map(str::to_lowercase)
     }
 
-    /// The factors to mm, N and degrees.
-    fn units(&self) -> Result<[f64; 3], String> {
-        let factor = |key, known: fn(&str) -> Option<f64>| {
-            let unit = self.value("UNITS", key).unwrap_or_default();
-            known(&unit)
-                .ok_or(format!("[UNITS] has no known {key}; save it in mm, newton and degrees"))
+    /// The factor from the file's `LENGTH`, `FORCE` or `ANGLE` to mm, N or degrees.
+    fn factor(&self, key: &str) -> Result<f64, String> {
+        let advice = "save it in mm, newton and degrees";
+        let unit = self.value("UNITS", key).ok_or(format!("[UNITS] has no {key}; {advice}"))?;
+        let factor = match key {
+            "LENGTH" => units::millimeters(&unit),
+            "FORCE" => units::newtons(&unit),
+            _ => units::degrees(&unit),
         };
-        let length = factor("LENGTH", |unit| unit.parse().ok().map(Unit::millimeters))?;
-        let force = factor("FORCE", |unit| match unit {
-            "newton" | "n" => Some(1.0),
-            "knewton" | "kilonewton" | "kn" => Some(1e3),
-            "pound_force" | "lbf" => Some(POUND),
-            "kg_force" | "kilogram_force" => Some(9.806_65),
-            _ => None,
-        })?;
-        let angle = factor("ANGLE", |unit| match unit {
-            "degrees" | "degree" | "deg" => Some(1.0),
-            "radians" | "radian" | "rad" => Some(1.0_f64.to_degrees()),
-            _ => None,
-        })?;
-        Ok([length, force, angle])
+        factor.ok_or(format!("[UNITS] has the unknown {key} `{}`; {advice}", plain(&unit)))
     }
 
     fn curve(&self, block: &str, factors: [f64; 2]) -> Result<Curve, String> {
@@ -129,8 +140,9 @@ impl File<'_> {
         }
     }
 
-    fn spring(&self) -> Result<Property, String> {
-        let [length, force, _] = self.units()?;
+    /// The curve and the free length.
+    fn spring(&self) -> Result<(Curve, Option<f64>), String> {
+        let (length, force) = (self.factor("LENGTH")?, self.factor("FORCE")?);
         let free_length =
             self.value("SPRING_DATA", "FREE_LENGTH").and_then(|text| text.parse::<f64>().ok());
         let free_length =
@@ -142,11 +154,12 @@ impl File<'_> {
             curve =
                 curve.iter().rev().map(|&[length, force]| [tidy(free - length), force]).collect();
         }
-        Ok(Property::Spring { curve, free_length })
+        Ok((curve, free_length))
     }
 
     fn bushing(&self) -> Result<Property, String> {
-        let [length, force, angle] = self.units()?;
+        let (length, force, angle) =
+            (self.factor("LENGTH")?, self.factor("FORCE")?, self.factor("ANGLE")?);
         let curves = |kind, factors| {
             let [x, y, z] =
                 ['X', 'Y', 'Z'].map(|axis| self.curve(&format!("{kind}{axis}_CURVE"), factors));
@@ -158,8 +171,8 @@ impl File<'_> {
         })
     }
 
-    fn subsystem(&self, mut survey: Survey) -> Result<Survey, String> {
-        survey.unit = self.value("UNITS", "LENGTH").and_then(|unit| unit.parse().ok());
+    fn subsystem(&self, path: &Path, mut survey: Survey) -> Result<Survey, String> {
+        survey.unit = self.value("UNITS", "LENGTH");
         let role = self.value("SUBSYSTEM_HEADER", "MINOR_ROLE");
         let axle = Corner::among(role.as_slice()).axle;
         let side_among =
@@ -197,15 +210,82 @@ impl File<'_> {
                     continue;
                 }
             };
-            let says = Says::Number(quantity, number(line, fields[fields.len() - 1])?, Some(1.0));
+            let factor = self.value("UNITS", "ANGLE").map(|_| self.factor("ANGLE")).transpose()?;
+            let says = Says::Number(quantity, number(line, fields[fields.len() - 1])?, factor);
             let corner = Corner { axle, side: side_among(&fields) };
             survey.facts.push(Fact { described, corner, sheet: 0, set: None, says });
         }
-        let read = ["MDI_HEADER", "UNITS", "SUBSYSTEM_HEADER", "HARDPOINT", "PARAMETER"];
+        self.ride_springs(path, axle, &mut survey)?;
+        let read = ["MDI_HEADER", "UNITS", "SUBSYSTEM_HEADER", "HARDPOINT", "PARAMETER", SPRING];
         let others = self.0.iter().filter(|block| !read.contains(&block.name.as_str()));
         survey.unread.extend(others.map(|block| format!("[{}]", plain(&block.name))));
         Ok(survey)
     }
+
+    /// Adds each side's spring: its curve, if its property file is at hand, and its preload.
+    fn ride_springs(
+        &self,
+        path: &Path,
+        axle: Option<&'static str>,
+        survey: &mut Survey,
+    ) -> Result<(), String> {
+        let mut springs: Vec<_> = self.0.iter().filter(|block| block.name == SPRING).collect();
+        springs
+            .sort_by_key(|spring| !spring.value("USAGE").is_some_and(|name| name.contains("ride")));
+        let mut sides = Vec::<Option<&str>>::new();
+        for spring in springs {
+            let value = |key| spring.value(key).unwrap_or_default();
+            let described = plain(&format!("[{SPRING}] {}", value("USAGE")));
+            let symmetry = value("SYMMETRY").to_lowercase();
+            let side = ["left", "right"].into_iter().find(|side| *side == symmetry);
+            // A third spring or a helper is not the corner's own.
+            if symmetry == "single"
+                || sides.iter().any(|&other| other == side || other.and(side).is_none())
+            {
+                survey.unread.push(described);
+                continue;
+            }
+            sides.push(side);
+            let name = value("PROPERTY_FILE").rsplit(['/', '\\']).next().unwrap_or_default();
+            let property = spring_beside(path, name);
+            let line =
+                spring.lines.iter().find(|(_, line)| line.to_uppercase().starts_with("USER_VALUE"));
+            let given = line.map(|&(line, _)| number(line, value("USER_VALUE"))).transpose()?;
+            let preload = match (value("VALUE_TYPE").to_lowercase().as_str(), given, &property) {
+                ("preload", Some(force), _) => Some(force * self.factor("FORCE")?),
+                ("installed_length", Some(length), Ok((curve, Some(free)))) => {
+                    Some(force_at(curve, free - length * self.factor("LENGTH")?))
+                }
+                (kind, ..) => {
+                    survey.unread.push(plain(&format!("{described} {kind}")));
+                    None
+                }
+            };
+            let preload = preload.map(|force| Says::Number(Quantity::Preload, force, Some(1.0)));
+            let curve = property.map(|(curve, _)| Says::SpringCurve(curve));
+            let curve = curve.map_err(|cause| {
+                survey.unread.push(plain(&format!("the spring's file `{name}`: {cause}")))
+            });
+            for says in preload.into_iter().chain(curve.ok()) {
+                let (described, corner) = (described.clone(), Corner { axle, side });
+                survey.facts.push(Fact { described, corner, sheet: 0, set: None, says });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The curve and the free length in the property file of this name, which lies beside the
+/// subsystem or in its database's table of springs.
+fn spring_beside(subsystem: &Path, name: &str) -> Result<(Curve, Option<f64>), String> {
+    let places =
+        ["", "../springs.tbl"].map(|folder| subsystem.with_file_name("").join(folder).join(name));
+    let path = places.iter().find(|path| path.is_file()).ok_or("put it beside the subsystem")?;
+    let text = read_text(path, LARGEST_TEXT).or(Err("it is no text"))?.replace("\r\n", "\n");
+    if !recognizes(&text) {
+        return Err("save it as a TeimOrbit text file".to_owned());
+    }
+    File::new(&text, &mut Survey::default()).spring()
 }
 
 fn number(line: usize, text: &str) -> Result<f64, String> {

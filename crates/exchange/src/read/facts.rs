@@ -1,12 +1,12 @@
 //! What a file says besides its points.
 
+use glam::DVec3;
+
 use super::Curve;
 use crate::Unit;
 use crate::names::Corner;
-use crate::words::{runs, squashed};
-
-/// Newtons in a pound of force.
-pub(super) const POUND: f64 = 4.448_221_615_260_5;
+use crate::units::{self, Length, POUND};
+use crate::words::runs;
 
 /// One statement, and whom it is about.
 #[derive(Clone)]
@@ -27,7 +27,11 @@ pub(crate) enum Says {
     /// A point, and the body that carries it.
     Attachment(&'static str, &'static str),
     SpringCurve(Curve),
-    /// An arm's rubber as a whole: along any axis in N/mm, then about each in N mm/deg.
+    /// A stop by its name in a suspension file, its gap in mm, and its curve.
+    Stop(&'static str, f64, Curve),
+    /// A link, and the direction in Jounce's axes about which its joint keeps it from turning.
+    SpinAxis(&'static str, DVec3),
+    /// An arm's one bushing: along any axis in N/mm, then about each in N mm/deg.
     Bushing(&'static str, f64, [f64; 3]),
 }
 
@@ -52,7 +56,10 @@ pub(crate) enum Quantity {
     FrontDriveShare,
     SpringRate,
     FreeLength,
+    /// The spring's force in the design position.
     Preload,
+    /// Along the tie rod.
+    TieRodRate,
 }
 
 use Quantity::*;
@@ -90,27 +97,47 @@ impl Quantity {
             let (stem, unit) = (words[..length].concat(), words[length..].concat());
             let is = |(_, names): &(_, &str)| names.split(' ').any(|known| known == stem);
             let (quantity, _) = NAMES.into_iter().find(is)?;
-            let beside = squashed(beside);
-            match (quantity.factor(&unit), quantity.factor(&beside)) {
+            match (quantity.factor(&unit), quantity.factor(beside)) {
                 (None, _) if !unit.is_empty() => None,
                 // Toe is often a distance across the rim, which cannot be used.
-                (None, None) if beside.parse::<Unit>().is_ok() => None,
+                (None, None) if Length::named(beside).is_some() => None,
                 (named, beside) => Some((quantity, named.or(beside))),
             }
         })
     }
 
+    /// A unit that a row gives one of the quantities, and that is unknown or of the wrong kind.
+    pub(super) fn unusable_unit<'a>(name: &'a str, beside: &'a str) -> Option<&'a str> {
+        let (stem, bracket) = name.split_once(['(', '[']).unwrap_or((name, ""));
+        let (quantity, _) = Self::named(stem, "")?;
+        // The cell beside a number may as well hold a remark.
+        let is_unit = |text: &&str| {
+            let is_ratio =
+                text.contains('/') && !text.contains(|c: char| c == ' ' || c.is_numeric());
+            is_ratio && !text.eq_ignore_ascii_case("n/a")
+                || [units::millimeters, units::newtons, units::degrees]
+                    .iter()
+                    .any(|of| of(text).is_some())
+        };
+        let in_name = units::in_brackets(name).or(bracket.split([')', ']']).next().filter(is_unit));
+        let unit = in_name.or(Some(beside).filter(is_unit))?;
+        let is_toe_distance =
+            matches!(quantity, Toe | ToeIn | ToeOut) && Length::named(unit).is_some();
+        let is_share = matches!(quantity, BrakeShare | FrontDriveShare);
+        (quantity.factor(unit).is_none() && !is_toe_distance && !is_share).then_some(unit)
+    }
+
     fn factor(self, unit: &str) -> Option<f64> {
-        match (self, unit) {
-            (Camber | Toe | ToeIn | ToeOut, "deg" | "degree" | "degrees") => Some(1.0),
-            (Camber | Toe | ToeIn | ToeOut, "rad") => Some(1.0_f64.to_degrees()),
-            (SpringRate, "nmm" | "npermm" | "knm") => Some(1.0),
-            (SpringRate, "nm" | "nperm") => Some(1e-3),
-            (SpringRate, "kgmm" | "kgfmm") => Some(9.806_65),
-            (SpringRate, "lbin" | "lbsin" | "lbfin") => Some(POUND / 25.4),
-            (Camber | Toe | ToeIn | ToeOut | SpringRate | BrakeShare | FrontDriveShare, _) => None,
-            _ => unit.parse().ok().map(Unit::millimeters),
+        match self {
+            _ if self.is_angle() => units::degrees(unit),
+            SpringRate => units::newtons_per_millimeter(unit),
+            BrakeShare | FrontDriveShare => None,
+            _ => units::millimeters(unit),
         }
+    }
+
+    pub fn is_angle(self) -> bool {
+        matches!(self, Camber | Toe | ToeIn | ToeOut)
     }
 
     /// Whether it is the same for every corner.
@@ -119,14 +146,14 @@ impl Quantity {
     }
 
     /// The factor to mm and N for a number that names no unit, among points in `unit`.
-    pub fn factor_among(self, unit: Unit) -> f64 {
+    pub fn factor_among(self, unit: Length) -> f64 {
         match self {
-            SpringRate if unit == Unit::Inch => POUND / 25.4,
-            SpringRate if unit == Unit::Meter => 1e-3,
+            SpringRate if unit == Unit::Inch.into() => POUND / 25.4,
+            SpringRate if unit == Unit::Meter.into() => 1e-3,
             Camber | Toe | ToeIn | ToeOut | SpringRate | BrakeShare | FrontDriveShare | Preload => {
                 1.0
             }
-            _ => unit.millimeters(),
+            _ => unit.millimeters,
         }
     }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use table::why_no_number;
 
-use super::{Fact, Quantity, Row, Says, Survey, described, plain};
-use crate::Unit;
+use super::{Fact, Quantity, Row, Says, Survey, described, plain, stated_units};
 use crate::names::{Claim, Corner, Name, TIE_ROD};
+use crate::units::{self, Length};
 use crate::words::{runs, words};
 
 #[derive(Clone, Default)]
@@ -31,6 +31,9 @@ struct Set {
     corner: Corner,
     /// What its header says besides the axis, which names the point if the row does not.
     name: String,
+    /// That, and the nearest text above its columns.
+    title: String,
+    unit: Option<String>,
 }
 
 impl Set {
@@ -47,6 +50,10 @@ pub(super) struct Scan {
     /// How many rows have a name that means a point.
     pub named_points: usize,
     pub fault: Option<String>,
+    /// The factor to degrees, if the sheet states a unit for its angles.
+    pub angle_unit: Option<f64>,
+    /// The unit of length in the latest remark that states one.
+    unit: Option<String>,
     sheet: usize,
     is_text_file: bool,
     /// Whether spaces may have split the names into cells.
@@ -89,29 +96,44 @@ impl Scan {
             (0..cells.len()).filter(is).collect::<Vec<_>>()
         };
         let [x, y, z] = [0, 1, 2].map(columns);
-        let (mut sets, mut units) = (Vec::<Set>::new(), Vec::new());
+        let mut sets = Vec::<Set>::new();
         for ((x, y), z) in x.into_iter().zip(y).zip(z) {
             let (_, own, unit) = axis_of(&cells[x].text).unwrap_or_default();
-            let mut set = Set { columns: [x, y, z], name: own, ..Set::default() };
+            let stated = [x, y, z].map(|at| axes[at].as_ref().and_then(|axis| axis.2.clone()));
+            let mut sizes = stated.iter().flatten().filter_map(|unit| Length::named(unit));
+            if sizes.next().is_some_and(|first| sizes.any(|other| other != first)) {
+                self.fault.get_or_insert("its x, y and z are in different units; use one".into());
+            }
+            // A word in brackets that differs from axis to axis is a direction, and no unit.
+            let known = stated.iter().flatten().find(|unit| Length::named(unit).is_some());
+            let unit = known.cloned().or(unit.filter(|_| stated.iter().all(|it| *it == stated[0])));
+            let title = own.clone();
+            let mut set = Set { columns: [x, y, z], name: own, title, unit, ..Set::default() };
             set.corner = Corner::of_title(&set.name);
             let titles = before.iter().rev().map(|(_, cells)| cells.as_slice());
             for row in titles.filter(|row| row.iter().all(|cell| cell.number.is_none())) {
                 let title = row.iter().take(set.span().end).rfind(|cell| cell.is_text());
                 let title = title.map_or("", |cell| cell.text.as_str());
                 set.corner = set.corner.or(Corner::of_title(title));
+                if set.title.is_empty() {
+                    set.title = title.to_owned();
+                }
+                let unit = units::in_brackets(title).unwrap_or(title);
+                if set.unit.is_none() && Length::named(unit).is_some() {
+                    set.unit = Some(unit.to_owned());
+                }
                 if set.name.is_empty() && Name::of(title).claim().is_some() {
                     set.name = title.to_owned();
                 }
             }
-            self.found.unit = self.found.unit.or(unit);
             // The same points again, in another unit.
-            let is_conversion = |(first, its): (&Set, &Option<Unit>)| {
+            let size = |set: &Set| set.unit.as_deref().and_then(Length::named);
+            let is_conversion = |first: &Set| {
                 (first.corner, &first.name) == (set.corner, &set.name)
-                    && its.zip(unit).is_some_and(|(its, unit)| its != unit)
+                    && size(first).zip(size(&set)).is_some_and(|(its, own)| its != own)
             };
-            if !sets.iter().zip(&units).any(is_conversion) {
+            if !sets.iter().any(is_conversion) {
                 sets.push(set);
-                units.push(unit);
             }
         }
         let Some(first) = sets.first().map(|set| set.corner) else { return false };
@@ -137,6 +159,11 @@ impl Scan {
         let Some(first) = cells.iter().position(|cell| cell.number.is_some()) else { return false };
         let name = texts(&cells[..first]).join(" ");
         let beside = cells.get(first + 1).map_or("", |cell| cell.text.as_str());
+        if let Some(unit) = Quantity::unusable_unit(&name, beside) {
+            let (name, unit) = (plain(&name), plain(unit));
+            let fault = format!("{place}: `{unit}` is no known unit for `{name}`; correct it");
+            self.fault.get_or_insert(fault);
+        }
         let Some((quantity, factor)) = Quantity::named(&name, beside) else { return false };
         let in_set = |(index, set): (usize, &Set)| {
             let value = set.span().find_map(|at| cells.get(at)?.number)?;
@@ -191,6 +218,13 @@ impl Scan {
             let values = set.columns.map(cell);
             if let [Some(x), Some(y), Some(z)] = values.map(|cell| cell.number) {
                 (row.place, row.set, row.at) = (place.to_owned(), index, [x, y, z].into());
+                let beside = &cell(from).text;
+                let own_unit = Length::named(beside).filter(|_| !names.is_empty()).map(|_| beside);
+                row.unit = own_unit.or(set.unit.as_ref()).or(self.unit.as_ref()).cloned();
+                row.title.clone_from(&set.title);
+                if means_point && self.found.unit.is_none() {
+                    self.found.unit.clone_from(&row.unit);
+                }
                 self.named_points += usize::from(means_point);
                 self.found.rows.push(row);
             } else if means_point
@@ -277,12 +311,9 @@ impl Scan {
         if labels.iter().flatten().count() > 1 {
             self.labels = labels;
         }
-        let unit = match runs(&text.to_lowercase()).as_slice() {
-            all if all.iter().any(|word| word.starts_with("unit")) => {
-                all.iter().rev().find_map(|word| word.parse().ok())
-            }
-            _ => texts.iter().find_map(|text| runs(text).concat().parse::<Unit>().ok()),
-        };
+        if cells.iter().all(|cell| cell.number.is_none()) {
+            self.note_units(place, cells, &texts);
+        }
         // What was meant as the wheelbase, say, must not give way to an assumed one in silence.
         let meant = texts.get(1).filter(|value| {
             value.contains(char::is_numeric) && Quantity::named(&texts[0], "").is_some()
@@ -305,8 +336,27 @@ impl Scan {
                 self.found.unread.push(described(place, title));
             }
         }
-        if cells.iter().all(|cell| cell.number.is_none()) {
-            self.found.unit = self.found.unit.or(unit);
+    }
+
+    /// Takes the units that a row of text states.
+    fn note_units(&mut self, place: &str, cells: &[Cell], texts: &[String]) {
+        for set in &mut self.sets {
+            let below = set.columns.map(|at| cells.get(at).map_or("", |cell| cell.text.as_str()));
+            if below.iter().all(|unit| Length::named(unit).is_some()) {
+                set.unit = Some(below[0].to_owned());
+            }
+        }
+        if let Some(unit) = stated_units::length(texts, !self.found.rows.is_empty()) {
+            self.found.unit.get_or_insert_with(|| unit.clone());
+            self.unit = Some(unit);
+        }
+        if let Some(unit) = stated_units::angle(texts, &self.heading) {
+            self.angle_unit = units::degrees(&unit);
+            if self.angle_unit.is_none() {
+                let unit = plain(&unit);
+                let fault = format!("{place}: `{unit}` is no known unit of angle; use degrees");
+                self.fault.get_or_insert(fault);
+            }
         }
     }
 }
@@ -322,7 +372,7 @@ fn texts(cells: &[Cell]) -> Vec<String> {
 }
 
 /// The axis that a header's cell names, the words before it, and its unit.
-fn axis_of(text: &str) -> Option<(usize, String, Option<Unit>)> {
+fn axis_of(text: &str) -> Option<(usize, String, Option<String>)> {
     const AXES: [[&str; 2]; 3] = [["x", "longitudinal"], ["y", "lateral"], ["z", "vertical"]];
     let words = runs(&text.to_lowercase());
     let axis_in = |word: &str, spelling: usize| {
@@ -341,7 +391,12 @@ fn axis_of(text: &str) -> Option<(usize, String, Option<Unit>)> {
     // `X left` is a side, and `Y (left)` a direction.
     let is_side = !text.contains(['(', '[', '+']) && Corner::is_all(after) && axis == 0;
     let name = if before.is_empty() && is_side { after } else { before };
-    Some((axis, name.join(" "), after.iter().rev().find_map(|word| word.parse().ok())))
+    // In `X (positive in front)`, `in` is no unit.
+    let is_unit = |word: &&String| {
+        Length::named(word).is_some() && (*word != "in" || after.last() == Some(word))
+    };
+    let unit = after.iter().rfind(is_unit).map(String::as_str).or(units::in_brackets(text));
+    Some((axis, name.join(" "), unit.map(String::from)))
 }
 
 /// The sets of a row without a header: three numbers after a name, or six.

@@ -5,6 +5,7 @@ mod chrono;
 mod facts;
 mod grid;
 mod sheets;
+mod stated_units;
 
 use std::path::Path;
 
@@ -13,14 +14,20 @@ use input::{Error, read_text};
 use table::Sheet;
 
 pub(crate) use self::facts::{Fact, Quantity, Says};
-use crate::Unit;
-use crate::carried;
 use crate::names::Corner;
+use crate::{Axes, carried, units};
 
 const LARGEST_TEXT: u64 = 16 << 20;
 
 /// Deflection in mm against force in N.
 pub(crate) type Curve = Vec<[f64; 2]>;
+
+/// A curve's force, linear between its rows and beyond its ends. It has at least two, in order.
+pub(crate) fn force_at(curve: &Curve, deflection: f64) -> f64 {
+    let index = curve[1..curve.len() - 1].partition_point(|row| row[0] <= deflection);
+    let ([from, first], [to, second]) = (curve[index], curve[index + 1]);
+    first + (second - first) * (deflection - from) / (to - from)
+}
 
 /// A file's contents.
 pub(crate) enum Contents {
@@ -37,8 +44,12 @@ pub(crate) struct Survey {
     pub facts: Vec<Fact>,
     /// What is neither a point nor a fact.
     pub unread: Vec<String>,
-    /// The unit that the file claims.
-    pub unit: Option<Unit>,
+    /// The first unit of length that the file states, as it is written.
+    pub unit: Option<String>,
+    /// The axes, where the format fixes them and has y = 0 on the center line.
+    pub axes: Option<Axes>,
+    /// What the reader had to work out.
+    pub conclusions: Vec<String>,
     /// The pieces of a suspension file that an export carries.
     pub carried: Vec<String>,
     /// The names of a workbook's sheets.
@@ -54,6 +65,10 @@ pub(crate) struct Row {
     pub names: Vec<String>,
     /// The heading that it stands under, which may name its part.
     pub heading: String,
+    /// The title over its three columns.
+    pub title: String,
+    /// The unit that its own cells, its header or a remark above it states, as it is written.
+    pub unit: Option<String>,
     /// As its column, its section or its sheet has it.
     pub corner: Corner,
     pub sheet: usize,
@@ -91,7 +106,7 @@ pub(crate) fn read(path: &Path, sheet: Option<&str>) -> Result<Contents, Error> 
     let text = read_text(path, LARGEST_TEXT)?;
     let in_file = |message| Error::in_file(path, message);
     if adams::recognizes(&text) {
-        adams::read(&text).map_err(in_file)
+        adams::read(path, &text).map_err(in_file)
     } else if text.trim_start().starts_with("<?xml") {
         Err(in_file("is XML; in ADAMS, save it as a TeimOrbit text file".to_owned()))
     } else if chrono::recognizes(&text) {
@@ -102,6 +117,16 @@ pub(crate) fn read(path: &Path, sheet: Option<&str>) -> Result<Contents, Error> 
 }
 
 impl Survey {
+    /// The unit that is stated for a row, as it is written.
+    pub fn unit_of<'a>(&'a self, row: &'a Row) -> Option<&'a str> {
+        row.unit.as_deref().or(self.unit.as_deref())
+    }
+
+    /// The size of that unit, if it is a known one.
+    pub fn millimeters_of(&self, row: &Row) -> Option<f64> {
+        units::millimeters(self.unit_of(row)?)
+    }
+
     /// Keeps a text if it is a piece of a carried file.
     fn carry(&mut self, text: &str) -> bool {
         let is_piece = carried::is_piece(text);

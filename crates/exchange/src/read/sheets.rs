@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use input::Error;
+use suspension::LoadCase;
 use table::Sheet;
 
 use super::grid::{Cell, Line, Scan};
 use super::{Quantity, Says, Survey, plain};
+use crate::export::POINTS_SHEET;
 
 /// A sheet of hard points is far smaller, and a larger one is left unread.
 const MOST_CELLS: usize = 50_000;
@@ -20,7 +22,13 @@ pub(super) fn survey(path: &Path, sheets: &[Sheet]) -> Result<Survey, Error> {
         }
     }
     // An export's other sheets hold results.
-    let wanted = if survey.carried.is_empty() { sheets.len() } else { 1 };
+    let is_results =
+        |sheet: &Sheet| LoadCase::ALL.iter().any(|case| Some(case.name()) == sheet.name());
+    let is_export = sheets.split_first().is_some_and(|(first, others)| {
+        first.name() == Some(POINTS_SHEET) && others.iter().all(is_results)
+    });
+    let wanted = if is_export || !survey.carried.is_empty() { 1 } else { sheets.len() };
+    let mut angle_units = vec![None; sheets.len()];
     for (index, (sheet, rows)) in sheets.iter().zip(grids).take(wanted).enumerate() {
         let name = plain(sheet.name().unwrap_or_default());
         survey.sheets.push(name.clone());
@@ -42,6 +50,14 @@ pub(super) fn survey(path: &Path, sheets: &[Sheet]) -> Result<Survey, Error> {
         survey.facts.extend(best.found.facts);
         survey.unread.extend(best.found.unread);
         survey.unit = survey.unit.or(best.found.unit);
+        angle_units[index] = best.angle_unit;
+    }
+    for fact in &mut survey.facts {
+        if let Says::Number(quantity, _, factor @ None) = &mut fact.says
+            && quantity.is_angle()
+        {
+            *factor = angle_units[fact.sheet].or(angle_units.iter().find_map(|&unit| unit));
+        }
     }
     if survey.facts.iter().any(|f| matches!(f.says, Says::Number(Quantity::VerticalOffset, ..))) {
         survey.kind = "an OptimumKinematics export";

@@ -74,7 +74,7 @@ fn an_arms_third_point_is_its_ball_joint() {
         Car::of(&table(&points)).assert_points(&CAR);
     }
     let unknown = table(&CAR).replace("lca_outer", "Q7");
-    assert!(refusal(&(unknown + "LCA inner,-5,215,117.5\n")).contains("both claim"));
+    assert!(refusal(&(unknown + "LCA inner,-5,215,117.5\n")).contains("no row for `lca_outer`"));
 }
 
 #[test]

@@ -1,16 +1,18 @@
 //! Small files in other people's forms, and the suspensions that they must give.
 
+mod chrono;
 mod links;
 mod listings;
 mod programs;
 mod round_trip;
+mod stated;
 mod tables;
 
 use std::path::Path;
 
 use input::Source;
 use jounce_exchange::{Import, Imported, Options, import};
-use suspension::Suspension;
+use suspension::{LoadCase, Output, Suspension};
 
 type Point = (&'static str, [f64; 3]);
 
@@ -32,6 +34,17 @@ const CAR: [Point; 11] = [
 fn example(name: &str) -> Source {
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
     Source::read(&examples.join(name).join("suspension.toml")).unwrap()
+}
+
+/// The text of a file in `tests/cases`.
+fn case(name: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name))
+        .unwrap()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
 }
 
 fn try_import(name: &str, contents: impl AsRef<[u8]>, options: &Options) -> Result<Import, String> {
@@ -91,6 +104,11 @@ impl Car {
     #[track_caller]
     fn assert_says(&self, text: &str) {
         assert!(self.imported.text.contains(text), "{text}\n{}", self.imported.text);
+    }
+
+    /// An output at zero travel.
+    fn at_rest(&self, output: Output) -> f64 {
+        self.suspension.analyze().curve(LoadCase::ParallelTravel, output).unwrap()[10]
     }
 
     fn assumes(&self, key: &str) -> bool {

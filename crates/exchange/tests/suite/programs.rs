@@ -53,10 +53,10 @@ fn chrono() -> String {
         {{ "Name": "http://a // b", "Template": "DoubleWishbone", "Camber Angle (deg)": -1,
         "Spindle": {{ "COM": {}, "Radius": 0.1 }}, /* the arms */
         "Upper Control Arm": {{ {} }},
-        "Lower Control Arm": {{ {}, "Bushing Data": {{ "Stiffness Linear": 8e6, "Stiffness Rotational": 0 }} }},
+        "Lower Control Arm": {{ {}, "Bushing Data": {{ "Stiffness Linear": 8e6, "Stiffness Rotational": 1e5 }} }},
         "Tierod": {{ "Location Chassis": {}, "Location Upright": {} }},
-        "Spring": {{ "Location Arm": {}, "Location Chassis": {}, "Free Length": 0.46, "Maximum Length": 1,
-            "Spring Curve Data": [[0, 0], [0.03, 900], [0.1, 5000]] }} }}"#,
+        "Spring": {{ "Location Arm": {}, "Location Chassis": {}, "Free Length": 0.46, "Coils": 7,
+            "Spring Curve Data": [[0, 0], [-0.03, -900], [-0.1, -5000]] }} }}"#,
         at[8],
         arm(3),
         arm(0),
@@ -74,9 +74,9 @@ fn a_chrono_file_gives_its_spring_curve_and_bushings() {
     car.assert_points(&CAR);
     car.assert_near("wheel.camber_deg", &[-1.0]);
     car.assert_near("spring.free_length_mm", &[460.0]);
-    car.assert_near("bushings.lca_rear.stiffness_N_per_mm", &[4000.0; 3]);
+    car.assert_near("bushings.lca_pivot.stiffness_N_per_mm", &[8000.0; 3]);
     car.assert_says("[30.0, 900.0]");
-    car.assert_says("Not used:\n#   Spring Maximum Length");
+    car.assert_says("Not used:\n#   Spring Coils");
     assert!(refusal(&text.replace("DoubleWishbone", "SolidAxle")).contains("`Template`"));
 }
 

@@ -1,11 +1,16 @@
-use jounce_exchange::export::{HardPoints, workbook};
+use jounce_exchange::export::{Curves, HardPoints, write_workbook};
 use jounce_exchange::{Axes, Options, Unit};
 
 use crate::*;
 
 fn exports(source: &Source, axes: Axes, unit: Unit) -> [(&'static str, Vec<u8>); 3] {
-    let points = HardPoints::new(source, &Suspension::from_source(source).unwrap(), axes, unit);
-    let book = workbook(Some(&points), &[]).unwrap();
+    let points = HardPoints::new(&Suspension::from_source(source).unwrap(), axes, unit);
+    files(&points.with_values(source), &[])
+}
+
+fn files(points: &HardPoints, curves: &[Curves]) -> [(&'static str, Vec<u8>); 3] {
+    let mut book = Vec::new();
+    write_workbook(Some(points), curves, &mut book).unwrap();
     [("a.csv", points.csv().into()), ("a.sub", points.adams().into()), ("a.xlsx", book)]
 }
 
@@ -42,15 +47,29 @@ fn an_export_comes_back_with_the_same_values() {
 }
 
 #[test]
-fn the_points_alone_come_back_too() {
-    let source = Source::new("", Car::of(&table(&CAR)).imported.text).unwrap();
-    let [(_, csv), (_, adams), _] = exports(&source, "sae".parse().unwrap(), Unit::Inch)
-        .map(|(name, contents)| (name, String::from_utf8_lossy(&contents).into_owned()));
-    assert!(csv.contains("\nwheel_center,0,24.4094488189,-9.055118110236,"), "{csv}");
-    let columns = |line: &str| line.split(',').take(4).collect::<Vec<_>>().join(",") + "\n";
-    Car::of(&csv.lines().map(columns).collect::<String>()).assert_points(&CAR);
-    let car = Car::of(adams.split("$ The rest").next().unwrap());
-    car.assert_points(&CAR);
+fn an_export_holds_the_points_alone_and_they_come_back() {
+    let suspension = Car::of(&(table(&CAR) + "Spring rate,47.25\n")).suspension;
+    let points = HardPoints::new(&suspension, "sae".parse().unwrap(), Unit::Inch);
+    let columns =
+        ["x", "y", "z"].map(|axis| (format!("lca_front_{axis}_N"), vec![1.0, 2.0])).into();
+    assert!(points.csv().starts_with("point,x_in,y_in,z_in\n"));
+    assert!(points.csv().contains("\nwheel_center,0,24.4094488189,-9.055118110236\n"));
+    assert!(!points.adams().contains("jounce"));
+    for (name, contents) in files(&points, &[Curves { name: "parallel_travel", columns }]) {
+        let car =
+            Car::new(&try_import(name, contents, &Options::default()).unwrap().suspensions[0]);
+        car.assert_points(&CAR);
+        assert!(car.assumes("spring.rate"), "{name}");
+    }
+}
+
+#[test]
+fn the_first_releases_exports_come_back_whole() {
+    for name in ["released.csv", "released.sub", "released.xlsx"] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
+        let text = text_of(name, &std::fs::read(path).unwrap());
+        assert_eq!(values(&text), values(&case("released.toml")), "{name}");
+    }
 }
 
 #[test]

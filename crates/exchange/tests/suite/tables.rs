@@ -51,12 +51,14 @@ fn any_axes_unit_dialect_and_order_give_the_same_car() {
 }
 
 #[test]
-fn a_header_that_lies_is_overruled_and_reported() {
+fn a_unit_that_fits_no_vehicle_is_overruled_with_a_warning() {
     let text = table(&moved(&CAR, |[x, y, z]| [-x, y, z]));
     let car = Car::of(&text.replace("x,y,z", "X rearward (in),Y (in),Z (in)"));
     car.assert_points(&CAR);
     car.assert_says("x forward, y left, z up, and this is a left-hand corner");
-    car.assert_says("in millimeters, though the file says inches");
+    car.assert_says(
+        "in millimeters, though the file says inches: in those, the track would be 31.496 m",
+    );
 }
 
 #[test]

@@ -1,0 +1,189 @@
+//! Project Chrono's suspension files: JSON with comments, in SI units, for the left-hand corner.
+//!
+//! A key means what Chrono's own source makes of it, and one that Chrono ignores is not used.
+
+mod spring;
+
+use std::io::Read;
+
+use glam::DVec3;
+use json_comments::StripComments;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use self::spring::Element;
+use super::{Fact, Quantity, Row, Says, Survey, plain};
+use crate::names::{Corner, Name};
+
+const TEMPLATES: [&str; 4] =
+    ["DoubleWishbone", "DoubleWishboneReduced", "MacPhersonStrut", "MultiLink"];
+
+/// The templates whose arms can have a bushing.
+const HAVE_BUSHINGS: [&str; 2] = ["DoubleWishbone", "MacPhersonStrut"];
+
+const CAMBER: &str = "Camber Angle (deg)";
+const TOE: &str = "Toe Angle (deg)";
+
+/// What is said, after the place that says it.
+type Statements = Vec<(String, Says)>;
+
+/// What only matters in motion, or only for drawing.
+const NOT_STATIC: [&str; 9] =
+    ["Mass", "Inertia", "COM", "Radius", "Width", "Damping", "Name", "Type", "Template"];
+
+pub(super) fn recognizes(text: &str) -> bool {
+    let mut letters = StripComments::new(text.as_bytes()).take(1 << 16);
+    let mut start = Vec::new();
+    // What comes before a broken comment is enough to tell.
+    let _ = letters.read_to_end(&mut start);
+    start.trim_ascii_start().starts_with(b"{")
+}
+
+pub(super) fn survey(text: &str) -> Result<Survey, String> {
+    let file: Map<String, Value> = serde_json::from_reader(StripComments::new(text.as_bytes()))
+        .map_err(|cause| format!("is not valid JSON: {cause}"))?;
+    let text_of = |key| file.get(key).and_then(Value::as_str).unwrap_or_default();
+    if !TEMPLATES.contains(&text_of("Template")) {
+        let known = TEMPLATES.join(", ");
+        return Err(format!("is JSON, but not a Chrono suspension whose `Template` is {known}"));
+    }
+    let axle = Corner::among(&crate::words::words(text_of("Name"))).axle;
+    let corner = Corner { axle, side: Some("left") };
+    let mut survey = Survey {
+        axes: "iso".parse().ok(),
+        kind: "a Chrono suspension",
+        unit: Some("m".to_owned()),
+        ..Survey::default()
+    };
+    let entries = file.iter().flat_map(|(part, value)| match value.as_object() {
+        Some(keys) => keys.iter().map(|(key, value)| (part.as_str(), key, value)).collect(),
+        None => vec![("", part, value)],
+    });
+    let template = text_of("Template");
+    let mut statements = springs(&file, &mut survey)?;
+    for (quantity, key) in [(Quantity::Camber, CAMBER), (Quantity::ToeIn, TOE)] {
+        let angle = file.get(key).map_or(Ok(0.0), |value| parsed(key, value))?;
+        statements.push((key.to_owned(), Says::Number(quantity, angle, Some(1.0))));
+    }
+    statements.push(("Tierod".to_owned(), Says::Attachment("tierod_inner", "chassis")));
+    if template == "MultiLink" {
+        statements.extend(trailing_link(&file)?);
+    }
+    let mut is_skipped = false;
+    for (part, key, value) in entries {
+        let place = plain(format!("{part} {key}").trim());
+        let mut add_point = |name: String| {
+            let (at, place) = (parsed::<[f64; 3]>(&place, value)?.into(), place.clone());
+            survey.rows.push(Row { place, names: vec![name], corner, at, ..Row::default() });
+            Ok::<_, String>(())
+        };
+        match (part, key.as_str()) {
+            ("", CAMBER | TOE) => {}
+            ("Spring" | "Shock", key) if spring::KEYS.contains(&key) => {}
+            // The joints' axes only keep the links from spinning.
+            (_, key) if key.starts_with("Universal Joint") => {}
+            ("Spindle", "COM") => add_point("Spindle center".to_owned())?,
+            // Chrono seats them on the lower arm, wherever they lie.
+            ("Spring" | "Shock", "Location Arm") => {
+                add_point(format!("{part} Location Lower Arm"))?
+            }
+            (_, key) if key.starts_with("Location") => {
+                add_point(place.clone())?;
+                // The strut slides along the spring's line, wherever the shock is.
+                if (template, part) == ("MacPhersonStrut", "Spring") {
+                    add_point(format!("Strut {key}"))?;
+                }
+            }
+            (_, "Bushing Data") if part.ends_with("Arm") && HAVE_BUSHINGS.contains(&template) => {
+                statements.push((place.clone(), bushing(part, &place, value)?));
+            }
+            // Without a mass, Chrono's tie rod is a fixed distance.
+            ("Tierod", "Bushing Data")
+                if template != "DoubleWishboneReduced" && file[part].get("Mass").is_some() =>
+            {
+                // It has this bushing at each end, and the two act in series.
+                let rate = parsed::<f64>(&place, &value["Stiffness Linear"])? / 2e3;
+                if value["DOF"]["Stiffness Rotational"].as_f64().is_some_and(|rate| rate != 0.0) {
+                    survey.unread.push(format!("{place} DOF Stiffness Rotational"));
+                }
+                statements.push((place, Says::Number(Quantity::TieRodRate, rate, Some(1.0))));
+            }
+            _ if NOT_STATIC.iter().any(|word| key.contains(word)) => is_skipped = true,
+            _ => survey.unread.push(place),
+        }
+    }
+    let fact = |(described, says)| Fact { described, corner, sheet: 0, set: None, says };
+    survey.facts.extend(statements.into_iter().map(fact));
+    if is_skipped {
+        survey.unread.push("masses, inertias, damping and sizes for drawing".to_owned());
+    }
+    Ok(survey)
+}
+
+/// The spring, with its preload and stops. A shock may be the spring, or add to it.
+fn springs(file: &Map<String, Value>, survey: &mut Survey) -> Result<Statements, String> {
+    let ends = |part: &str| {
+        let keys = file.get(part).and_then(Value::as_object).into_iter().flatten();
+        let point = |(_, value)| <[f64; 3]>::deserialize(value).ok().map(DVec3::from);
+        keys.filter(|(key, _)| key.starts_with("Location")).filter_map(point).collect::<Vec<_>>()
+    };
+    let element = |part| file.get(part).map_or(Ok(None), |data| Element::read(part, data));
+    let is_apart = file.contains_key("Spring")
+        && ends("Shock").iter().any(|end| !ends("Spring").contains(end));
+    let (part, mut element) = match (element("Spring")?, element("Shock")?) {
+        (None, None) => return Ok(Vec::new()),
+        (_, Some(_)) if is_apart => {
+            return Err(
+                "`Shock` is a spring too, and has other points than `Spring`; a corner has \
+                        one spring, so remove that stiffness"
+                    .to_owned(),
+            );
+        }
+        (None, Some(shock)) => ("Shock", shock),
+        (Some(mut spring), shock) => {
+            shock.into_iter().for_each(|shock| spring.add(shock));
+            ("Spring", spring)
+        }
+    };
+    // Jounce's stops act along the damper, and Chrono's along the spring.
+    if is_apart && element.include_stops() {
+        survey.conclusions.push("the spring's table includes its two stops".to_owned());
+    }
+    let [first, second] = ends(part)[..] else {
+        return Err(format!("`{part}` needs a `Location` for each of its two ends"));
+    };
+    let statements = element.statements(1e3 * first.distance(second));
+    Ok(statements.into_iter().map(|says| (part.to_owned(), says)).collect())
+}
+
+/// A `MultiLink`'s spring and shock sit on its trailing link, which turns in a universal joint.
+fn trailing_link(file: &Map<String, Value>) -> Result<Statements, String> {
+    const PART: &str = "Trailing Link";
+    const LINK: &str = "lower_b";
+    let axis = |key: &str| {
+        let value = file.get(PART).and_then(|link| link.get(key));
+        value.map(|value| parsed::<[f64; 3]>(key, value).map(DVec3::from)).transpose()
+    };
+    let axes = axis("Universal Joint Axis Chassis")?.zip(axis("Universal Joint Axis Link")?);
+    // The joint allows no turn about the normal to its two axes. Chrono's x points forward.
+    let normal = axes.and_then(|(first, second)| first.cross(second).try_normalize());
+    let spin = normal.map(|normal| Says::SpinAxis(LINK, normal.with_x(-normal.x)));
+    let seats = [("Spring", "spring_lower"), ("Shock", "damper_lower")]
+        .map(|(part, point)| (format!("{part} Location Link"), Says::Attachment(point, LINK)));
+    let spin = spin.map(|says| (format!("{PART} Universal Joint"), says));
+    Ok(seats.into_iter().chain(spin).collect())
+}
+
+fn parsed<T: DeserializeOwned>(place: &str, value: &Value) -> Result<T, String> {
+    T::deserialize(value).map_err(|cause| format!("`{place}`: {cause}"))
+}
+
+/// `DOF` is the turn about the arm's pivot axis.
+fn bushing(part: &str, place: &str, data: &Value) -> Result<Says, String> {
+    let turning = |value: &Value| Ok::<_, String>(1e3 * parsed::<f64>(place, value)?.to_radians());
+    let linear = parsed::<f64>(place, &data["Stiffness Linear"])? / 1e3;
+    let across = turning(&data["Stiffness Rotational"])?;
+    let about = data["DOF"].get("Stiffness Rotational").map_or(Ok(0.0), turning)?;
+    Ok(Says::Bushing(Name::of(part).body().unwrap_or("lca"), linear, [across, across, about]))
+}
