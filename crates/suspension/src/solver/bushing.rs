@@ -105,11 +105,16 @@ impl<T: Real> Couple<T> {
         equations.add_block(self.rotation, self.rotation, rate);
     }
 
-    /// Its stiffness as an input feels it, given the state's rates by that input.
+    /// Its stiffness as an input feels it, given the state's rates by that input. Only the axes with
+    /// a rotational stiffness above `least` count.
     #[inline(always)]
-    pub fn stiffness(&self, rates: &[T]) -> T {
-        let turn = self.frame.apply(Vec3::at(rates, self.rotation));
-        turn.each_times(self.rotational).dot(turn)
+    pub fn stiffness(&self, rates: &[T], least: T) -> T {
+        let (turn, zero) = (self.frame.apply(Vec3::at(rates, self.rotation)), least.lift(0.0));
+        let mut sum = zero;
+        for (rate, turn) in self.rotational.to_array().into_iter().zip(turn.to_array()) {
+            sum = sum + (rate * turn * turn).or_else(least.below(rate), zero);
+        }
+        sum
     }
 
     /// The three angles of a body's Gibbs vector, and their rates per turn of the body, as rows.

@@ -15,6 +15,9 @@ const MOST_STRETCH: f64 = 0.1;
 /// bind only when they take up most of the motion.
 const MOST_WORKING_STRETCH: f64 = 0.7;
 
+/// An arm's usual length, as a share of the half track.
+const USUAL_ARM: f64 = 0.4;
+
 /// The lanes in which no body has turned far from the state `before`.
 pub(super) fn turns_little<T: Real>(equilibrium: &Equilibrium<T>, before: &[T]) -> Mask {
     vectorized!(before[0], {
@@ -64,8 +67,12 @@ pub(super) fn binds<T: Real>(equilibrium: &Equilibrium<T>, input: Input) -> Mask
         // stretch leaves over, so their whole rate is larger by the square of that share.
         let (one, most) = (stretch.lift(1.0), stretch.lift(MOST_WORKING_STRETCH));
         let left_over = one - stretch.sqrt().or_else(stretch.sqrt().below(most), most);
+        // Near a real lock-up a link swings so fast that even a soft couple feels stiff. So a couple
+        // counts only if, on an arm of the usual length, it has a quarter of the springs' rate.
+        let arm = linkage.wheels[0].design_patch.y.times(USUAL_ARM);
+        let least = (springs * arm * arm).times(0.25);
         for couple in &linkage.couples {
-            springs = springs + couple.stiffness(rates) / (left_over * left_over);
+            springs = springs + couple.stiffness(rates, least) / (left_over * left_over);
         }
         let bound = stretched & springs.below(stiffness);
         if bound != 0 && linkage.mechanism.moves_by_bushings() {

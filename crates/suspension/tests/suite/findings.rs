@@ -130,7 +130,7 @@ fn very_stiff_bushings_give_the_rigid_curves() {
 fn a_bushing_that_is_stiff_in_torsion_is_no_lock_up() {
     let text = text_of("double-wishbone-compliant/suspension.toml");
     let source = Source::new("car.toml", text).unwrap();
-    for rate in [1e5, 1e6, 3e6] {
+    for rate in [1e4, 3e4, 1e5, 3e5, 1e6, 3e6] {
         let change = ("bushings.uca_front.rotational_Nmm_per_deg", &[4000.0, 3500.0, rate][..]);
         let analysis = with_text(&source.with_numbers([change])).unwrap().analyze();
         assert_eq!(analysis.lock_ups, [], "{rate}");
