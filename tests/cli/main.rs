@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod force;
+mod function_outage;
 #[cfg(unix)]
 mod hardship;
 mod moved_runs;
