@@ -192,9 +192,8 @@ fn write(
             }
             // The folder is made to be sent, so what it holds names none of its author's folders.
             (summary.out, summary.file) = (".".into(), name.into());
-            let source = Path::new(options.source.file_name().unwrap_or_default());
             folder.write_summary(&summary)?;
-            folder.write("report.html", &report::export(source, points, &summary))?;
+            folder.write("report.html", &report::export(&options.source, points, &summary))?;
             (summary.out, summary.file) = (folder.path().to_owned(), folder.path().join(name));
         }
     }

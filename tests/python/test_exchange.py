@@ -74,7 +74,9 @@ def multi_link_spring_length(file, travel):
     center = np.array(file["Spindle"]["COM"])
     arm, link, spring = file["Upper Arm"], file["Trailing Link"], file["Spring"]
     rods = [(arm[f"Location Chassis {end}"], arm["Location Upright"]) for end in ("Front", "Back")]
-    rods += [(file[part]["Location Chassis"], file[part]["Location Upright"]) for part in ("Lateral", "Tierod")]
+    rods += [
+        (file[part]["Location Chassis"], file[part]["Location Upright"]) for part in ("Lateral", "Tierod")
+    ]
     pivot, ball = np.array(link["Location Chassis"]), np.array(link["Location Upright"])
 
     def on_link(state, point):

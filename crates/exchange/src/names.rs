@@ -80,7 +80,9 @@ impl Name {
                     tags.push(Rear)
                 }
                 ("strut", _) if tags.last() == Some(&Push) => continue,
-                ("axle", Some("joint")) | ("3", Some("rd")) => tags.push(Foreign),
+                ("axle", Some("joint")) | ("steering", Some("wheel")) | ("3", Some("rd")) => {
+                    tags.push(Foreign)
+                }
                 ("ground", _) if tags.contains(&Wheel) => tags.push(Patch),
                 _ => tags.extend(tags_of(word).unwrap_or_default()),
             }
@@ -102,13 +104,18 @@ impl Name {
 
     /// Whether it puts a spring or a damper on an arm or a link, as `Shock on lower link` does.
     pub fn is_spring_on_link(&self) -> bool {
-        self.has(&[Spring, Damper, Strut]) && self.is_of_link()
+        self.is_of_spring() && self.is_of_link()
+    }
+
+    /// Whether it names a spring, a damper or a strut.
+    pub fn is_of_spring(&self) -> bool {
+        self.has(&[Spring, Damper, Strut])
     }
 
     /// Whether it names an arm, and no known word says which.
     pub fn is_of_some_arm(&self) -> bool {
         let others = [LowerArm, UpperArm, Lower, Upper, Lateral, Trailing, Tie, Push, Rocker, Bar];
-        self.has(&[Arm]) && !self.has(&others) && !self.has(&[Spring, Damper, Strut, Drop, Axis])
+        self.has(&[Arm]) && !self.has(&others) && !self.has(&[Drop, Axis]) && !self.is_of_spring()
     }
 
     pub fn is_of_axis(&self) -> bool {

@@ -50,6 +50,9 @@ impl Resemblance {
             Claim::Point(point) => point == HUB[1] || STRUT.contains(&point),
             Claim::Either(pair) => [ROCKER, STRUT, BAR_AXIS].contains(&pair),
         };
+        let has_axis_letter =
+            words(&text).iter().any(|word| ["x", "y", "z"].contains(&word.as_str()))
+                && !is_on_an_axis;
         if self.unknown_words(&text) > 0 {
             // Another cell, or a remark in brackets, may hold any words.
             let mut phrases = row.names.iter().flat_map(|cell| cell.split(['(', ')', ';', ',']));
@@ -58,7 +61,7 @@ impl Resemblance {
             // A `Guide arm` may be a link of its own, which no other row should displace in silence.
             let is_padded = !is_rocker_axis && !name.is_of_some_arm();
             is_named.then_some(if is_padded { Fit::Padded } else { Fit::Exact })
-        } else if name.is_of_axis() && !is_on_an_axis {
+        } else if name.is_of_axis() && !is_on_an_axis || has_axis_letter {
             Some(Fit::Padded)
         } else if typos(&text) > 0 {
             // One word that is nearly `spring`, with nothing to say which end, is another word.
@@ -72,6 +75,8 @@ impl Resemblance {
     fn names_a_point(&self, phrase: &str) -> bool {
         let (name, unknown) = (Name::of(phrase), self.unknown_words(phrase));
         let certain = name.meanings().saturating_sub(typos(phrase));
-        name.claim().is_some() && (unknown == 0 || name.has_part() && certain >= unknown.max(2))
+        // A false spring fails no later check, as a false joint would, so it takes more.
+        let needed = (unknown + usize::from(name.is_of_spring())).max(2);
+        name.claim().is_some() && (unknown == 0 || name.has_part() && certain >= needed)
     }
 }

@@ -49,7 +49,7 @@ const ANGLES: &Spellings = &[
     (1.0, "degree deg"),
     (180.0 / std::f64::consts::PI, "radian rad"),
     (0.18 / std::f64::consts::PI, "milliradian mrad"),
-    (1.0 / 60.0, "angularminute arcminute arcmin am"),
+    (1.0 / 60.0, "angularminute arcminute arcmin minute am"),
     (1.0 / 3600.0, "angularsecond arcsecond arcsec"),
     (360.0, "revolution rev"),
 ];
@@ -112,14 +112,20 @@ pub(crate) fn newtons_per_millimeter(text: &str) -> Option<f64> {
     })
 }
 
-/// What stands in a label's last brackets, as in `X (mm)`, unless it is plainly no unit.
-pub(crate) fn in_brackets(label: &str) -> Option<&str> {
-    const DESCRIPTIONS: &str = "abs absolute actual adams approx cad car design est estimated global \
-        iso laden loaded local long longitudinal lat max mean measured min negative new nominal old \
-        positive ref rel relative sae target unladen vehicle vert vertical world";
-    let inside = label.rsplit_once(['(', '['])?.1.split([')', ']']).next()?.trim();
-    let word = inside.to_lowercase();
+/// Whether a text that stands where a unit would can be one, known or not.
+pub(crate) fn may_be_unit(text: &str) -> bool {
+    const DESCRIPTIONS: &str = "abs absolute actual adams approx cad car coord coordinate \
+        coordinates coords design dim dir direction est estimated global iso laden loaded local \
+        long longitudinal lat max mean measured min negative new nom nominal offset old positive ref \
+        rel relative sae target unladen val value values vehicle vert vertical world";
+    let word = text.to_lowercase();
     let is_one_word = word.len() > 1 && word.chars().all(char::is_alphabetic);
     let describes = tags_of(&word).is_some() || DESCRIPTIONS.split(' ').any(|known| known == word);
-    (Length::named(inside).is_some() || is_one_word && !describes).then_some(inside)
+    Length::named(text).is_some() || is_one_word && !describes
+}
+
+/// What stands in a label's last brackets, as in `X (mm)`, unless it is plainly no unit.
+pub(crate) fn in_brackets(label: &str) -> Option<&str> {
+    let inside = label.rsplit_once(['(', '['])?.1.split([')', ']']).next()?.trim();
+    may_be_unit(inside).then_some(inside)
 }

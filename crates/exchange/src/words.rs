@@ -106,7 +106,7 @@ const VOCABULARY: &[(&[Tag], &str)] = &[
         &[Foreign],
         "cg cog com gravity mass g part drive driveshaft halfshaft shaft cv tripod diff brake \
          caliper motor engine bump bumpstop stop bumper rebound jounce sensor instant ic column \
-         housing pinion third heave tbar bend length rate angle ratio wheelbase string potentiometer \
+         housing pinion third heave tbar bend length rate angle ratio wheelbase string pot potentiometer \
          reservoir gauge clearance fender radiator battery",
     ),
     (

@@ -54,6 +54,11 @@ pub(super) fn settle(assemblies: &mut [Assembly], options: &Options) -> Result<(
                 assembly.warnings.push(warning);
             }
         }
+        if (declared, options.units, unit) == (None, None, Unit::Centimeter.into()) {
+            let warning = "the file states no unit, and fits a car in centimeters; if it is a 1:10 \
+                           model in millimeters, state that unit";
+            assembly.warnings.push(warning.to_owned());
+        }
         assembly.conclusions.push(conclusion);
         assembly.unit = unit;
         assembly.points.values_mut().for_each(|point| point.at = point.at.map(|v| unit.read(v)));

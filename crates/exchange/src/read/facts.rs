@@ -114,7 +114,11 @@ impl Quantity {
         let is_unit = |text: &&str| {
             let is_ratio =
                 text.contains('/') && !text.contains(|c: char| c == ' ' || c.is_numeric());
+            // `grad` is a degree in German, and `min` may be a minimum.
+            let is_ambiguous =
+                ["grad", "gon", "min", "'"].iter().any(|it| text.eq_ignore_ascii_case(it));
             is_ratio && !text.eq_ignore_ascii_case("n/a")
+                || is_ambiguous && quantity.is_angle()
                 || [units::millimeters, units::newtons, units::degrees]
                     .iter()
                     .any(|of| of(text).is_some())

@@ -7,7 +7,7 @@ use table::why_no_number;
 use super::{Fact, Quantity, Row, Says, Survey, described, plain, stated_units};
 use crate::names::{Claim, Corner, Name, TIE_ROD};
 use crate::units::{self, Length};
-use crate::words::{runs, words};
+use crate::words::{runs, squashed, words};
 
 #[derive(Clone, Default)]
 pub(super) struct Cell {
@@ -62,6 +62,8 @@ pub(super) struct Scan {
     /// The corner above each column, in a block such as `Setup | Front | Rear`.
     labels: Vec<Option<Corner>>,
     header_width: usize,
+    /// The column that the header calls `unit`.
+    unit_column: Option<usize>,
     section: Corner,
     heading: String,
     /// The last text in each column, since a merged cell has it only in its first row.
@@ -148,6 +150,14 @@ impl Scan {
         }
         let own = Corner::of_title(&cells[0].text);
         self.section = own.or(shared).or(self.section);
+        // The title over one of several sets is no heading for the others.
+        let titled = sets.iter().filter(|set| set.title == self.heading).count();
+        if titled > 0 && titled < sets.len() {
+            self.heading.clear();
+        }
+        self.unit_column = cells
+            .iter()
+            .position(|cell| ["unit", "units"].contains(&squashed(&cell.text).as_str()));
         (self.sets, self.header_width) = (sets, cells.len());
         self.above.clear();
         self.labels.clear();
@@ -208,19 +218,28 @@ impl Scan {
         }
         for (index, set) in sets.iter().enumerate() {
             let own = texts(cells.get(from..set.span().start.min(cells.len())).unwrap_or_default());
+            let unit_cell =
+                self.unit_column.map(|at| &cell(at).text).filter(|it| units::may_be_unit(it));
+            let own: Vec<_> = own.into_iter().filter(|text| Some(text) != unit_cell).collect();
             if !own.is_empty() {
                 names = own;
             }
             from = set.span().end;
-            let mut row =
-                self.named(&names, set, cells.get(from..).filter(|_| sets.len() == 1), cells);
+            let after = cells.get(sets[sets.len() - 1].span().end..);
+            let mut row = self.named(
+                &names,
+                set,
+                after.filter(|_| sets.len() == 1 || names.is_empty()),
+                cells,
+            );
             let means_point = row.claim().is_some();
             let values = set.columns.map(cell);
             if let [Some(x), Some(y), Some(z)] = values.map(|cell| cell.number) {
                 (row.place, row.set, row.at) = (place.to_owned(), index, [x, y, z].into());
                 let beside = &cell(from).text;
                 let own_unit = Length::named(beside).filter(|_| !names.is_empty()).map(|_| beside);
-                row.unit = own_unit.or(set.unit.as_ref()).or(self.unit.as_ref()).cloned();
+                row.unit =
+                    unit_cell.or(own_unit).or(set.unit.as_ref()).or(self.unit.as_ref()).cloned();
                 row.title.clone_from(&set.title);
                 if means_point && self.found.unit.is_none() {
                     self.found.unit.clone_from(&row.unit);
@@ -342,7 +361,9 @@ impl Scan {
     fn note_units(&mut self, place: &str, cells: &[Cell], texts: &[String]) {
         for set in &mut self.sets {
             let below = set.columns.map(|at| cells.get(at).map_or("", |cell| cell.text.as_str()));
-            if below.iter().all(|unit| Length::named(unit).is_some()) {
+            if below.iter().all(|&unit| unit == below[0] && units::may_be_unit(unit))
+                && self.found.rows.is_empty()
+            {
                 set.unit = Some(below[0].to_owned());
             }
         }
@@ -396,6 +417,10 @@ fn axis_of(text: &str) -> Option<(usize, String, Option<String>)> {
         Length::named(word).is_some() && (*word != "in" || after.last() == Some(word))
     };
     let unit = after.iter().rfind(is_unit).map(String::as_str).or(units::in_brackets(text));
+    let unit = unit.or(after
+        .first()
+        .map(String::as_str)
+        .filter(|word| after.len() == 1 && units::may_be_unit(word)));
     Some((axis, name.join(" "), unit.map(String::from)))
 }
 

@@ -26,6 +26,16 @@ pub(super) fn length(texts: &[String], has_points: bool) -> Option<String> {
             return Some(unit.clone());
         }
     }
+    // A remark below the points may be about something else, unless it says `all`.
+    if let [_] = texts
+        && let [first, .., unit] = words.as_slice()
+        && (!has_points || first == "all")
+        && is_known(&unit)
+        && (words[words.len() - 2] == "in" || ["mm", "cm"].contains(&unit.as_str()))
+        && !texts[0].contains('/')
+    {
+        return Some(unit.clone());
+    }
     let in_title = texts.first().and_then(|title| units::in_brackets(title));
     match texts.iter().find(is_known) {
         Some(unit) if !has_points || texts.iter().all(|text| is_known(&text)) => Some(unit.clone()),

@@ -31,6 +31,12 @@ fn a_unit_counts_wherever_it_is_stated() {
         bare.replace('\n', ",cm\n").replace("z,cm", "z,unit"),
         format!("Units: cm; the origin is in the middle\n{bare}"),
         format!("All dimensions in centimetres\n{bare}"),
+        format!("Our buggy in cm\n{bare}"),
+        format!("{bare}All in cm\n"),
+        "point,unit,x,y,z\n".to_owned()
+            + &rows(&CAR, |name, [x, y, z]| {
+                format!("{name},cm,{},{},{}", x / 20.0, y / 20.0, z / 20.0)
+            }),
         format!("Hard points (cm)\n{bare}"),
     ];
     for text in tables {
@@ -54,6 +60,10 @@ fn an_unknown_unit_or_an_unfit_number_is_an_error() {
         (case("radians.sub").replace("radians", "grads"), "unknown ANGLE `grads`"),
         (case("radians.sub").replace("-0.0175", "-0.5"), "is -28.6 deg in the file's unit"),
         (table(&CAR) + "Spring rate,20,stone/in\n", "`stone/in` is no known unit"),
+        (table(&CAR).replace("x,y,z", "x_cubit,y_cubit,z_cubit"), "`cubit` is no known unit"),
+        (table(&CAR).replace("x,y,z", "x,y,z\n,ell,ell,ell"), "`ell` is no known unit"),
+        (table(&CAR).replace('\n', ",ell\n").replace("z,ell", "z,unit"), "`ell` is no known unit"),
+        (table(&CAR) + "Toe in,10,min\n", "`min` is no known unit"),
         (table(&CAR) + "Wheelbase (cubit),3\n", "`cubit` is no known unit"),
         (table(&CAR) + "Tire diameter,20.5\n", "Tire diameter does not fit"),
     ];
@@ -116,6 +126,8 @@ fn a_loose_resemblance_claims_no_point() {
         "Spring test point",
         "String pot lower",
         "Sprint point",
+        "Lower spring scale pad",
+        "Damper pot lower",
         "Spring load cell mount",
     ];
     for name in names {
@@ -146,6 +158,10 @@ fn extra_coordinates_make_no_second_car() {
     let tables = [
         beside(",Position,,,Second point", |[x, y, z]| [x + 40.0, y, z], 11),
         beside(",Position,,,Second point", |[x, y, z]| [x + 40.0, y, z], 4),
+        "Tolerance,,,Nominal\nx,y,z,x,y,z\n".to_owned()
+            + &rows(&CAR, |name, [x, y, z]| format!("1,1,1,{x},{y},{z},{name}")),
+        rows(&CAR, |name, [x, y, z]| format!("{name},{x},{y},{z}\n{name} z point,{x},{y},999")),
+        table(&CAR) + "Steering wheel,500,0,600\nWheel arch top,0,620,500\n",
         beside(",Position,,,Play", |_| [0.5; 3], 11),
         beside("", |at| at.map(|value| value / 25.4), 11),
         format!("Bolt axis points\n{}Positions\n{}", table(&shifted), table(&CAR)),
