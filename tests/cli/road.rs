@@ -100,12 +100,7 @@ fn bad_input_gets_its_cause() {
 #[test]
 fn a_ride_file_drives_over_a_profile() {
     let (workshop, _) = workshop();
-    workshop.summary("new quarter-car car");
-    let example = workshop.read("car/ride.toml");
-    let drive = |road: &str| {
-        workshop.write("ride.toml", example.replace("roughness_m3 = 512e-6", road));
-        workshop.summary("ride ride.toml")
-    };
+    let drive = |road: &str| ride_on(&workshop, road);
     let (class, measured) = (drive("class = 'C'"), drive("profile = 'road.csv'"));
     let exact = class["stationary"]["travel_m"].as_f64().unwrap();
     assert_near(&measured["stationary"]["travel_m"], exact, 0.05);
@@ -124,6 +119,52 @@ fn a_ride_file_drives_over_a_profile() {
         built_in.pointer(peak).unwrap().as_f64().unwrap(),
         0.005,
     );
+}
+
+/// The summary of the example's car on another road.
+fn ride_on(workshop: &Workshop, road: &str) -> Value {
+    let example = include_str!("../../examples/quarter-car/ride.toml");
+    workshop.write("ride.toml", example.replace("roughness_m3 = 512e-6", road));
+    workshop.summary("ride ride.toml")
+}
+
+#[test]
+fn level_road_around_a_profile_does_not_help_a_car_meet_its_limits() {
+    let (workshop, points) = workshop();
+    let (first, last) = (points[0].1, points[points.len() - 1].1);
+    let level = |from: f64, height| (0..4000).map(move |at| (from + 0.125 * f64::from(at), height));
+    let padded: Vec<_> = level(-500.0, first).chain(points).chain(level(1000.125, last)).collect();
+    workshop.write("padded.csv", table("x_m,z_m\n", &padded, |x, z| format!("{x},{z}")));
+    let share = "/limit_shares/dynamic_tire_load_N";
+    let alone =
+        ride_on(&workshop, "profile = 'road.csv'").pointer(share).unwrap().as_f64().unwrap();
+    for road in ["profile = 'padded.csv'", "profile = 'road.csv'\nduration_s = 240"] {
+        assert_near(ride_on(&workshop, road).pointer(share).unwrap(), alone, 0.005);
+    }
+    workshop.write(
+        "ride.toml",
+        workshop.read("ride.toml").replace("road.csv", "padded.csv").replace("= 240", "= 20"),
+    );
+    assert!(workshop.failure("ride ride.toml", 2).contains("level lead-in of 500 m"));
+}
+
+#[test]
+fn a_long_drive_repeats_an_opencrg_surface_that_asks_for_it() {
+    let workshop = Workshop::new();
+    workshop.write("plain.crg", include_str!("roads/plain.crg"));
+    workshop.write(
+        "mirrored.crg",
+        "$ROAD_CRG_OPTS\nBORDER_MODE_U = 4\n$\n$ROAD_CRG_FILE\nplain.crg\n$\n",
+    );
+    let once = ride_on(&workshop, "profile = 'plain.crg'");
+    let endless = ride_on(&workshop, "profile = 'mirrored.crg'\nduration_s = 60");
+    let load = "/simulated/dynamic_tire_load_N";
+    assert_near(
+        endless.pointer(load).unwrap(),
+        once.pointer(load).unwrap().as_f64().unwrap(),
+        0.05,
+    );
+    assert!(!endless["warnings"].to_string().contains("the drive covers"));
 }
 
 #[test]

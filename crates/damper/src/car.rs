@@ -50,7 +50,8 @@ impl RoadTest {
             Self::Waves => Road::Sine { amplitude: 0.03, wavelength: SPEED / 4.0 },
         };
         let heights = road.heights(SPEED, SPEED * PERIOD, (DURATION / PERIOD) as usize, 0);
-        let (course, car) = (ride::Course { step: PERIOD, heights }, Simulation::passive(CAR));
+        let (course, car) =
+            (ride::Course { step: PERIOD, heights, rated: None }, Simulation::passive(CAR));
         let mut tracking = Tracking::default();
         let trace = match controller {
             None => car.run(&course)?,

@@ -107,8 +107,11 @@ impl ValveDamper {
             true => 250.0 * (TAU * 1.2 * (time - ONSET)).sin(),
             false => 0.0,
         };
-        let course =
-            Course { step: TIME_STEP, heights: (0..=OBSTACLE_SAMPLES).map(height).collect() };
+        let course = Course {
+            step: TIME_STEP,
+            heights: (0..=OBSTACLE_SAMPLES).map(height).collect(),
+            rated: None,
+        };
         let (_, samples) = drive(&course, &mut self.start(), |_| current, push)?;
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(run as u64);

@@ -27,7 +27,7 @@ mod wheel_curve;
 pub use car::{Car, Feedback, GRAVITY};
 pub use closed_loop::{ClosedLoop, Mode, Unstable};
 pub use comfort::wk_gain;
-pub use crg::CrgTrack;
+pub use crg::{Continuation, CrgTrack};
 pub use damper_curve::DamperCurve;
 pub use in_the_loop::{Command, Controller, Damper, Driving, Sample, Sensed, Strut};
 pub use iri::Iri;

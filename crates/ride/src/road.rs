@@ -1,6 +1,7 @@
 //! Roads: random ones after ISO 8608, a bump, a sine, and measured profiles.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -170,6 +171,9 @@ pub struct Course {
     pub step: f64,
     /// In m.
     pub heights: Vec<f64>,
+    /// The samples that means and deviations are taken over, if not all. Level road before or
+    /// after a rough stretch would thin them out.
+    pub rated: Option<Range<usize>>,
 }
 
 impl Road {
@@ -185,7 +189,7 @@ impl Road {
         };
         let step = TIME_STEP / wanted.min((MOST_SAMPLES * TIME_STEP / duration).floor()).max(1.0);
         let count = (duration / step).round() as usize + 1;
-        Course { step, heights: self.heights(speed, speed * step, count, seed) }
+        Course { step, heights: self.heights(speed, speed * step, count, seed), rated: None }
     }
 
     /// `count` heights, `spacing` apart. The speed places a bump, and tells a hill from a wave.

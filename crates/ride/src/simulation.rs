@@ -1,5 +1,6 @@
 //! The car in time, with tire lift-off, stops, saturation, a real damper and a real linkage.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra::Vector5;
@@ -77,6 +78,8 @@ pub struct Trace {
     pub on_stops: f64,
     /// The share of the time in which the actuator fell short of the demand.
     pub saturated: f64,
+    /// As the [course's](Course::rated).
+    rated: Option<Range<usize>>,
 }
 
 /// The motion grew without bound, or is too stiff to follow.
@@ -110,6 +113,7 @@ pub(crate) struct Recorder {
     counts: [u32; 3],
     step: f64,
     static_load: f64,
+    rated: Option<Range<usize>>,
 }
 
 impl Simulation {
@@ -244,7 +248,13 @@ impl Simulation {
 
     pub(crate) fn recorder(&self, course: &Course) -> Recorder {
         let signals = Signals::from_fn(|_| Vec::with_capacity(course.heights.len()));
-        Recorder { signals, counts: [0; 3], step: course.step, static_load: self.car.static_load() }
+        Recorder {
+            signals,
+            counts: [0; 3],
+            step: course.step,
+            static_load: self.car.static_load(),
+            rated: course.rated.clone(),
+        }
     }
 }
 
@@ -269,26 +279,32 @@ impl Recorder {
     }
 
     pub fn finish(self) -> Trace {
-        let Self { mut signals, counts, step, .. } = self;
+        let Self { mut signals, counts, step, rated, .. } = self;
         signals.0[Signal::WkAcceleration as usize] =
             wk_weighted(&signals[Signal::BodyAcceleration], step);
         let [airborne, on_stops, saturated] =
             counts.map(|count| f64::from(count) / signals.0[0].len() as f64);
-        Trace { signals, airborne, on_stops, saturated }
+        Trace { signals, airborne, on_stops, saturated, rated }
     }
 }
 
 impl Trace {
     /// A signal's mean. A damper that is firmer in rebound draws the mean travel into bump.
     pub fn mean(&self, signal: Signal) -> f64 {
-        self.signals[signal].iter().sum::<f64>() / self.signals[signal].len() as f64
+        let record = self.rated_record(signal);
+        record.iter().sum::<f64>() / record.len() as f64
+    }
+
+    fn rated_record(&self, signal: Signal) -> &[f64] {
+        let record = &self.signals[signal];
+        self.rated.clone().and_then(|samples| record.get(samples)).unwrap_or(record)
     }
 
     /// Each signal's standard deviation.
     pub fn deviations(&self) -> Signals {
         Signals::from_fn(|signal| {
-            let (record, count) = (&self.signals[signal], self.signals[signal].len() as f64);
-            let mean = self.mean(signal);
+            let record = self.rated_record(signal);
+            let (mean, count) = (self.mean(signal), record.len() as f64);
             (record.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt()
         })
     }

@@ -158,7 +158,12 @@ fn crg(format: &str, end: &str) -> Vec<u8> {
 fn every_crg_format_gives_the_same_tracks() {
     for format in ["KRBI", "KDBI", "LRFI", "LDFI"] {
         let track = |offset| CrgTrack::read(&crg(format, "6"), offset).unwrap();
-        let center = CrgTrack { start: 5.0, spacing: 0.5, heights: vec![2.0, -1.75, 5.75] };
+        let center = CrgTrack {
+            start: 5.0,
+            spacing: 0.5,
+            heights: vec![2.0, -1.75, 5.75],
+            continuation: Continuation::Level,
+        };
         assert_eq!(track(None), center, "{format}");
         assert_eq!(track(Some(0.5)).heights, [3.0, -0.75, 6.75], "{format}");
         assert_eq!(track(Some(-1.0)).heights, [1.0, -1.75, 3.75], "{format}");
@@ -186,6 +191,31 @@ fn crg_modifiers_are_applied_as_asams_c_api_applies_them() {
     }
     assert!(right_edge("GRID_NAN_MODE = 3", 0.0).unwrap_err().contains("0, 1 or 2"));
     assert!(right_edge("SCALE_WIDTH = 0", 0.0).unwrap_err().contains("above zero"));
+}
+
+/// The expected heights are those that ASAM's C API gives.
+#[test]
+fn crg_options_smooth_the_ends_and_continue_the_surface() {
+    let heights = |options: &str| {
+        let mut text = format!(
+            "$ROAD_CRG\nREFERENCE_LINE_INCREMENT = 1\n$\n$ROAD_CRG_OPTS\nBORDER_SMOOTH_UBEG = 2\n\
+             BORDER_SMOOTH_UEND = 2\n{options}\n$\n$KD_DEFINITION\n#:LRFI\n\
+             D:reference line slope,m/m\nD:long section 1,m\n$\n$$$$$$$$\n"
+        );
+        text.extend((1..=5).map(|height| format!("{:10}{height:10}\n", 0.25)));
+        let mut track = CrgTrack::read(text.as_bytes(), None)?;
+        track.continue_to(11).map(|()| track.heights)
+    };
+    let once = [0.0, 1.125, 3.5, 2.875, 1.0];
+    assert_eq!(heights("WARN_MSGS = -1").unwrap(), once);
+    let [repeated, mirrored] =
+        [3, 4].map(|mode| heights(&format!("BORDER_MODE_U = {mode}")).unwrap());
+    assert_eq!(repeated, [&once[..], &[1.125, 3.5, 2.875, 0.0, 1.125, 3.5]].concat());
+    assert_eq!(mirrored, [&once[..], &[2.875, 3.5, 1.125, 0.0, 1.125, 3.5]].concat());
+    for options in ["BORDER_MODE_U = 1", "BORDER_OFFSET_U = 0.1"] {
+        assert!(heights(options).unwrap_err().contains("a step beyond its end"), "{options}");
+    }
+    assert!(heights("BORDER_MODE_U = 5").unwrap_err().contains("make it 0, 1"));
 }
 
 #[test]

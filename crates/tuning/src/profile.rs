@@ -66,6 +66,15 @@ pub struct Measured {
 impl Measured {
     /// Reads OpenCRG if the name ends in `.crg`, and otherwise a table.
     pub fn read(path: &Path, choices: &ProfileChoices) -> Result<Self, Error> {
+        Self::read_for_drive(path, choices, 0.0)
+    }
+
+    /// Likewise for a drive of `distance` meters, over which an OpenCRG surface may repeat.
+    pub(crate) fn read_for_drive(
+        path: &Path,
+        choices: &ProfileChoices,
+        distance: f64,
+    ) -> Result<Self, Error> {
         let refuse = |message: String| Error::in_file(path, message);
         let is_crg = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("crg"));
         let ProfileChoices { column, distance_column, height_unit, distance_unit, sheet, track } =
@@ -82,7 +91,7 @@ impl Measured {
             return Err(refuse(format!("is a table, whose track is chosen with {advice}")));
         }
         let measured = if is_crg {
-            Self::from_crg(path, track).map_err(refuse)?
+            Self::from_crg(path, track, distance).map_err(refuse)?
         } else {
             Self::from_table(path, choices)?
         };
@@ -131,8 +140,11 @@ impl Measured {
         csv.into_string()
     }
 
-    fn from_crg(path: &Path, track: Option<f64>) -> Result<Self, String> {
-        let CrgTrack { start, spacing, heights } = CrgTrack::open(path, track)?;
+    fn from_crg(path: &Path, offset: Option<f64>, distance: f64) -> Result<Self, String> {
+        let mut track = CrgTrack::open(path, offset)?;
+        // One height over the limit is enough to be refused.
+        track.continue_to(((distance / track.spacing).round() as usize).min(MOST_HEIGHTS) + 1)?;
+        let CrgTrack { start, spacing, heights, .. } = track;
         let points = heights.into_iter().enumerate();
         Self::from_points(
             points.map(|(at, height)| [start + at as f64 * spacing, height]).collect(),

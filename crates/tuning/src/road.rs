@@ -56,6 +56,8 @@ pub struct Drive {
     pub speed: f64,
     /// In s.
     pub duration: f64,
+    /// The distances between which a profile with a class is rough, in m from its start.
+    pub rough_stretch: Option<[f64; 2]>,
     /// What to know about a measured road.
     pub warnings: Vec<String>,
 }
@@ -63,7 +65,12 @@ pub struct Drive {
 impl Drive {
     /// What the tire meets.
     pub fn course(&self, seed: u64) -> Course {
-        self.road.course(self.speed, self.duration, seed)
+        let course = self.road.course(self.speed, self.duration, seed);
+        let sample_at = |distance: f64| (distance / self.speed / course.step).round() as usize;
+        let rated = self
+            .rough_stretch
+            .map(|[from, to]| sample_at(from)..(sample_at(to) + 1).min(course.heights.len()));
+        Course { rated, ..course }
     }
 }
 
@@ -90,7 +97,9 @@ impl RoadTable {
             let advice = "a column, a unit, a sheet or a track needs a `profile`; name the file";
             return Err(source.error(Invalid::new("road", advice)));
         }
-        let read = |path| Measured::read(&source.resolve(path), &choices);
+        let distance =
+            self.duration_s.unwrap_or(0.0).min(LONGEST_DRIVE) * self.speed_km_per_h / 3.6;
+        let read = |path| Measured::read_for_drive(&source.resolve(path), &choices, distance);
         self.profile.as_ref().map(read).transpose()
     }
 
@@ -103,7 +112,7 @@ impl RoadTable {
         let speed = self.speed_km_per_h / 3.6;
         let random =
             |roughness| (Road::Random(RandomRoad { roughness, spectrum: self.spectrum }), 100.0);
-        let (mut warnings, mut as_rough) = (Vec::new(), None);
+        let (mut warnings, mut as_rough, mut rough_stretch) = (Vec::new(), None, None);
         let kinds = (self.roughness_m3, &self.class, &self.bump, &self.sine, measured);
         let (road, usual_duration) = match kinds {
             (Some(roughness), None, None, None, None) => {
@@ -127,7 +136,9 @@ impl RoadTable {
             }
             (None, None, None, None, Some(measured)) => {
                 warnings.clone_from(&measured.warnings);
-                as_rough = stand_in(&measured.profile, &mut warnings);
+                let (lead_in, stretch) = measured.profile.uneven_stretch();
+                as_rough = stand_in(&stretch, &mut warnings);
+                rough_stretch = as_rough.map(|_| [lead_in, lead_in + stretch.length()]);
                 let duration = measured.profile.length() / speed;
                 (Road::Measured(measured.into_driven()), duration)
             }
@@ -152,6 +163,12 @@ impl RoadTable {
             "road.duration_s",
             &format!("make this between 0.01 and {LONGEST_DRIVE}"),
         )?;
+        if let Some([lead_in, _]) = rough_stretch.filter(|&[from, _]| speed * duration <= from) {
+            let advice = format!(
+                "the drive ends on the profile's level lead-in of {lead_in:.0} m; lengthen it"
+            );
+            return Err(Invalid::new("road.duration_s", advice));
+        }
         let random = match &road {
             Road::Random(random) => Some(*random),
             Road::Measured(profile) => {
@@ -165,13 +182,13 @@ impl RoadTable {
             }
             _ => None,
         };
-        Ok(Drive { road, random, speed, duration, warnings })
+        Ok(Drive { road, random, speed, duration, rough_stretch, warnings })
     }
 }
 
 /// The random road that is as rough as a profile, if that can be measured.
 fn stand_in(profile: &Profile, warnings: &mut Vec<String>) -> Option<RandomRoad> {
-    let fit = Roughness::new(&profile.uneven_stretch().1);
+    let fit = Roughness::new(profile);
     warnings.push(match &fit {
         Ok(fit) => format!(
             "the linear car's figures are for a class {} road of the profile's roughness, {:.1}e-6 m³; \

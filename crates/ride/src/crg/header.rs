@@ -14,6 +14,8 @@ pub(super) struct Header {
     pub values: Values,
     /// The section `$ROAD_CRG_MODS`. An empty one differs from none: it switches the defaults off.
     pub modifiers: Option<Values>,
+    /// The section `$ROAD_CRG_OPTS`.
+    pub options: Option<Values>,
     /// The paths in the section `$ROAD_CRG_FILE`.
     pub references: Vec<String>,
     format: Option<String>,
@@ -53,8 +55,10 @@ impl Header {
             let is_path = section == "road_crg_file" && line.contains('/');
             if let Some(name) = line.strip_prefix('$').filter(|_| !is_path) {
                 name.clone_into(&mut section);
-                if section == "road_crg_mods" {
-                    header.modifiers.get_or_insert_default();
+                match name {
+                    "road_crg_mods" => _ = header.modifiers.get_or_insert_default(),
+                    "road_crg_opts" => _ = header.options.get_or_insert_default(),
+                    _ => {}
                 }
                 continue;
             }
@@ -62,6 +66,7 @@ impl Header {
                 _ if line.is_empty() || line.starts_with('*') => {}
                 "road_crg" => header.values.read_line(&line),
                 "road_crg_mods" => header.modifiers.get_or_insert_default().read_line(&line),
+                "road_crg_opts" => header.options.get_or_insert_default().read_line(&line),
                 "road_crg_file" => header.read_reference(written),
                 "kd_definition" => header.read_definition(&line),
                 _ => {}

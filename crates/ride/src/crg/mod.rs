@@ -5,12 +5,15 @@
 
 mod header;
 mod modifiers;
+mod options;
 mod references;
 
 use std::path::Path;
 
 use self::header::Header;
 use self::modifiers::Modifiers;
+pub use self::options::Continuation;
+use self::options::Options;
 use self::references::Surface;
 
 const NO_DATA: &str = "holds no OpenCRG data";
@@ -24,27 +27,54 @@ pub struct CrgTrack {
     pub spacing: f64,
     /// NaN where the surface has none.
     pub heights: Vec<f64>,
+    /// What the file puts beyond the last.
+    pub continuation: Continuation,
 }
 
 impl CrgTrack {
     /// Reads the track `offset` to the left of the reference line, by default the line itself. The
     /// file may refer to others, relative to its own folder. An error continues a sentence about it.
     pub fn open(path: &Path, offset: Option<f64>) -> Result<Self, String> {
-        let Surface { data, modifiers } = Surface::open(path)?;
+        let Surface { data, modifiers, options } = Surface::open(path)?;
         let (header, rows) = data.ok_or(NO_DATA)?;
-        Self::from_rows(&header, &Modifiers::new(modifiers.as_ref())?, &rows, offset)
+        let (modifiers, options) =
+            (Modifiers::new(modifiers.as_ref())?, Options::new(options.as_ref())?);
+        Self::from_rows(&header, &modifiers, &options, &rows, offset)
     }
 
     /// Likewise from the bytes of one file that holds its own rows.
     pub fn read(bytes: &[u8], offset: Option<f64>) -> Result<Self, String> {
         let (header, rows_start) = Header::read(bytes);
         let rows = &bytes[rows_start.ok_or(NO_DATA)?..];
-        Self::from_rows(&header, &Modifiers::new(header.modifiers.as_ref())?, rows, offset)
+        let modifiers = Modifiers::new(header.modifiers.as_ref())?;
+        Self::from_rows(&header, &modifiers, &Options::new(header.options.as_ref())?, rows, offset)
+    }
+
+    /// Adds the heights that the file puts beyond its end, until there are `count`. A level road
+    /// needs none.
+    pub fn continue_to(&mut self, count: usize) -> Result<(), String> {
+        let steps = self.heights.len() - 1;
+        for at in self.heights.len()..count {
+            let (pass, along) = (at / steps, at % steps);
+            let source = match self.continuation {
+                Continuation::Level => break,
+                Continuation::Mirror if pass % 2 == 1 => steps - along,
+                Continuation::Mirror | Continuation::Repeat => along,
+                Continuation::Step => {
+                    return Err("has a step beyond its end, by `BORDER_MODE_U = 1` or \
+                                `BORDER_OFFSET_U`; remove that, or shorten `duration_s`"
+                        .to_owned());
+                }
+            };
+            self.heights.push(self.heights[source]);
+        }
+        Ok(())
     }
 
     fn from_rows(
         header: &Header,
         modifiers: &Modifiers,
+        options: &Options,
         data: &[u8],
         offset: Option<f64>,
     ) -> Result<Self, String> {
@@ -101,6 +131,8 @@ impl CrgTrack {
             let grid = right + share * (left - right);
             elevation + modifiers.banking_scale * given(banking) * offset + grid
         });
-        Ok(Self { start, spacing, heights: heights.collect() })
+        let mut heights: Vec<_> = heights.collect();
+        options.smooth(&mut heights, spacing, elevation);
+        Ok(Self { start, spacing, heights, continuation: options.continuation })
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Surface {
     /// The header of the file with the rows, and the rows' bytes.
     pub data: Option<(Header, Vec<u8>)>,
     pub modifiers: Option<Values>,
+    pub options: Option<Values>,
 }
 
 impl Surface {
@@ -22,8 +23,8 @@ impl Surface {
         Self::open_counted(path, &mut 0)
     }
 
-    /// A file's own rows and modifiers take the place of those that it refers to. Among the files
-    /// that it refers to, the later definition holds.
+    /// A file's own rows, modifiers and options take the place of those that it refers to. Among
+    /// the files that it refers to, the later definition holds.
     fn open_counted(path: &Path, opened: &mut usize) -> Result<Self, String> {
         *opened += 1;
         let unreadable = |cause| format!("cannot be read: {cause}");
@@ -50,8 +51,12 @@ impl Surface {
             if let Some(later) = other.modifiers {
                 surface.modifiers.get_or_insert_default().extend(later);
             }
+            if let Some(later) = other.options {
+                surface.options.get_or_insert_default().extend(later);
+            }
         }
         surface.modifiers = header.modifiers.take().or(surface.modifiers);
+        surface.options = header.options.take().or(surface.options);
         if let Some(start) = rows_start.filter(|_| !header.channels.is_empty()) {
             bytes.drain(..start);
             surface.data = Some((header, bytes));
