@@ -259,3 +259,19 @@ fn the_monitor_says_what_it_could_not_judge() {
     }
     assert_eq!(watch(rows.lines().step_by(5).map(String::from).collect()).status.code(), Some(2));
 }
+
+#[test]
+fn a_slow_sweep_is_learned_and_an_idle_log_is_named_as_idle() {
+    let workshop = Workshop::new();
+    let write_log = |rows: u32, position: fn(f64) -> f64| {
+        let row = |time: f64| format!("{time},{},{}\n", position(time), 2.0 * position(time));
+        let rows: String = (0..rows).map(|at| row(f64::from(at) / 40.0)).collect();
+        workshop.write("log.csv", format!("time,x,F\n{rows}"));
+    };
+    let fit = "twin fit log.csv --inputs x --output F --kind linear";
+    write_log(370, |time| time);
+    // The force rises to 18.
+    assert!(workshop.summary(fit)["test"]["rmse"].as_f64().unwrap() < 0.2);
+    write_log(1000, |time| if time < 1.0 { (9.0 * time).sin() } else { 0.0 });
+    assert!(workshop.failure(fit, 2).contains("moves in only 40 of 1000 rows"));
+}

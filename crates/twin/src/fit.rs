@@ -160,16 +160,34 @@ impl<'a> Runs<'a> {
         let [validation, test] = [Part::Validation, Part::Test]
             .map(|part| runs.scores(&runs.masked(part, |log| vec![0.0; logs[log].times.len()])));
         if training < LEAST_ROWS / 2 || validation.rows.min(test.rows) < 10 {
-            let advice = format!(
-                "a twin needs {LEAST_ROWS} unbroken rows to train on, and as many in a log that tests it"
-            );
-            let shortest = logs.iter().min_by_key(|log| log.times.len()).unwrap_or(&logs[0]);
-            return Err(Error::in_file(&shortest.path, advice));
+            return Err(runs.too_few_rows());
         }
         if validation.r2.is_nan() {
             return Err(Error::in_file(&logs[0].path, "its output never changes"));
         }
         Ok(runs)
+    }
+
+    /// Names the log with the least motion, and says whether it is short or mostly idle.
+    fn too_few_rows(&self) -> Error {
+        let counts = |run: &Run| {
+            let samples = run.sampled.outputs.len();
+            ((0..samples).filter(|&sample| !run.is_idle(sample)).count(), samples)
+        };
+        let counted = self.runs.iter().map(counts).zip(self.logs);
+        let ((moving, samples), log) =
+            counted.min_by_key(|(counts, _)| *counts).unwrap_or(((0, 0), &self.logs[0]));
+        let need = format!(
+            "a twin needs {LEAST_ROWS} unbroken rows to train on, and as many in a log that tests it"
+        );
+        if moving < LEAST_ROWS && samples >= LEAST_ROWS {
+            let cause = format!("its output moves in only {moving} of {samples} rows");
+            return Error::in_file(
+                &log.path,
+                format!("{cause}, and idle ones do not count; {need}"),
+            );
+        }
+        Error::in_file(&log.path, need)
     }
 
     /// For each log, some values at its rows of one part that are past the warm-up, and else NaN.

@@ -63,8 +63,12 @@ impl Run {
         let is_held_out = split.holds_out(log, logs);
         let deviation = |outputs| Scaling::standard(outputs, 1).unit(0);
         let (block, whole) = ((sampled.outputs.len() / 200).max(10), deviation(&sampled.outputs));
-        let idle: Vec<_> =
+        let mut idle: Vec<_> =
             sampled.outputs.chunks(block).map(|block| deviation(block) < IDLE * whole).collect();
+        // A slow sweep changes little within any block, and yet it never rests.
+        if idle.iter().all(|&is_idle| is_idle) {
+            idle.fill(false);
+        }
         let (active, mut seen) = (idle.iter().filter(|&&idle| !idle).count().max(1), 0);
         let blocks = idle.into_iter().map(|is_idle| {
             let turn = seen * TURNS / active;
