@@ -188,6 +188,7 @@ fn a_dyno_table_may_name_its_directions() {
         ("Direction,Velocity (mm/s),Force (N)\nup,499,810\ndown,998,2100", "no known direction"),
         ("Direction,Velocity (mm/s),Force (N)\n1,499,810\n-1,998,2100", "no known direction"),
         ("Velocity (mm/s),Force (N)\n1001,1250\n499,810\n502,1320\n998,2100", "were mixed"),
+        ("Speed (mm/s),Bump (N),Rebound (N)\n499,810,\n1001,1250,", "no values under `Rebound"),
     ] {
         workshop.write("dyno.csv", table);
         assert!(workshop.failure("ride ride.toml", 2).contains(cause), "{table}");

@@ -46,7 +46,7 @@ pub(crate) fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
                 "has a velocity for each direction, and needs a force for each too",
             )
         })?;
-        let columns = [velocity.index, force.index];
+        let (columns, rows_before) = ([velocity.index, force.index], rows.len());
         for (row, pair) in table.numbers(&columns)?.chunks(2).enumerate() {
             // Side by side, one direction may have more rows than the other.
             if forces.len() > 1 && pair[1].is_nan() {
@@ -58,6 +58,14 @@ pub(crate) fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
             }
             let direction = force.direction.or(labels.as_ref().map(|labels| labels[row]));
             rows.push((direction, [pair[0] * velocity.unit, pair[1] * force.unit]));
+        }
+        // The other direction's curve would be mirrored in its place.
+        if rows.len() == rows_before && table.rows() > 0 {
+            let name = &table.columns()[force.index].name;
+            return Err(Error::in_file(
+                path,
+                format!("has no values under `{name}`; fill them in"),
+            ));
         }
     }
     Ok(signed(&rows))
