@@ -82,6 +82,18 @@ fn past_a_limit_the_refusal_needs_little_memory() {
 }
 
 #[test]
+fn a_workbook_of_the_most_samples_fits_in_a_gigabyte() {
+    let workshop = Workshop::new();
+    workshop.summary("new double-wishbone car");
+    let finest = workshop.read("car/suspension.toml").replace("samples = 21", "samples = 100000");
+    workshop.write("finest.toml", finest);
+    let output = limited(&workshop, MEMORY, "export finest.toml --format xlsx --out all.xlsx");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    // Half a million rows of numbers cannot be packed into less.
+    assert!(fs::metadata(workshop.0.path().join("all.xlsx")).unwrap().len() > 50 << 20);
+}
+
+#[test]
 fn no_number_in_a_file_causes_a_panic() {
     let (mut wild, mut runs) = (["0", "-1", "1e300", "1e-300", "-1e300"].into_iter().cycle(), 0);
     for (example, file, command) in [
