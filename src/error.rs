@@ -33,3 +33,9 @@ impl From<ride::Diverged> for Error {
         Self::NoResult(cause.to_string())
     }
 }
+
+impl From<study::NoDesign> for Error {
+    fn from(cause: study::NoDesign) -> Self {
+        Self::NoResult(cause.to_string())
+    }
+}

@@ -106,6 +106,8 @@ class Optimization(Result):
     seed: int
     evaluations: int
     failures: int
+    first_failure: str | None
+    finishing_evaluations: int
     targets: int
     targets_met: int
     evaluations_to_meet_targets: int | None
@@ -113,8 +115,11 @@ class Optimization(Result):
     objectives: Record
     feasible: bool
     broken_constraints: Record
+    constraints: Record
+    side_effects: list[Record]
     choices: Record
     conflicts: Record
+    blocking_constraints: Record
     surrogate: Record | None = None
     highest_yield: Record | None = None
     stopped: str | None

@@ -13,7 +13,7 @@ use serde::Serialize;
 use study::Study;
 use table::Csv;
 
-use super::offer::{DESIGNS, OFFERED};
+use super::offer::DESIGNS;
 use super::{Common, Resume, check_count, designs, shown};
 use crate::store::Record;
 use crate::{Error, report};
@@ -179,7 +179,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
             phases: outcome.surrogate.as_ref().map(|record| record.phases),
             improvements: run.improvements().to_vec(),
         });
-        pool.add(entrant, seed, &run, &outcome, OFFERED);
+        pool.add(entrant, seed, &run, &outcome, study::MOST_OFFERED);
     }
 
     let stopped = stopped.map(|(entrant, stop): (_, Stop)| format!("{}: {stop}", entrant.name()));

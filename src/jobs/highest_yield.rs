@@ -3,8 +3,8 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use search::Problem;
 use search::tolerance::{Builds, HighestYield, Yield};
-use search::{Outcome, Problem, Run};
 use serde::Serialize;
 use study::{Study, Toleranced};
 
@@ -15,8 +15,8 @@ use crate::store::Folder;
 
 pub(super) const FILE: &str = "highest-yield.toml";
 
-/// The design of the highest yield beside the best centered one, on builds that had no part in
-/// finding either.
+/// The design of the highest yield beside the best and the best centered one, on builds that had no
+/// part in finding them.
 #[derive(Clone, Debug, Serialize)]
 pub struct YieldSummary {
     /// Its file in the folder.
@@ -31,6 +31,8 @@ pub struct YieldSummary {
     pub waived: Vec<String>,
     /// The design of the highest yield.
     pub optimized: Yields,
+    /// The best design.
+    pub best: Yields,
     /// The best centered design.
     pub best_centered: Yields,
     /// The variables of the first.
@@ -61,16 +63,6 @@ pub(super) fn prepare(study: &Study) -> Result<Toleranced, Error> {
     Ok(toleranced)
 }
 
-/// Goes on from a search that ran to its end.
-pub(super) fn find(toleranced: &Toleranced, run: &mut Run, seed: u64, outcome: &mut Outcome) {
-    if outcome.stop.is_none() {
-        match HighestYield::find(run, &toleranced.study, &toleranced.tolerances, seed) {
-            Ok(found) => outcome.highest_yield = Some(found),
-            Err(stop) => outcome.stop = Some(stop),
-        }
-    }
-}
-
 /// Writes the design.
 pub(super) fn write(
     folder: &Folder,
@@ -92,6 +84,7 @@ pub(super) fn write(
         evaluations: found.evaluations,
         waived: found.waived.iter().map(|&check| names[check].clone()).collect(),
         optimized: yields(&found.builds),
+        best: yields(&found.best),
         best_centered: yields(&found.centered),
         design: found.design.clone(),
     })
@@ -102,8 +95,11 @@ impl fmt::Display for YieldSummary {
         let of = if self.waived.is_empty() { "all bands" } else { "the bands that are met" };
         writeln!(f, "Yield of {of}, in {} fresh builds of each design", self.builds)?;
         writeln!(f, "  tolerances: {}", self.tolerances)?;
-        for (file, yields) in [(FILE, &self.optimized), ("best-centered.toml", &self.best_centered)]
-        {
+        for (file, yields) in [
+            (FILE, &self.optimized),
+            ("best.toml", &self.best),
+            ("best-centered.toml", &self.best_centered),
+        ] {
             let (share, interval) = (percent(yields.together.share), interval(&yields.together));
             writeln!(f, "  {file:<20}{share:>8}  (95% interval {interval})")?;
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use search::morl_db::Policy;
-use search::{Definition, Method, Observer, Outcome, Run};
+use search::{Definition, Observer};
 use table::Table;
 
 use super::offer::{self, AGENT, DESIGNS, Summary};
@@ -46,14 +46,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let folder = record.start(common.out.as_deref(), offer::files(), options.resume.is_asked)?;
     study.work_in(folder.path(), Some(&options.run), common.delegate.clone())?;
 
-    let mut run = Run::new(&study, count, observer);
-    earlier
-        .iter()
-        .zip(study.known_responses(&earlier))
-        .for_each(|(design, response)| run.adopt(design, &response));
-    let stop = policy.query(&mut run, common.seed).err();
-    let outcome = Outcome { stop, policy: Some(policy), ..Outcome::default() };
-    offer::write(&folder, &study, &run, &outcome, Method::MorlDb, common.seed)
+    offer::write(&folder, &study, &study.infer(policy, &earlier, count, common.seed, observer)?)
 }
 
 fn earlier_designs(

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use search::{Method, Observer, Run};
-use study::Study;
+use search::{Method, Observer};
+use study::{SearchOptions, Study};
 
 pub use super::highest_yield::{YieldSummary, Yields};
-pub use super::offer::{Choice, ObjectiveSummary, Summary};
+pub use super::offer::{Choice, ConstraintSummary, ObjectiveSummary, Summary};
 pub use super::surrogate::{QualitySummary, SurrogateSummary};
 use super::{Common, Resume, check_count, highest_yield, offer};
 use crate::Error;
@@ -62,13 +62,9 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     study.work_in(folder.path(), None, common.delegate.clone())?;
 
     // Resuming is running again from the seed: finished simulations come from the folder.
-    let mut run = Run::new(&study, budget, observer);
-    let search = if options.surrogate { Method::search_on_surrogate } else { Method::search };
-    let mut outcome = search(method, &mut run, &study.settings, common.seed);
-    if let Some(toleranced) = &toleranced {
-        highest_yield::find(toleranced, &mut run, common.seed, &mut outcome);
-    }
-    offer::write(&folder, &study, &run, &outcome, method, common.seed)
+    let search =
+        SearchOptions { method, budget, on_surrogate: options.surrogate, seed: common.seed };
+    offer::write(&folder, &study, &study.optimize(search, toleranced.as_ref(), observer)?)
 }
 
 /// What fixes a surrogate's sample. With another, a resumed run would share no design with the first.

@@ -69,6 +69,18 @@ pub struct Parallel {
     pub panels: Vec<Vec<Coordinate>>,
     /// Each layer's row, if it has one.
     pub layer_rows: Vec<Option<usize>>,
+    /// What shows and saves the row that the reader picks.
+    pub designs: PickableDesigns,
+}
+
+/// A table's designs in full precision, and the file that any of them makes.
+#[derive(Serialize)]
+pub struct PickableDesigns {
+    /// Each row's variables. A row's `id` is its place here plus one.
+    pub rows: Vec<Vec<f64>>,
+    pub values: Vec<study::VariedValue>,
+    /// The file's text, cut at each variable: a piece, and the variable that follows it, if any.
+    pub file: Vec<(String, Option<usize>)>,
 }
 
 /// One axis of parallel coordinates.
@@ -142,6 +154,14 @@ impl Series {
     pub fn band(x: &[f64], lower: &[f64], upper: &[f64]) -> Self {
         let outline = x.iter().zip(lower).chain(x.iter().zip(upper).rev());
         Self::new(Kind::Band, "Band".to_owned(), outline.map(|(&x, &y)| (x, y)))
+    }
+
+    /// A study's band, with the corners that lie between its samples.
+    pub fn target_band(target: &study::Target) -> Self {
+        let outline = target.outline();
+        let lower = outline.iter().map(|edges| (edges.at, edges.lower));
+        let upper = outline.iter().rev().map(|edges| (edges.at, edges.upper));
+        Self::new(Kind::Band, "Band".to_owned(), lower.chain(upper))
     }
 
     pub fn named(self, name: &str) -> Self {

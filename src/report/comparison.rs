@@ -1,127 +1,151 @@
 //! The parts of a report that show a search, whatever its problem is.
 
-use search::choice::Chosen;
-use search::{Definition, Merit, Progress, Run};
-use study::Study;
+use search::selection::Offer;
+use search::{Definition, Problem, Progress};
+use study::{Optimization, Study};
 
-use super::chart::{Axis, Chart, Coordinate, Parallel, Series};
-use super::lineup::{Design, Lineup, bound_at, front_charts, score};
-use super::page::{Block, Figure, Section, Tone, capitalized};
+use super::chart::{Axis, Chart, Coordinate, Parallel, PickableDesigns, Series};
+use super::lineup::{Design, Lineup, bound_at, front_charts};
+use super::page::{Block, Figure, Section, Tone, Verdict, capitalized};
 use super::table::{Cell, Row, Table, count, significant};
 use crate::jobs::optimize::Summary;
 
+/// The layer of the best design. The given design is the layer before it.
+const BEST: usize = 1;
+
 /// A finished search, with the designs that it compares: the given one, the best, and each other
 /// that has a role. They are the page's layers, in that order.
-pub struct Comparison<'a, 'run> {
-    run: &'a Run<'run>,
+pub struct Comparison<'a> {
+    study: &'a Study,
     definition: &'a Definition,
-    chosen: &'a [Chosen],
+    found: &'a Optimization,
+    offers: &'a [Offer],
     summary: &'a Summary,
     pub lineup: Lineup<'a>,
-    /// Each layer's place among the chosen designs.
+    /// Each layer's place among the offered designs.
     places: Vec<Option<usize>>,
 }
 
-impl<'a, 'run> Comparison<'a, 'run> {
-    pub fn new(
-        study: &'a Study,
-        run: &'a Run<'run>,
-        chosen: &'a [Chosen],
-        summary: &'a Summary,
-    ) -> Self {
+impl<'a> Comparison<'a> {
+    pub fn new(study: &'a Study, found: &'a Optimization, summary: &'a Summary) -> Self {
+        let offers = &found.selection.designs;
         let mut places: Vec<_> =
-            (0..chosen.len()).filter(|&place| !chosen[place].roles.is_empty()).collect();
-        places.sort_by_key(|&place| chosen[place].roles[0] as usize);
+            (0..offers.len()).filter(|&place| !offers[place].roles.is_empty()).collect();
+        places.sort_by_key(|&place| offers[place].roles[0]);
         let designs = places.iter().map(|&place| {
-            let roles: Vec<_> = chosen[place].roles.iter().map(|role| role.name()).collect();
-            let variables = run.history().design(chosen[place].row);
-            Design::new(study, capitalized(&roles.join(", ")), variables)
+            let roles: Vec<_> = offers[place].roles.iter().map(|role| role.name()).collect();
+            (capitalized(&roles.join(", ")), Some(offers[place].design.clone()))
         });
-        let highest_yield = (summary.highest_yield.iter())
-            .map(|found| Design::new(study, "Highest yield".into(), found.design.clone()));
+        let highest_yield = (found.highest_yield.iter())
+            .map(|found| ("Highest yield".into(), Some(found.design.clone())));
         let lineup = Lineup::new(study, designs.chain(highest_yield));
         let places = [None].into_iter().chain(places.into_iter().map(Some));
-        let places = places.chain(summary.highest_yield.as_ref().map(|_| None)).collect();
-        Self { run, definition: run.definition(), chosen, summary, lineup, places }
+        let places = places.chain(found.highest_yield.as_ref().map(|_| None)).collect();
+        Self { study, definition: study.definition(), found, offers, summary, lineup, places }
     }
 
     /// The variables of each layer but the first.
     pub fn designs_after(&self) -> impl Iterator<Item = &[f64]> {
-        self.lineup.designs[1..].iter().map(|design| design.variables.as_slice())
+        self.lineup.designs[BEST..].iter().map(|design| design.variables.as_slice())
     }
 
-    /// The key figures, and whatever qualifies them.
+    /// A verdict on each layer, the given design last, and then what concerns the whole search.
     pub fn verdict(&self) -> Vec<Block> {
         let summary = self.summary;
-        let mut blocks = vec![Block::Figures(self.figures())];
+        let mut blocks = Vec::new();
         if let Some(cause) = &summary.stopped {
             let message = format!("stopped early ({cause}): these are the best designs up to then");
             blocks.push(Block::notice(Tone::Bad, &message));
         }
-        blocks.extend(summary.misses().map(|miss| Block::notice(Tone::Bad, &miss)));
-        blocks.extend(summary.warnings.iter().map(|text| Block::notice(Tone::Warning, text)));
-        if let Some(first) = self.run.first_failure() {
-            let message =
-                format!("failed designs: {}; the first: {first}", count(summary.failures));
-            blocks.push(Block::notice(Tone::Warning, &message));
+        let layers = (BEST..self.lineup.designs.len()).chain([0]);
+        blocks.extend(layers.map(|layer| {
+            let figures = self.figures(&self.lineup.designs[layer]);
+            Block::Verdict(Verdict { layer, figures, notices: self.notices(layer) })
+        }));
+        blocks.extend(summary.failures_in_words().map(|text| Block::notice(Tone::Warning, &text)));
+        let (method, seed) = (summary.method.name(), summary.seed);
+        let mut search = format!(
+            "The method {method}, with seed {seed}, evaluated {} designs",
+            count(summary.evaluations)
+        );
+        if let Some(first) = summary.evaluations_to_meet_targets {
+            search += &format!(", and met every band after {}", count(first));
         }
+        blocks.push(Block::Text(search + "."));
         blocks
     }
 
-    fn figures(&self) -> Vec<Figure> {
-        let (summary, before, best) =
-            (self.summary, &self.lineup.designs[0], &self.lineup.designs[1]);
-        let met_before = self.definition.curves().filter(|(objective, rows)| {
-            let curve = &before.response[rows.clone()];
-            objective.band.as_ref().is_some_and(|band| score(band, curve).1 <= 1.0)
-        });
-        let mean_before =
-            self.definition.score(&before.response).map_or(f64::NAN, |s| s.merit.mean_objective);
-        let figure = |label, value, remark| Figure { label, value, remark, tone: None };
-        let bands = Figure {
-            label: "Bands met",
-            value: format!("{} of {}", summary.targets_met, summary.targets),
-            remark: format!("{} before", met_before.count()),
-            tone: Some(if summary.targets_met == summary.targets { Tone::Good } else { Tone::Bad }),
-        };
-        let mut search = format!("{}, seed {}", summary.method.name(), summary.seed);
-        if let Some(first) = summary.evaluations_to_meet_targets {
-            search += &format!("; all bands met after {}", count(first));
+    /// What a layer misses and breaks. The best design has the causes, and the search's warnings.
+    fn notices(&self, layer: usize) -> Vec<(Tone, String)> {
+        let (summary, design) = (self.summary, &self.lineup.designs[layer]);
+        if layer == 0 {
+            return Vec::new();
+        } else if layer == BEST {
+            let effects: Vec<_> = summary.side_effects_in_words().collect();
+            let effects = (!effects.is_empty())
+                .then(|| format!("with no target, these moved a lot. {}", effects.join("; ")));
+            let warnings = summary.warnings.iter().cloned().chain(effects);
+            let misses = summary.misses().map(|miss| (Tone::Bad, miss));
+            return misses.chain(warnings.map(|warning| (Tone::Warning, warning))).collect();
         }
-        let at_bounds = (self.definition.variables.iter().zip(&best.variables))
-            .filter(|(variable, value)| bound_at(variable.to_unit(**value)).is_some());
-        let others = [
-            figure(
-                "Mean objective",
-                significant(self.merit(&self.chosen[0]).mean_objective),
-                format!("{} before", significant(mean_before)),
-            ),
-            figure(
-                self.moved_title(),
-                significant(self.definition.distance_moved(&best.variables)),
-                format!("{} of {} variables at a bound", at_bounds.count(), best.variables.len()),
-            ),
-            figure("Evaluations", count(summary.evaluations), search),
-        ];
-        (summary.targets > 0).then_some(bands).into_iter().chain(others).collect()
+        let bands = self.definition.objectives.iter().zip(&design.assessment.bands);
+        let missed = bands.filter(|(_, band)| !band.is_met());
+        missed.map(|(objective, _)| (Tone::Bad, format!("not met: {}", objective.name))).collect()
     }
 
-    /// The chosen designs' plain objectives, each against the next.
+    fn figures(&self, design: &Design) -> Vec<Figure> {
+        let tally = |label, passed: usize, all: usize, remark| {
+            let tone = Some(if passed == all { Tone::Good } else { Tone::Bad });
+            (all > 0).then(|| Figure { label, value: format!("{passed} of {all}"), remark, tone })
+        };
+        let (bands, excesses) = (&design.assessment.bands, self.lineup.excesses(design));
+        let kept = excesses
+            .iter()
+            .zip(&self.found.selection.active_margins)
+            .filter(|(excess, _)| **excess <= 0.0);
+        let active = kept.clone().filter(|(excess, near)| -**excess < **near).count();
+        let mean = self
+            .definition
+            .score(&design.assessment.response)
+            .map_or(f64::NAN, |it| it.merit.mean_objective);
+        let at_bounds = (self.definition.variables.iter().zip(&design.variables))
+            .filter(|(variable, value)| bound_at(variable.to_unit(**value)).is_some());
+        let at_bounds =
+            format!("{} of {} variables at a bound", at_bounds.count(), design.variables.len());
+        let moved = significant(self.definition.distance_moved(&design.variables));
+        let figures = [
+            tally(
+                "Bands met",
+                design.assessment.bands_met(),
+                bands.len(),
+                "over the whole of each sweep".into(),
+            ),
+            tally("Constraints kept", kept.count(), excesses.len(), format!("{active} active")),
+            Some(Figure {
+                label: "Mean objective",
+                value: significant(mean),
+                remark: "lower is better".into(),
+                tone: None,
+            }),
+            Some(Figure { label: self.moved_title(), value: moved, remark: at_bounds, tone: None }),
+        ];
+        figures.into_iter().flatten().collect()
+    }
+
+    /// The offered designs' plain objectives, each against the next.
     pub fn front(&self) -> Section {
         let charts = front_charts(self.definition).into_iter().map(|(pair, mut chart)| {
-            let point = |chosen: &Chosen| {
-                let values = self.run.history().objectives(chosen.row);
-                (values[pair[0]], values[pair[1]])
-            };
+            let point =
+                |offer: &Offer| (offer.score.objectives[pair[0]], offer.score.objectives[pair[1]]);
             chart.add(Series::points(
                 "Pareto-optimal",
-                self.chosen.iter().filter(|chosen| chosen.k >= 0).map(point),
+                self.offers.iter().filter(|offer| offer.k >= 0).map(point),
             ));
             for (layer, design) in self.lineup.designs.iter().enumerate() {
                 chart.add(
                     Series::points(
                         &design.name,
-                        self.places[layer].map(|place| point(&self.chosen[place])),
+                        self.places[layer].map(|place| point(&self.offers[place])),
                     )
                     .in_layer(layer),
                 );
@@ -137,22 +161,33 @@ impl<'a, 'run> Comparison<'a, 'run> {
             Row::from([
                 Cell::text(capitalized(role)),
                 Cell::text(&choice.file),
+                Cell::number(choice.id.to_string()),
                 Cell::number(choice.targets_met.to_string()),
                 Cell::number(choice.k.to_string()),
                 Cell::number(significant(choice.mean_objective)),
                 Cell::fixed(choice.worst_residual, 2),
+                Cell::fixed(choice.least_margin, 2),
                 Cell::number(significant(choice.moved)),
             ])
         });
         let moved = self.moved_title();
-        let columns =
-            ["Design", "File", "Bands met", "k", "Mean objective", "Worst residual", moved];
+        let columns = [
+            "Design",
+            "File",
+            "id",
+            "Bands met",
+            "k",
+            "Mean objective",
+            "Worst residual",
+            "Least margin",
+            moved,
+        ];
         Section::new("Choices", [Block::Table(Table::new(&columns, &[], rows))])
     }
 
     /// The best so far against the evaluations spent, and the trade-off that it led to.
     pub fn convergence(&self) -> Section {
-        let stages = || self.run.improvements().iter().chain([self.run.progress()]);
+        let stages = || self.found.improvements.iter().chain([&self.found.progress]);
         let spent: Vec<_> = stages().map(|stage| stage.evaluations as f64).collect();
         let chart = |title: &str, y: Axis, figure: fn(&Progress) -> Option<f64>| {
             let values: Vec<_> = stages().map(|stage| figure(stage).unwrap_or(f64::NAN)).collect();
@@ -175,42 +210,46 @@ impl<'a, 'run> Comparison<'a, 'run> {
     }
 
     fn trade_off(&self) -> Chart {
-        let point = |chosen: &Chosen| {
-            let moved = self.definition.distance_moved(&self.run.history().design(chosen.row));
-            (moved, self.merit(chosen).mean_objective)
+        let point = |offer: &Offer| {
+            let moved = self.definition.distance_moved(&offer.design);
+            (moved, offer.score.merit.mean_objective)
         };
         let (x, y) = (Axis::new(self.moved_title()), Axis::new("Mean objective"));
         let mut chart = Chart::new("Top designs: objective against movement", x, y);
-        chart.add(Series::points("Top designs", self.chosen.iter().map(point)));
+        chart.add(Series::points("Top designs", self.offers.iter().map(point)));
         for (layer, design) in self.lineup.designs.iter().enumerate() {
-            let marked = self.places[layer].map(|place| point(&self.chosen[place]));
+            let marked = self.places[layer].map(|place| point(&self.offers[place]));
             chart.add(Series::points(&design.name, marked).in_layer(layer));
         }
         chart
     }
 
-    /// The chosen designs in parallel coordinates: their objectives, and their variables.
+    /// The offered designs in parallel coordinates: their objectives, and their variables.
     pub fn top_designs(&self) -> Section {
-        let history = self.run.history();
-        let axis = |title: &str, range, value: &dyn Fn(&Chosen) -> f64| {
-            Coordinate::new(title, range, self.chosen.iter().map(value))
+        let axis = |title: &str, range, value: &dyn Fn(&Offer) -> f64| {
+            Coordinate::new(title, range, self.offers.iter().map(value))
         };
         let mut scores = vec![
-            axis("targets_met", None, &|chosen| self.merit(chosen).bands_met as f64),
-            axis("k", None, &|chosen| chosen.k.into()),
-            axis("mean_objective", None, &|chosen| self.merit(chosen).mean_objective),
+            axis("targets_met", None, &|offer| offer.score.merit.bands_met as f64),
+            axis("k", None, &|offer| offer.k.into()),
+            axis("mean_objective", None, &|offer| offer.score.merit.mean_objective),
         ];
         scores.extend(self.definition.objectives.iter().enumerate().map(|(index, objective)| {
-            axis(&objective.name, None, &|chosen| history.objectives(chosen.row)[index])
+            axis(&objective.name, None, &|offer| offer.score.objectives[index])
         }));
         let variables = self.definition.variables.iter().enumerate().map(|(index, variable)| {
             let bounds = Some([variable.lower, variable.upper]);
-            axis(&variable.name, bounds, &|chosen| history.design(chosen.row)[index])
+            axis(&variable.name, bounds, &|offer| offer.design[index])
         });
         let parallel = Parallel {
             table: "designs.csv",
             panels: vec![scores, variables.collect()],
             layer_rows: self.places.clone(),
+            designs: PickableDesigns {
+                rows: self.offers.iter().map(|offer| offer.design.clone()).collect(),
+                values: self.study.varied_values(),
+                file: self.study.file_in_pieces(),
+            },
         };
         let key = "Each line is a design. The upper panel has its scores, where a lower objective \
                    is better; the lower has its variables between their bounds.";
@@ -223,10 +262,6 @@ impl<'a, 'run> Comparison<'a, 'run> {
         [Block::Table(Table::new(&["Term", "Meaning"], &[], rows))]
     }
 
-    fn merit(&self, chosen: &Chosen) -> Merit {
-        self.run.history().merits()[chosen.row]
-    }
-
     fn moved_title(&self) -> &'static str {
         if self.definition.variables.iter().any(|variable| variable.hard_point.is_some()) {
             "Points moved (mm RMS)"
@@ -236,12 +271,12 @@ impl<'a, 'run> Comparison<'a, 'run> {
     }
 }
 
-const TERMS: [[&str; 2]; 10] = [
+const TERMS: [[&str; 2]; 13] = [
     ["Before", "The design as its file gives it."],
     [
         "Residual",
-        "A sample's distance from the middle of its band, in half-widths. A band is met when the \
-         worst residual of the curve is at most 1.",
+        "A curve's distance from the middle of its band, in half-widths. A band is met when the \
+         worst residual is at most 1, at the samples and everywhere between them.",
     ],
     [
         "Objective",
@@ -259,11 +294,23 @@ const TERMS: [[&str; 2]; 10] = [
     ],
     [
         "Best",
-        "The design that meets the most bands; then the highest k; then the lowest mean objective.",
+        "The design to build. It meets the most bands; has margin on each band and constraint in \
+         proportion to its scatter under the study's tolerances; and moves no more than that needs.",
     ],
     [
-        "Best centered",
-        "Of those that meet as many bands, the one with the smallest worst residual.",
+        "Highest k",
+        "Of those that meet as many bands, the one with the highest k; then the lowest mean objective.",
+    ],
+    ["Best centered", "Of those that meet as many bands, the one whose least margin is largest."],
+    [
+        "Least margin",
+        "The smallest distance of any met band or constraint from its limit, in half-widths. A \
+         constraint's half-width is a tenth of its change across the variables' bounds.",
+    ],
+    [
+        "Active",
+        "A constraint that is kept with so little margin that it shapes the design: under 4.5 \
+         standard deviations of its scatter or, with no tolerances, a tenth of its half-width.",
     ],
     [
         "Least moved",

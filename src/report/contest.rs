@@ -33,14 +33,13 @@ pub(crate) fn contest(
 ) -> String {
     let definition = study.definition();
     let contest = Contest { definition, history, ranked, summary };
-    let tops = contest.methods().map(|(_, name, _)| match contest.designs_of(name).next() {
-        Some(top) => Design::new(study, name.to_owned(), history.design(top.row)),
-        None => Design::missing(definition, name.to_owned()),
+    let tops = contest.methods().map(|(_, name, _)| {
+        (name.to_owned(), contest.designs_of(name).next().map(|top| history.design(top.row)))
     });
     let lineup = Lineup::new(study, tops);
     let curves = study.targets().iter().enumerate().map(|(objective, target)| {
         let mut chart = corner::target_chart(target);
-        lineup.draw_band(&mut chart, objective, &target.inputs);
+        lineup.draw_band(&mut chart, objective);
         chart
     });
     let sections = [
@@ -49,7 +48,7 @@ pub(crate) fn contest(
         contest.front(),
         charted("Curves", "Each method's top design against the bands.", curves.collect()),
         lineup.objectives(),
-        lineup.constraints(),
+        lineup.constraints(&[]),
         contest.hard_points(&lineup.designs[0]),
         lineup.variables(),
         contest.effort(study.simulator().is_some()),

@@ -1,7 +1,7 @@
 //! A few designs side by side, a layer each, against a study's bands, constraints and bounds.
 
-use search::{Band, Definition, Problem};
-use study::Study;
+use search::{Definition, Problem};
+use study::{Assessment, BandAssessment, Study};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Layer, Section, Tone};
@@ -12,6 +12,7 @@ const AT_BOUND: f64 = 1e-3;
 
 /// A page's layers: the given design, and then those that are measured against it.
 pub struct Lineup<'a> {
+    study: &'a Study,
     definition: &'a Definition,
     pub designs: Vec<Design>,
 }
@@ -20,30 +21,26 @@ pub struct Lineup<'a> {
 pub struct Design {
     pub name: String,
     pub variables: Vec<f64>,
-    /// NaN wherever it is not known.
-    pub response: Vec<f64>,
-}
-
-impl Design {
-    pub fn new(study: &Study, name: String, variables: Vec<f64>) -> Self {
-        Self { name, response: study.known_response(&variables), variables }
-    }
-
-    /// A layer with no design to show.
-    pub fn missing(definition: &Definition, name: String) -> Self {
-        let sizes = [definition.variables.len(), definition.constraint_range().end];
-        let [variables, response] = sizes.map(|size| vec![f64::NAN; size]);
-        Self { name, variables, response }
-    }
+    pub assessment: Assessment,
 }
 
 impl<'a> Lineup<'a> {
-    pub fn new(study: &'a Study, others: impl Iterator<Item = Design>) -> Self {
-        let given = Design::new(study, "Before".into(), study.given_design());
-        Self {
-            definition: study.definition(),
-            designs: [given].into_iter().chain(others).collect(),
-        }
+    /// Each of the `others` has a name, and its variables unless there is no design to show.
+    pub fn new(study: &'a Study, others: impl Iterator<Item = (String, Option<Vec<f64>>)>) -> Self {
+        let definition = study.definition();
+        let named: Vec<_> =
+            [("Before".into(), Some(study.given_design()))].into_iter().chain(others).collect();
+        let known: Vec<_> = named.iter().filter_map(|(_, variables)| variables.clone()).collect();
+        let mut assessments = study.assess(&known).into_iter();
+        let design = |(name, variables): (String, Option<Vec<f64>>)| {
+            let assessment = variables.as_ref().and_then(|_| assessments.next());
+            Design {
+                name,
+                variables: variables.unwrap_or(vec![f64::NAN; definition.variables.len()]),
+                assessment: assessment.unwrap_or_else(|| Assessment::unknown(definition)),
+            }
+        };
+        Self { study, definition, designs: named.into_iter().map(design).collect() }
     }
 
     /// The page opens with the first `shown` of them.
@@ -56,33 +53,44 @@ impl<'a> Lineup<'a> {
         self.designs.iter().enumerate().map(layer).collect()
     }
 
-    /// Adds an objective's band to a chart, and each layer's curve and verdict.
-    pub fn draw_band(&self, chart: &mut Chart, objective: usize, inputs: &[f64]) {
-        let Some((objective, rows)) = self.definition.curves().nth(objective) else { return };
-        let Some(band) = &objective.band else { return };
-        chart.add(Series::band(inputs, band.lower(), band.upper()));
+    /// Adds a target's band to a chart, and each layer's curve and verdict.
+    pub fn draw_band(&self, chart: &mut Chart, target: usize) {
+        let Some(rows) = self.definition.band_rows().nth(target) else { return };
+        let inputs = &self.study.targets()[target].inputs;
+        chart.add(Series::target_band(&self.study.targets()[target]));
+        let mut remarks = Vec::new();
         for (layer, design) in self.designs.iter().enumerate() {
-            let curve = &design.response[rows.clone()];
+            let (curve, band) = (
+                &design.assessment.response[rows.samples.clone()],
+                design.assessment.bands[target],
+            );
             chart.add(Series::line(&design.name, inputs, curve).in_layer(layer));
-            chart.verdicts.push(band_verdict(score(band, curve).1));
+            chart.verdicts.push(band_verdict(&band));
+            if band.leaves_between_samples {
+                remarks.push(format!(
+                    "{} leaves it between samples, near {}.",
+                    design.name,
+                    significant(band.worst_at)
+                ));
+            }
         }
+        chart.remark = remarks.join(" ");
     }
 
     /// Each objective in each layer, and whether its band is met.
     pub fn objectives(&self) -> Section {
-        let rows = self.definition.curves().map(|(objective, rows)| {
-            let cells = |design: &Design| {
-                let curve = &design.response[rows.clone()];
-                let Some(band) = &objective.band else {
-                    return vec![
-                        Cell::text(""),
-                        Cell::text(""),
-                        Cell::number(significant(curve[0])),
-                    ];
+        let rows = self.definition.curves().enumerate().map(|(index, (objective, rows))| {
+            let cells = |Design { assessment, .. }: &Design| {
+                let Some(band) = assessment.bands.get(index) else {
+                    let value = significant(assessment.response[rows.start]);
+                    return vec![Cell::text(""), Cell::text(""), Cell::number(value)];
                 };
-                let (value, worst) = score(band, curve);
-                let (tone, word) = band_verdict(worst);
-                vec![Cell::text(word).with_tone(tone), Cell::fixed(worst, 2), Cell::fixed(value, 3)]
+                let (tone, word) = band_verdict(band);
+                vec![
+                    Cell::text(word).with_tone(tone),
+                    Cell::fixed(band.worst_residual, 2),
+                    Cell::fixed(band.objective, 3),
+                ]
             };
             let layers = self.designs.iter().map(cells).collect();
             Row { cells: vec![Cell::text(&objective.name)], layers }
@@ -91,32 +99,57 @@ impl<'a> Lineup<'a> {
         Section::new("Targets", [Block::Table(table)])
     }
 
-    /// Each constraint's room in each layer.
-    pub fn constraints(&self) -> Section {
-        let rows = self.definition.constraints.iter().zip(self.definition.constraint_range()).map(
-            |(rule, row)| {
-                let cells = |design: &Design| {
-                    let (tone, word) = match design.response[row] {
-                        ..=0.0 => (Tone::Good, "kept"),
-                        0.0.. => (Tone::Bad, "broken"),
-                        _ => (Tone::Warning, "unknown"),
-                    };
-                    vec![
-                        Cell::text(word).with_tone(tone),
-                        Cell::number(significant(-design.response[row])),
-                    ]
-                };
-                Row {
-                    cells: vec![Cell::text(rule)],
-                    layers: self.designs.iter().map(cells).collect(),
+    /// How far a layer is past each constraint.
+    pub fn excesses<'b>(&self, design: &'b Design) -> &'b [f64] {
+        &design.assessment.response[self.definition.constraint_range()]
+    }
+
+    /// Each constraint's requirement, and each layer's worst value and margin. A constraint is
+    /// active in a layer if its margin is under its entry in `active_margins`, which may be empty.
+    /// Those that are tightest in the second layer come first.
+    pub fn constraints(&self, active_margins: &[f64]) -> Section {
+        let constraints = self.study.constraints();
+        let mut order: Vec<_> = (0..constraints.len()).collect();
+        if !active_margins.is_empty() {
+            let tightness =
+                |&index: &usize| self.excesses(&self.designs[1])[index] / active_margins[index];
+            order.sort_by(|a, b| tightness(b).total_cmp(&tightness(a)));
+        }
+        let rows = order.into_iter().map(|index| {
+            let constraint = &constraints[index];
+            let with_unit = |value: f64| match value.is_nan() {
+                true => Cell::number("–"),
+                false => {
+                    Cell::number(format!("{} {}", significant(value), constraint.unit).trim_end())
                 }
-            },
-        );
-        let table = Table::new(&["Constraint"], &["", "Room"], rows);
-        Section::new(
-            "Constraints",
-            (!self.definition.constraints.is_empty()).then_some(Block::Table(table)),
-        )
+            };
+            let cells = |design: &Design| {
+                let excess = self.excesses(design)[index];
+                let (tone, word) = match excess {
+                    ..=0.0 if active_margins.get(index).is_some_and(|&near| -excess < near) => {
+                        (Tone::Warning, "kept, active")
+                    }
+                    ..=0.0 => (Tone::Good, "kept"),
+                    0.0.. => (Tone::Bad, "broken"),
+                    _ => (Tone::Warning, "unknown"),
+                };
+                vec![
+                    Cell::text(word).with_tone(tone),
+                    with_unit(constraint.worst_value(excess)),
+                    with_unit(-excess),
+                ]
+            };
+            let side = if constraint.is_upper { "at most" } else { "at least" };
+            let required = format!("{side} {} {}", constraint.limit, constraint.unit);
+            Row {
+                cells: vec![Cell::text(&constraint.rule), Cell::number(required.trim_end())],
+                layers: self.designs.iter().map(cells).collect(),
+            }
+        });
+        let table = Table::new(&["Constraint", "Required"], &["", "Gap or value", "Margin"], rows);
+        let key = "Each gap or value is the worst over the whole motion. The margin is its distance from what is required.";
+        let blocks = (!constraints.is_empty()).then(|| [Block::text(key), Block::Table(table)]);
+        Section::new("Constraints", blocks.into_iter().flatten())
     }
 
     /// Where each variable lies between its bounds.
@@ -161,17 +194,8 @@ pub fn front_charts(definition: &Definition) -> Vec<([usize; 2], Chart)> {
     plain.array_windows().map(chart).collect()
 }
 
-/// A curve's objective and worst residual. One with a gap has neither, and so misses its band.
-pub fn score(band: &Band, curve: &[f64]) -> (f64, f64) {
-    if curve.iter().all(|value| value.is_finite()) {
-        band.score(curve)
-    } else {
-        (f64::NAN, f64::NAN)
-    }
-}
-
-fn band_verdict(worst_residual: f64) -> (Tone, &'static str) {
-    if worst_residual <= 1.0 { (Tone::Good, "met") } else { (Tone::Bad, "not met") }
+fn band_verdict(band: &BandAssessment) -> (Tone, &'static str) {
+    if band.is_met() { (Tone::Good, "met") } else { (Tone::Bad, "not met") }
 }
 
 pub fn bound_at(share: f64) -> Option<&'static str> {

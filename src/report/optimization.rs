@@ -1,34 +1,26 @@
 //! The report of `jounce optimize` and `jounce infer`.
 
-use search::choice::Chosen;
-use search::{Outcome, Run};
-use study::Study;
+use study::{Optimization, Study};
 
 use super::comparison::Comparison;
 use super::page::{Block, Page, Section, Tone};
 use super::{corner, surrogate, tolerance};
 use crate::jobs::optimize::Summary;
 
-pub(crate) fn optimization(
-    study: &Study,
-    run: &Run,
-    outcome: &Outcome,
-    chosen: &[Chosen],
-    summary: &Summary,
-) -> String {
-    let (comparison, targets) = (Comparison::new(study, run, chosen, summary), study.targets());
+pub(crate) fn optimization(study: &Study, found: &Optimization, summary: &Summary) -> String {
+    let (comparison, targets) = (Comparison::new(study, found, summary), study.targets());
     let before = study.suspension().map(|given| given.analyze());
     let after = comparison.designs_after().filter_map(|design| study.suspension_with(design));
     let suspensions: Vec<_> = study.suspension().cloned().into_iter().chain(after).collect();
 
     let charts = targets.iter().enumerate().map(|(objective, target)| {
         let mut chart = corner::target_chart(target);
-        comparison.lineup.draw_band(&mut chart, objective, &target.inputs);
+        comparison.lineup.draw_band(&mut chart, objective);
         let on_rig = before.as_ref().zip(target.on_rig);
         if let Some(cause) =
             on_rig.and_then(|(before, (case, output))| corner::cause_of_gaps(before, case, output))
         {
-            chart.remark = format!("Gap before: {cause}");
+            chart.remark = format!("Gap before: {cause}. {}", chart.remark).trim_end().to_owned();
         }
         chart
     });
@@ -44,7 +36,7 @@ pub(crate) fn optimization(
         Section::new("Curves", (!targets.is_empty()).then(|| Block::Charts(charts.collect()))),
         comparison.front(),
         comparison.lineup.objectives(),
-        comparison.lineup.constraints(),
+        comparison.lineup.constraints(&found.selection.active_margins),
         comparison.choices(),
     ];
     sections.extend(summary.highest_yield.as_ref().map(tolerance::highest_yield));
@@ -54,7 +46,7 @@ pub(crate) fn optimization(
             corner::hard_points(&suspensions),
         ]);
     }
-    if let Some((figures, record)) = summary.surrogate.as_ref().zip(outcome.surrogate.as_ref()) {
+    if let Some((figures, record)) = summary.surrogate.as_ref().zip(found.surrogate.as_ref()) {
         let is_local = summary.method.has_local_surrogates(&study.settings);
         sections.push(surrogate::section(figures, &record.qualities[0], is_local));
     }

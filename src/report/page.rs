@@ -45,10 +45,20 @@ pub enum Block {
     Text(String),
     Notice(Tone, String),
     Figures(Vec<Figure>),
+    Verdict(Verdict),
     Table(Table),
     Charts(Vec<Chart>),
     Parallel(#[serde(serialize_with = "as_json")] Parallel),
     Linkage(#[serde(serialize_with = "as_json")] Linkage),
+}
+
+/// Key figures and notices about one layer, which are shown and hidden with it.
+#[derive(Serialize)]
+pub struct Verdict {
+    pub layer: usize,
+    pub figures: Vec<Figure>,
+    /// Each is a message as it was written for the terminal.
+    pub notices: Vec<(Tone, String)>,
 }
 
 /// How a statement bears on the result.

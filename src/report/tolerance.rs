@@ -24,21 +24,21 @@ pub(crate) fn tolerance(
 ) -> String {
     let (study, definition) = (&toleranced.study, toleranced.study.definition());
     let curves = study.targets().iter().zip(definition.curves()).zip(summary.bands.values());
-    let charts = curves.filter_map(|((target, (objective, rows)), check)| {
-        let (mut chart, band, x) = (target_chart(target), objective.band.as_ref()?, &target.inputs);
+    let charts = curves.map(|((target, (_, rows)), check)| {
+        let (mut chart, x) = (target_chart(target), &target.inputs);
         let edge = |of: fn(&Envelope) -> f64| {
             Vec::from_iter(builds.envelopes[rows.clone()].iter().map(of))
         };
         let (below, above) =
             (edge(|it| it.mean - it.deviation()), edge(|it| it.mean + it.deviation()));
-        chart.add(Series::band(x, band.lower(), band.upper()));
+        chart.add(Series::target_band(target));
         chart.add(
             Series::spread("All builds", x, &edge(|it| it.least), &edge(|it| it.most)).in_layer(0),
         );
         chart.add(Series::spread("Mean ± one deviation", x, &below, &above).in_layer(0));
         chart.add(Series::line("The design", x, &nominal[rows]).in_layer(0));
         chart.subtitle += &format!(": {} pass", percent(check.own.share));
-        Some(chart)
+        chart
     });
     let key = "The band is green, and the line is the design itself. The light area holds every build, \
                and the darker one is their mean plus and minus one standard deviation.";
@@ -142,28 +142,22 @@ fn yields(summary: &Summary) -> Table {
     Table::new(&["Target", "Design", "Yield", "95% interval", "At risk at", "To blame"], &[], rows)
 }
 
-/// The design of the highest yield beside the best centered one.
+/// The design of the highest yield beside the best and the best centered one.
 pub(super) fn highest_yield(summary: &YieldSummary) -> Section {
-    let (optimized, centered) = (&summary.optimized, &summary.best_centered);
+    let designs = [&summary.optimized, &summary.best, &summary.best_centered];
     let builds = Figure {
         label: "Fresh builds of each",
         value: count(summary.builds),
-        remark: "None had a part in finding either design".into(),
+        remark: "None had a part in finding any of the designs".into(),
         tone: None,
     };
-    let figures = vec![
-        figure("Highest yield", &optimized.together),
-        figure("Best centered", &centered.together),
-        builds,
-    ];
-    let rows =
-        optimized.each.iter().zip(centered.each.values()).map(|((name, &optimized), &centered)| {
-            Row::from([
-                Cell::text(name),
-                Cell::number(percent(optimized)),
-                Cell::number(percent(centered)),
-            ])
-        });
+    let titles = ["Highest yield", "Best", "Best centered"];
+    let figures = titles.into_iter().zip(designs).map(|(title, own)| figure(title, &own.together));
+    let figures = figures.chain([builds]).collect();
+    let rows = summary.optimized.each.keys().map(|name| {
+        let [highest, best, centered] = designs.map(|own| Cell::number(percent(own.each[name])));
+        Row::from([Cell::text(name), highest, best, centered])
+    });
     let text = format!(
         "The share of builds that pass every band and constraint together. Tolerances: {}. The design is in {}.",
         summary.tolerances, summary.file
@@ -175,7 +169,7 @@ pub(super) fn highest_yield(summary: &YieldSummary) -> Section {
         );
         Block::notice(Tone::Warning, &message)
     });
-    let table = Table::new(&["Yield of each alone", "Highest yield", "Best centered"], &[], rows);
+    let table = Table::new(&[&["Yield of each alone"], &titles[..]].concat(), &[], rows);
     let blocks = [Block::Figures(figures), Block::Text(text)].into_iter().chain(waived);
     Section::new("Yield", blocks.chain([Block::Table(table)]))
 }

@@ -14,6 +14,11 @@ from pages import CASES, EXAMPLE, REFERENCE, charts, columns, edited, markers, n
 from conftest import JOUNCE, settle
 
 
+def bands_met(page):
+    """What each verdict that is shown says."""
+    return page.locator(".verdict:visible .card:first-child strong").all_inner_texts()
+
+
 def test_curves_stand_against_their_bands(show, run, optimized):
     before = run("analyze", EXAMPLE / "suspension.toml")
     after = run("analyze", optimized / "best.toml")
@@ -35,8 +40,7 @@ def test_curves_stand_against_their_bands(show, run, optimized):
             assert verdict == ("met" if inside else "not met")
         assert number(targets[name][5]) == pytest.approx(best["value"], abs=6e-4)
         met_before += targets[name][0] == "met"
-    verdict = page.locator(".figures .card").first.inner_text().splitlines()
-    assert verdict == ["Bands met", f"{summary['targets_met']} of 14", f"{met_before} before"]
+    assert bands_met(page) == [f"{summary['targets_met']} of 14", f"{met_before} of 14"]
     for column, folder in [(1, before), (2, after)]:
         gradients = json.loads((folder / "summary.json").read_text())["gradients"].values()
         shown = [number(row[column]) for row in table(page, "Gradients and linkage").values()]
@@ -74,7 +78,50 @@ def test_parallel_coordinates_filter_the_rows_of_the_table(show, optimized):
     page.mouse.up()
     rows = [row + 1 for row, mean in enumerate(means) if mean <= (min(means) + max(means)) / 2]
     text = page.locator(".parallel output").inner_text()
-    assert text.startswith(f"{len(rows)} of the {len(means)} rows of designs.csv: {rows[0]}")
+    assert text.startswith(f"{len(rows)} of the {len(means)} designs in designs.csv, with the id {rows[0]}")
+
+
+def test_the_verdict_follows_the_ticks(show, optimized):
+    lowest = json.loads((optimized / "summary.json").read_text())["choices"]["lowest mean"]
+    assert lowest["targets_met"] < 14
+    page = show(optimized)
+    for box in page.locator(".layers input").all():
+        box.uncheck()
+    page.locator(".layers label", has_text=re.compile("lowest mean", re.IGNORECASE)).check()
+    settle(page)
+    assert bands_met(page) == [f"{lowest['targets_met']} of 14"]
+    assert page.locator(".verdict:visible .notice.bad").count() == 14 - lowest["targets_met"]
+
+
+def test_a_picked_design_is_shown_and_saved_as_a_suspension_file(show, run, optimized, tmp_path):
+    designs, page = columns(optimized / "designs.csv"), show(optimized)
+    page.locator(".pick select").select_option("7")
+    expected = [designs[f"points.uca_outer.{axis}"][designs["id"].index(7)] for axis in "xyz"]
+    shown = table(page, "Top designs")["points.uca_outer"]
+    assert [number(text) for text in shown[:3]] == pytest.approx(expected, abs=1e-3)
+    assert page.locator(".parallel .picked").first.get_attribute("d")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as a file").click()
+    file = tmp_path / download.value.suggested_filename
+    download.value.save_as(file)
+    assert file.name == "design-7.toml"
+    assert tomllib.loads(file.read_text())["points"]["uca_outer"] == expected
+    run("analyze", file)
+
+
+def test_constraints_show_their_requirement_gap_and_margin(show, run):
+    out = run("optimize", EXAMPLE.parent / "macpherson/study.toml")
+    constraints, page = json.loads((out / "summary.json").read_text())["constraints"], show(out)
+    rows = table(page, "Constraints")
+    assert list(rows) == list(constraints)
+    active = [own["active"] for own in constraints.values()]
+    assert active == sorted(active, reverse=True)
+    rule = "tierod clear of the rim in steering"
+    required, *_, gap, margin = rows[rule]
+    assert required == "at least 10 mm" and gap.endswith(" mm")
+    assert number(gap[:-3]) == pytest.approx(10 + number(margin[:-3]), abs=0.06)
+    assert number(gap[:-3]) == pytest.approx(constraints[rule]["value"], abs=0.06)
+    assert f"{len(rows)} of {len(rows)}" in page.locator(".verdict:visible").first.inner_text()
 
 
 def test_a_missed_band_and_variables_at_their_bounds_are_named(show, run, tmp_path):
@@ -86,7 +133,7 @@ def test_a_missed_band_and_variables_at_their_bounds_are_named(show, run, tmp_pa
         lower = [60, 60]
         upper = [70, 70]""")
     page = show(run("optimize", tmp_path / "study.toml"))
-    assert "Not met: parallel_travel.wheel_rate" in page.locator(".notice.bad").inner_text()
+    assert "Not met: parallel_travel.wheel_rate" in page.locator(".notice.bad:visible").inner_text()
     row = table(page, "Variables")["spring.rate_N_per_mm"]
     assert row[3:] == ["100.00", "\N{EN DASH}", "outside", "120.00", "20.00", "at upper"]
 
@@ -106,7 +153,7 @@ def test_an_early_stop_and_a_start_that_locks_up_are_told(show, tmp_path):
     page = show(tmp_path / "out")
     notices = section(page, "Verdict").inner_text()
     assert "Stopped early (interrupted)" in notices and "Before the search: lock-up" in notices
-    assert charts(page, "Curves")[0]["remark"] == "Gap before: lock-up"
+    assert charts(page, "Curves")[0]["remark"] == "Gap before: lock-up."
     assert table(page, "Targets")["parallel_travel.toe_deg"][:2] == ["not met", "undefined"]
 
 
@@ -195,9 +242,9 @@ def test_many_samples_make_a_small_page(show, run, tmp_path):
 
 def test_names_stay_text(show, run, tmp_path):
     name = "</script><b>bold</b><a href='x'>link</a> &amp; %{x}"
-    folder = tmp_path / name
-    shutil.copytree(EXAMPLE, folder)
-    out = run("optimize", folder / "study.toml", "--evaluations", "200")
+    file = name.replace("/", "") + ".toml"
+    shutil.copy(EXAMPLE / "suspension.toml", tmp_path)
+    out = run("optimize", shutil.copy(EXAMPLE / "study.toml", tmp_path / file), "--evaluations", "200")
     # No file can name a point or an axis yet, so the names go into the plots' data as Rust's would.
     escaped = name.replace("&", "&amp;").replace("<", "&lt;")
     html = (out / "report.html").read_text()
@@ -206,7 +253,7 @@ def test_names_stay_text(show, run, tmp_path):
         html = html.replace(f"&quot;{word}&quot;", f"&quot;{escaped}&quot;")
     (out / "report.html").write_text(html)
     page = show(out)
-    assert name in page.title() and name in page.locator(".source").inner_text()
+    assert file in page.title() and file in page.locator(".source").inner_text()
     assert page.locator(".xtitle").first.text_content() == name
     page.evaluate("Plotly.Fx.hover(document.querySelector('.plot'), [{curveNumber: 0, pointNumber: 3}])")
     assert page.locator(".hovertext").text_content().startswith(name)

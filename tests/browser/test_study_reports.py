@@ -98,10 +98,10 @@ def test_the_highest_yield_is_a_design_to_tick(run, show):
     out = run("optimize", EXAMPLE / "study.toml", "--maximize-yield")
     page, found = show(out), json.loads((out / "summary.json").read_text())["highest_yield"]
     figures = [
-        float(text[:-1]) / 100 for text in section(page, "Yield").locator("strong").all_inner_texts()[:2]
+        float(text[:-1]) / 100 for text in section(page, "Yield").locator("strong").all_inner_texts()[:3]
     ]
     assert figures == pytest.approx(
-        [found[key]["yield"]["share"] for key in ("optimized", "best_centered")], abs=1e-4
+        [found[key]["yield"]["share"] for key in ("optimized", "best", "best_centered")], abs=1e-4
     )
     page.get_by_label("Highest yield").check()
     settle(page)

@@ -27,8 +27,11 @@ fn optimize_offers_a_choice_and_keeps_the_files_comments() {
     );
 
     let figure = |role: &str, key: &str| summary["choices"][role][key].as_f64().unwrap();
-    assert!(figure("best centered", "worst_residual") < 0.9 * figure("best", "worst_residual"));
-    assert!(figure("least moved", "moved") < 0.7 * figure("best", "moved"));
+    assert!(
+        figure("best centered", "worst_residual") < 0.9 * figure("highest k", "worst_residual")
+    );
+    assert!(figure("least moved", "moved") < 0.7 * figure("highest k", "moved"));
+    assert!(figure("highest k", "k") >= figure("best", "k"));
     assert_eq!(figure("least moved", "targets_met"), 14.0);
     assert_eq!(summary["lowest_mean_objective"], figure("lowest mean", "mean_objective"));
 
@@ -43,7 +46,8 @@ fn optimize_offers_a_choice_and_keeps_the_files_comments() {
     let ranking: Vec<(i32, i32)> = (designs("targets_met").iter().zip(designs("k")))
         .map(|(met, k)| (met.parse().unwrap(), k.parse().unwrap()))
         .collect();
-    assert!(ranking.is_sorted_by(|a, b| a >= b));
+    assert!(ranking[1..].is_sorted_by(|a, b| a >= b));
+    assert_eq!(designs("id")[..3], ["1", "2", "3"]);
 }
 
 #[test]
@@ -220,7 +224,8 @@ fn compare_gives_each_method_what_optimize_would_and_ranks_them_together() {
     assert!(methods.keys().eq(["fit", "morl-db", "kemoga", "spheres", "random"]));
     let lowest = |run: &Value| run["lowest_mean_objective"].as_f64().unwrap();
     let alone = workshop.summary(&format!("optimize {options} --method kemoga --seed 5"));
-    assert_eq!(lowest(&methods["kemoga"]["runs"][1]), lowest(&alone));
+    // `optimize` gives the value that it verified, in finer steps.
+    assert!((lowest(&methods["kemoga"]["runs"][1]) - lowest(&alone)).abs() < 1e-6);
     assert!(lowest(&alone) < 0.5 * lowest(&methods["random"]["runs"][1]));
     assert_eq!(methods["random"]["runs"][0]["evaluations"], 1500);
     assert_eq!(methods["fit"]["top"]["targets_met"], 14);
@@ -310,4 +315,39 @@ fn a_rate_in_other_units_is_questioned() {
             + &text[text.find("[vehicle]").unwrap()..],
     );
     assert!(workshop.summary("analyze hard.toml")["warnings"].to_string().contains("N/m?"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_spike_that_a_simulator_returns_between_samples_misses_the_band() {
+    let workshop = Workshop::new();
+    let result = r#"{"sweep.y": {"at": [0, 0.51, 0.52, 0.53, 1], "values": [0, 0, 7, 0, 0]}}"#;
+    workshop.write("model.sh", format!("echo '{result}' > result.json"));
+    workshop.write(
+        "study.toml",
+        "simulator.command = ['sh', 'model.sh']\nvariables.x = { min = 0, max = 1 }\n\
+         targets.sweep.y = { at = [0, 1], lower = [-1, -1], upper = [1, 1] }",
+    );
+    let summary = workshop.summary("optimize study.toml --evaluations 5");
+    let band = &summary["objectives"]["sweep.y"];
+    assert_eq!((&summary["targets_met"], &band["worst_residual"]), (&0.into(), &7.0.into()));
+    assert_eq!(band["value"], 0.0, "the objective stays the mean over the samples");
+}
+
+#[test]
+fn the_summary_names_failures_and_the_constraint_that_costs_a_band() {
+    let workshop = Workshop::new();
+    let study = workshop.read("study.toml");
+    workshop.write("wide.toml", study.replace("within = 40", "within = 90"));
+    let output = workshop.run("optimize wide.toml --method kemoga --evaluations 400");
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("designs failed; the first: lock-up"), "{text}");
+
+    workshop.write("held.toml", study + "[constraints]\nparallel_travel.caster_deg = { max = 5 }");
+    let output = workshop.run("optimize held.toml --evaluations 3000");
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        text.contains("because of the constraint \"parallel_travel.caster_deg <= 5\""),
+        "{text}"
+    );
 }

@@ -12,6 +12,7 @@ pub struct Band {
     upper: Vec<f64>,
     /// λ of eq. 11: twice the band's greatest width.
     decay_length: f64,
+    checks_between: usize,
 }
 
 impl Band {
@@ -24,7 +25,19 @@ impl Band {
         let widths = || upper.iter().zip(&lower).map(|(upper, lower)| upper - lower);
         assert!(widths().all(|width| width > 0.0));
         let decay_length = 2.0 * widths().fold(0.0, f64::max);
-        Self { lower, upper, decay_length }
+        Self { lower, upper, decay_length, checks_between: 0 }
+    }
+
+    /// The same band, checked at `count` further places between its samples, such as its corners.
+    /// A [response](crate::Response) gives the residual at each. They decide with the samples
+    /// whether the band is met, and have no part in its objective.
+    pub fn with_checks_between(self, count: usize) -> Self {
+        Self { checks_between: count, ..self }
+    }
+
+    /// At how many places between its samples the band is checked.
+    pub fn checks_between(&self) -> usize {
+        self.checks_between
     }
 
     /// The lower edge at each sample.
@@ -89,9 +102,9 @@ impl Band {
     }
 }
 
-/// This form gives exactly ±1 on an edge.
+/// A value's distance from the middle of a band, in half-widths: exactly ±1 on an edge.
 #[inline(always)]
-fn residual(value: f64, lower: f64, upper: f64) -> f64 {
+pub fn residual(value: f64, lower: f64, upper: f64) -> f64 {
     ((value - lower) - (upper - value)) / (upper - lower)
 }
 

@@ -1,46 +1,21 @@
-//! The designs that a finished run offers, best first.
+//! The top designs of a history: by standing, then by k, then by mean objective.
 
 use std::borrow::Cow;
 
 use crate::rank::highest_k;
 use crate::{Definition, History, front};
 
-/// What singles a design out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Feasible, with the most bands met; then the highest k; then the lowest mean objective.
-    Best,
-    /// Of the designs that stand as well as the best, the one whose worst sample is nearest its
-    /// band's middle.
-    BestCentered,
-    /// Of the designs that stand as well as the best, the one nearest the starting design.
-    LeastMoved,
-    /// The lowest mean objective, whatever bands it meets.
-    LowestMean,
-}
-
-impl Role {
-    /// Every role.
-    pub const ALL: [Self; 4] = [Self::Best, Self::BestCentered, Self::LeastMoved, Self::LowestMean];
-
-    /// Its name in tables.
-    pub fn name(self) -> &'static str {
-        ["best", "best centered", "least moved", "lowest mean"][self as usize]
-    }
-}
-
-/// One offered design.
+/// One of the top designs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chosen {
     /// Its row in the history.
     pub row: usize,
     /// Its k among all the designs that were considered.
     pub k: i32,
-    /// What singles it out, if anything.
-    pub roles: Vec<Role>,
 }
 
-/// The top `count` designs in the order of [`Role::Best`], with every role's holder among them.
+/// The top `count` designs: feasible, with the most bands met; then the highest k; then the lowest
+/// mean objective. The best centered, the least moved and the lowest mean design are among them.
 /// With two or three objectives, designs of one standing are picked to spread along the front.
 ///
 /// A method whose history is mostly probes gives a `shortlist` of rows to consider in place of
@@ -51,6 +26,17 @@ pub fn choose(
     shortlist: Option<&[usize]>,
     count: usize,
 ) -> Vec<Chosen> {
+    choose_with(definition, history, shortlist, count, &[])
+}
+
+/// As [`choose`], with the `required` rows among the designs, if they are as feasible as any.
+pub(crate) fn choose_with(
+    definition: &Definition,
+    history: &History,
+    shortlist: Option<&[usize]>,
+    count: usize,
+    required: &[usize],
+) -> Vec<Chosen> {
     let merits = history.merits();
     let by_standing_and_mean = |a: &usize, b: &usize| merits[*a].by_standing_and_mean(&merits[*b]);
     let mut rows: Vec<_> = (0..merits.len()).filter(|&row| merits[row].is_feasible()).collect();
@@ -60,14 +46,11 @@ pub fn choose(
         rows.truncate(count);
         rows.sort_unstable();
     }
-    let roles = find_roles(definition, history, &rows);
+    let mut notable = outstanding(definition, history, &rows);
+    notable.extend(required.iter().filter(|row| rows.binary_search(row).is_ok()));
     if let Some(shortlist) = shortlist {
         let top = rows.iter().copied().min_by(by_standing_and_mean);
-        rows.retain(|row| {
-            Some(*row) == top
-                || shortlist.contains(row)
-                || roles.iter().any(|(_, holder)| holder == row)
-        });
+        rows.retain(|row| Some(*row) == top || shortlist.contains(row) || notable.contains(row));
     }
     let objectives: Cow<[f64]> = if rows.len() == merits.len() {
         history.all_objectives().into()
@@ -77,7 +60,7 @@ pub fn choose(
     let m = definition.objectives.len();
     let rank = |places: &[usize], count| {
         let ranked = highest_k(&objectives, m, places, count);
-        ranked.into_iter().map(|(place, k)| Chosen { row: rows[place], k, roles: Vec::new() })
+        ranked.into_iter().map(|(place, k)| Chosen { row: rows[place], k })
     };
 
     let mut places: Vec<_> = (0..rows.len()).collect();
@@ -97,18 +80,15 @@ pub fn choose(
             chosen.extend(rank(tier, room));
         }
     }
-    let best = chosen.first().map(|best| (Role::Best, best.row));
-    for (role, row) in best.into_iter().chain(roles) {
-        if chosen.iter().all(|design| design.row != row) {
-            if let Some(last) = chosen.iter().rposition(|design| design.roles.is_empty()) {
+    for row in &notable {
+        if chosen.iter().all(|design| design.row != *row) {
+            // It takes the place of the last design that is neither the first nor notable itself.
+            let last = chosen.iter().rposition(|design| !notable.contains(&design.row));
+            if let Some(last) = last.filter(|&last| last > 0) {
                 chosen.remove(last);
             }
-            chosen.extend(rank(&[rows.partition_point(|&other| other < row)], 1));
+            chosen.extend(rank(&[rows.partition_point(|other| other < row)], 1));
         }
-        chosen
-            .iter_mut()
-            .filter(|design| design.row == row)
-            .for_each(|design| design.roles.push(role));
     }
     chosen.sort_by(|a, b| {
         let (first, second) = (&merits[a.row], &merits[b.row]);
@@ -117,7 +97,9 @@ pub fn choose(
     chosen
 }
 
-fn find_roles(definition: &Definition, history: &History, rows: &[usize]) -> Vec<(Role, usize)> {
+/// The row with the lowest mean objective; and, of those that stand best, the best centered and the
+/// least moved.
+fn outstanding(definition: &Definition, history: &History, rows: &[usize]) -> Vec<usize> {
     let merits = history.merits();
     let Some(top) = rows.iter().map(|&row| merits[row]).min_by(|a, b| a.by_standing(b)) else {
         return Vec::new();
@@ -126,13 +108,10 @@ fn find_roles(definition: &Definition, history: &History, rows: &[usize]) -> Vec
         let rows = rows.iter().filter(|&&row| !top_only || merits[row].by_standing(&top).is_eq());
         rows.map(|&row| (figure(row), row)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row)
     };
-    let mut roles = vec![(Role::LowestMean, least(false, &|row| merits[row].mean_objective))];
+    let mut found = Vec::from_iter(least(false, &|row| merits[row].mean_objective));
     if top.bands_met > 0 {
-        roles.push((Role::BestCentered, least(true, &|row| merits[row].worst_residual)));
-        roles.push((
-            Role::LeastMoved,
-            least(true, &|row| definition.distance_moved(&history.design(row))),
-        ));
+        found.extend(least(true, &|row| merits[row].worst_residual));
+        found.extend(least(true, &|row| definition.distance_moved(&history.design(row))));
     }
-    roles.into_iter().filter_map(|(role, row)| Some((role, row?))).collect()
+    found
 }

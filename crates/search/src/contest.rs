@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use crate::choice::choose;
 use crate::sampling::{latin_hypercube, stream};
-use crate::{Definition, History, Method, Outcome, Problem, Response, Run, Score, Stop, Watch};
+use crate::selection::verify;
+use crate::{Definition, History, Method, Outcome, Problem, Response, Run, Stop, Watch};
 
 /// A method, or the baseline that any should beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +92,10 @@ impl Problem for Timed<'_> {
     fn simulate_watched(&self, designs: &[Vec<f64>], watch: Watch) -> Result<Vec<Response>, Stop> {
         self.time(|| self.problem.simulate_watched(designs, watch))
     }
+
+    fn exact(&self) -> Option<Box<dyn Problem + '_>> {
+        self.problem.exact()
+    }
 }
 
 /// The designs that several runs offer. k is relative to a set, so only here can theirs be compared.
@@ -122,16 +127,17 @@ impl<'a> Pool<'a> {
         Self { definition, history, origins: Vec::new(), seen: HashSet::new() }
     }
 
-    /// Adds the `count` designs that a run offers. One that the entrant has found before, with this
+    /// Verifies and adds the top `count` designs of a run. One that the entrant has found before, with this
     /// seed or another, counts once.
     pub fn add(&mut self, entrant: Entrant, seed: u64, run: &Run, outcome: &Outcome, count: usize) {
         let (history, findings) = (run.history(), outcome.findings.as_ref());
         let shortlist = findings.map(|findings| findings.shortlist.as_slice());
-        for row in choose(self.definition, history, shortlist, count).iter().map(|one| one.row) {
-            let (design, merit) = (history.design(row), history.merits()[row]);
+        let chosen = choose(self.definition, history, shortlist, count);
+        let designs: Vec<_> = chosen.iter().map(|own| history.design(own.row)).collect();
+        for (design, verified) in designs.iter().zip(verify(run.problem(), &designs)) {
+            let Ok(verified) = verified else { continue };
             if self.seen.insert((entrant, design.iter().map(|value| value.to_bits()).collect())) {
-                self.history
-                    .push(&design, &Score { objectives: history.objectives(row).into(), merit });
+                self.history.push(design, &verified.score);
                 self.origins.push((entrant, seed));
             }
         }
@@ -142,7 +148,7 @@ impl<'a> Pool<'a> {
         &self.history
     }
 
-    /// Every design, in the order of [`crate::choice::Role::Best`].
+    /// Every design, in the order of [`choose`].
     pub fn ranked(&self) -> Vec<Pooled> {
         let merits = self.history.merits();
         let chosen = choose(self.definition, &self.history, None, merits.len());

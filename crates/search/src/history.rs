@@ -14,7 +14,7 @@ pub struct Merit {
     pub bands_met: usize,
     /// The mean of the objectives.
     pub mean_objective: f64,
-    /// The farthest that any sample lies from its band's middle, in half-widths.
+    /// The farthest that any curve lies from its band's middle, in half-widths.
     pub worst_residual: f64,
 }
 

@@ -1,7 +1,8 @@
 //! Many-objective search: bands, k-optimality and the methods.
 //!
 //! A [`Problem`] turns designs into curves. A [`Run`] gives it a budget, scores each design and
-//! remembers it. A method is a function that spends a run.
+//! remembers it. A method is a function that spends a run. [`selection`] then picks and verifies
+//! the designs to offer.
 
 mod band;
 pub mod choice;
@@ -17,17 +18,19 @@ mod problem;
 pub mod rank;
 mod run;
 pub mod sampling;
+pub mod selection;
 pub mod sensitivity;
 pub mod spheres;
 pub mod surrogate;
 mod tabulate;
 pub mod tolerance;
 
-pub use band::Band;
+pub use band::{Band, residual};
 pub use history::{History, Merit};
 pub use method::{Method, Outcome, Preset, Settings};
 pub use problem::{
-    Definition, Failure, Objective, Problem, Response, Score, Stop, Variable, Watch,
+    BandRows, Build, Definition, Failure, Objective, Problem, Response, Scatter, Score, Stop,
+    Variable, Watch,
 };
 pub use run::{Evaluated, Observer, Progress, Run, Trial};
 pub use tabulate::tabulate;

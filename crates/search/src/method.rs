@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::fit::{self, Findings};
 use crate::surrogate::{self, Record, workflow};
-use crate::tolerance::HighestYield;
 use crate::{Run, Stop, kemoga, morl_db, spheres};
 
 /// A way to search.
@@ -67,8 +66,6 @@ pub struct Outcome {
     pub surrogate: Option<Record>,
     /// The trained agent, if the method has one.
     pub policy: Option<morl_db::Policy>,
-    /// The design of the highest yield, if that was looked for after the search.
-    pub highest_yield: Option<HighestYield>,
     /// What stopped the search, unless it ended by itself or with its budget.
     pub stop: Option<Stop>,
 }

@@ -18,13 +18,55 @@ pub trait Problem: Sync {
     fn simulate_watched(&self, designs: &[Vec<f64>], _watch: Watch) -> Result<Vec<Response>, Stop> {
         self.simulate(designs)
     }
+
+    /// The same problem solved far more finely, if this one is a quick approximation. It has the
+    /// same variables, objectives and constraints, and may check its bands at more places.
+    /// [`crate::selection`] verifies on it every design that a search offers.
+    fn exact(&self) -> Option<Box<dyn Problem + '_>> {
+        None
+    }
+
+    /// How the builds of a design differ from it, under the problem's tolerances.
+    fn scatter(&self, _design: &[f64]) -> Scatter {
+        Scatter::None
+    }
+
+    /// One response for each build. Only a problem whose scatter is [`Scatter::Simulated`] is asked.
+    fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
+        vec![Err(Failure("this problem has no tolerances".into())); builds.len()]
+    }
+}
+
+/// What a problem knows of the errors with which its designs are built.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scatter {
+    /// The problem has no tolerances.
+    None,
+    /// The problem is quick enough to [simulate builds](Problem::simulate_builds).
+    Simulated {
+        /// How many independent sources of error a build has.
+        sources: usize,
+    },
+    /// The variables of one build for each source of error, with that source one standard deviation
+    /// off. The problem is slow, so a search predicts their responses.
+    Designs(Vec<Vec<f64>>),
+}
+
+/// A design as it is built, with errors.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Build {
+    /// The design's variables.
+    pub design: Vec<f64>,
+    /// The error of each source, in its standard deviations.
+    pub errors: Vec<f64>,
 }
 
 /// Hears how many designs of a batch are done, and may stop it.
 pub type Watch<'a> = &'a mut dyn FnMut(usize) -> ControlFlow<()>;
 
 /// Each objective's curve in turn (one value for an objective without a band), and then each
-/// constraint's value.
+/// constraint's value. Last come each band's residuals [between its samples](Band::with_checks_between).
+/// A model that knows nothing of those, as a surrogate does, may leave them all out.
 pub type Response = Result<Vec<f64>, Failure>;
 
 /// Why one design has no response. The search goes on without it.
@@ -94,6 +136,40 @@ pub struct Definition {
     pub constraints: Vec<String>,
 }
 
+/// A band, and where its curve is in a response.
+#[derive(Clone, Debug)]
+pub struct BandRows<'a> {
+    /// Its place among the objectives.
+    pub objective: usize,
+    /// The band.
+    pub band: &'a Band,
+    /// The rows of the curve's samples.
+    pub samples: Range<usize>,
+    /// The rows of its residuals between the samples.
+    pub between: Range<usize>,
+}
+
+impl<'a> BandRows<'a> {
+    /// Every row that decides whether the band is met.
+    pub fn rows(&self) -> impl Iterator<Item = usize> + use<> {
+        self.samples.clone().chain(self.between.clone())
+    }
+
+    /// The residual in each of [`Self::rows`] that the response has.
+    pub fn residuals(&self, response: &'a [f64]) -> impl Iterator<Item = f64> + use<'a> {
+        let between = response.get(self.between.clone()).unwrap_or_default();
+        self.band.residuals(&response[self.samples.clone()]).chain(between.iter().copied())
+    }
+
+    /// The size of the largest residual. The band is met if this is at most 1. It is NaN for a
+    /// curve with a gap.
+    pub fn worst_residual(&self, response: &'a [f64]) -> f64 {
+        let larger =
+            |worst: f64, size: f64| if size > worst || size.is_nan() { size } else { worst };
+        self.residuals(response).map(f64::abs).fold(0.0, larger)
+    }
+}
+
 /// How good a response is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Score {
@@ -107,6 +183,11 @@ impl Definition {
     /// The starting design in the unit box, where methods work.
     pub fn unit_start(&self) -> Vec<f64> {
         self.variables.iter().map(|variable| variable.to_unit(variable.start)).collect()
+    }
+
+    /// A design as a point of the unit box: the inverse of [`Self::design_at`].
+    pub fn point_of(&self, design: &[f64]) -> Vec<f64> {
+        self.variables.iter().zip(design).map(|(variable, &x)| variable.to_unit(x)).collect()
     }
 
     /// A point of the unit box as a design in the variables' own units.
@@ -162,28 +243,63 @@ impl Definition {
         })
     }
 
-    /// The constraints' place in a response, which they end.
+    /// The constraints' place in a response.
     pub fn constraint_range(&self) -> Range<usize> {
         let start = self.curves().last().map_or(0, |(_, range)| range.end);
         start..start + self.constraints.len()
     }
 
+    /// Each band with its place in a response.
+    pub fn band_rows(&self) -> impl Iterator<Item = BandRows<'_>> {
+        let mut end = self.constraint_range().end;
+        self.curves().enumerate().filter_map(move |(objective, (own, samples))| {
+            let band = own.band.as_ref()?;
+            let between = end..end + band.checks_between();
+            end = between.end;
+            Some(BandRows { objective, band, samples, between })
+        })
+    }
+
+    /// How many numbers a whole response has.
+    pub fn response_len(&self) -> usize {
+        self.band_rows().last().map_or(self.constraint_range().end, |rows| rows.between.end)
+    }
+
+    /// A whole response with each band's samples turned into residuals. Residuals between the
+    /// samples that the response leaves out are zero.
+    pub fn residuals(&self, response: &[f64]) -> Vec<f64> {
+        let mut residuals = response.to_vec();
+        residuals.resize(self.response_len(), 0.0);
+        for BandRows { band, samples, .. } in self.band_rows() {
+            residuals.splice(samples.clone(), band.residuals(&response[samples]));
+        }
+        residuals
+    }
+
     /// Scores a response. One with a NaN or an infinity is a failure, never a made-up penalty.
     pub fn score(&self, response: &[f64]) -> Result<Score, Failure> {
         let undefined = |name: &str| Failure(format!("{name} is undefined"));
+        let is_finite = |values: &[f64]| values.iter().all(|value| value.is_finite());
         let mut objectives = Vec::with_capacity(self.objectives.len());
-        let mut merit = Merit::default();
-        for (objective, range) in self.curves() {
-            let curve = &response[range];
-            if !curve.iter().sum::<f64>().is_finite() {
+        for (objective, rows) in self.curves() {
+            if !is_finite(&response[rows.clone()]) {
                 return Err(undefined(&objective.name));
             }
-            objectives.push(objective.band.as_ref().map_or(curve[0], |band| {
-                let (value, worst) = band.score(curve);
-                merit.bands_met += usize::from(worst <= 1.0);
-                merit.worst_residual = merit.worst_residual.max(worst);
-                value
-            }));
+            // The loop below replaces this with the score of a curve that has a band.
+            objectives.push(response[rows.start]);
+        }
+        let mut merit = Merit::default();
+        for BandRows { objective, band, samples, between } in self.band_rows() {
+            let between = response.get(between).unwrap_or_default();
+            if !is_finite(between) {
+                return Err(undefined(&self.objectives[objective].name));
+            }
+            let (value, worst_sample) = band.score(&response[samples]);
+            let worst =
+                between.iter().fold(worst_sample, |worst, residual| worst.max(residual.abs()));
+            objectives[objective] = value;
+            merit.bands_met += usize::from(worst <= 1.0);
+            merit.worst_residual = merit.worst_residual.max(worst);
         }
         for (name, value) in self.constraints.iter().zip(&response[self.constraint_range()]) {
             if !value.is_finite() {

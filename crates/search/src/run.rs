@@ -51,6 +51,8 @@ pub struct Run<'a> {
     improvements: Vec<Progress>,
     first_failure: Option<Failure>,
     interrupted: bool,
+    /// Evaluations that the method may not spend once a design meets every band.
+    held_back: usize,
 }
 
 impl<'a> Run<'a> {
@@ -64,7 +66,13 @@ impl<'a> Run<'a> {
             improvements: Vec::new(),
             first_failure: None,
             interrupted: false,
+            held_back: 0,
         }
+    }
+
+    /// The problem.
+    pub fn problem(&self) -> &'a dyn Problem {
+        self.problem
     }
 
     /// The problem's shape.
@@ -97,6 +105,19 @@ impl<'a> Run<'a> {
         self.progress.budget - self.progress.evaluations
     }
 
+    /// Ends the search `count` evaluations early if a feasible design has met every band by then.
+    /// The method still plans for the whole budget, so it takes the same course up to there.
+    pub(crate) fn hold_back(&mut self, count: usize) {
+        self.held_back = count;
+    }
+
+    fn affordable(&self) -> usize {
+        let is_solved =
+            |best: Merit| best.is_feasible() && best.bands_met == self.definition().bands();
+        let held_back = if self.progress.best.is_some_and(is_solved) { self.held_back } else { 0 };
+        self.remaining().saturating_sub(held_back)
+    }
+
     /// Evaluates points of the unit box. If they pass the budget, those that fit are evaluated
     /// and recorded, and the run stops.
     pub fn evaluate(&mut self, points: &[Vec<f64>]) -> Result<Vec<Trial>, Stop> {
@@ -104,8 +125,11 @@ impl<'a> Run<'a> {
             return Err(Stop::Interrupted);
         }
         let definition = self.definition();
-        let designs: Vec<_> =
-            points.iter().take(self.remaining()).map(|point| definition.design_at(point)).collect();
+        let designs: Vec<_> = points
+            .iter()
+            .take(self.affordable())
+            .map(|point| definition.design_at(point))
+            .collect();
         let responses = self.problem.simulate_watched(&designs, &mut |done| {
             let evaluations = self.progress.evaluations + done;
             self.interrupted |=
@@ -147,6 +171,13 @@ impl<'a> Run<'a> {
         self.report(stage, done)
     }
 
+    /// Counts what another run on the same problem spent out of this one's budget.
+    pub(crate) fn charge(&mut self, other: &Progress, first_failure: Option<Failure>) {
+        self.progress.evaluations += other.evaluations;
+        self.progress.failures += other.failures;
+        self.first_failure = self.first_failure.take().or(first_failure);
+    }
+
     /// Adds a design that another run has paid for, unless its response is not whole.
     pub fn adopt(&mut self, design: &[f64], response: &[f64]) {
         if let Ok(score) = self.definition().score(response) {
@@ -164,7 +195,7 @@ impl<'a> Run<'a> {
     }
 
     /// Adds a design to the history, and returns its row.
-    fn keep(&mut self, design: &[f64], score: &Score) -> usize {
+    pub(crate) fn keep(&mut self, design: &[f64], score: &Score) -> usize {
         let (before, merit, bands) = (self.progress, score.merit, self.definition().bands());
         let progress = &mut self.progress;
         if progress.best.is_none_or(|best| merit.by_standing_and_mean(&best).is_lt()) {

@@ -41,7 +41,8 @@ impl Formula {
         let observer = &mut |_: &Progress| ControlFlow::Continue(());
         let mut run = Run::new(self, 1, observer);
         run.evaluate(&[self.0.unit_start()]).unwrap();
-        let found = HighestYield::find(&mut run, self, tolerances, 0).unwrap();
+        let selection = jounce_search::selection::select(&mut run, &mut Default::default(), 0, 10);
+        let found = HighestYield::find(&mut run, &selection, self, tolerances, 0).unwrap();
         assert_eq!(run.progress().evaluations, 1 + found.evaluations);
         found
     }

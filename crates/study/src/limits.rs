@@ -5,6 +5,31 @@ use input::Invalid;
 
 use crate::variables::Entry;
 
+/// A constraint as an engineer reads it: a quantity, and the limit on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constraint {
+    /// The rule in words, which is its name in the problem's definition.
+    pub rule: String,
+    /// The quantity's unit; empty for a ratio, or if an outside simulator computes it.
+    pub unit: String,
+    /// The limit.
+    pub limit: f64,
+    /// Whether the quantity must stay at or below the limit, and not at or above it.
+    pub is_upper: bool,
+}
+
+impl Constraint {
+    /// A gap of at least `least_mm`.
+    pub(crate) fn gap(rule: String, least_mm: f64) -> Self {
+        Self { rule, unit: "mm".into(), limit: least_mm, is_upper: false }
+    }
+
+    /// The quantity's worst value over the motion, in a design that is `excess` past the limit.
+    pub fn worst_value(&self, excess: f64) -> f64 {
+        if self.is_upper { self.limit + excess } else { self.limit - excess }
+    }
+}
+
 /// One side of a range.
 #[derive(Clone, Debug)]
 pub(crate) struct Limit {
@@ -46,8 +71,15 @@ impl Limit {
         if self.is_upper { value - self.bound } else { self.bound - value }
     }
 
-    /// The rule in words, such as `stress <= 250`.
-    pub fn rule(&self) -> String {
-        format!("{} {} {}", self.name, if self.is_upper { "<=" } else { ">=" }, self.bound)
+    /// How far a quantity that ranges between these extremes is past the limit.
+    pub fn worst_excess(&self, [least, greatest]: [f64; 2]) -> f64 {
+        self.excess(if self.is_upper { greatest } else { least })
+    }
+
+    /// The constraint, with a rule such as `stress <= 250`.
+    pub fn constraint(&self, unit: &str) -> Constraint {
+        let rule =
+            format!("{} {} {}", self.name, if self.is_upper { "<=" } else { ">=" }, self.bound);
+        Constraint { rule, unit: unit.into(), limit: self.bound, is_upper: self.is_upper }
     }
 }

@@ -1,15 +1,39 @@
-//! The built-in solver as a study's model: the targets' curves, and then the constraints' values.
+//! The built-in solver as a study's model.
 
 use input::{Invalid, did_you_mean};
 use rayon::prelude::*;
-use search::{Failure, Response};
-use suspension::{Curves, Gauge, LoadCase, RigTest, Suspension};
+use search::{Failure, Objective, Response};
+use suspension::{Curves, Gauge, LoadCase, Output, RigTest, Suspension};
 
-use crate::Target;
+use crate::between::Pieces;
 use crate::file::StudyFile;
+use crate::interpolation::extremes;
 use crate::limits::Limit;
 use crate::room::{Check, Measured, Room};
 use crate::targets::on_rig;
+use crate::{Constraint, Target};
+
+/// How finely the sweeps are solved. The samples are always among the rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resolution {
+    /// For searching: at least 20 steps, between which the curves are interpolated.
+    Quick,
+    /// For verifying: twenty times as many steps, up to about 2,000. The load cases that the study
+    /// does not name are solved too, so that a design that locks in one of them fails.
+    Exact,
+}
+
+impl Resolution {
+    /// How many of the solver's steps lie between two samples.
+    fn stride(self, samples: usize) -> usize {
+        let quick = 20_usize.div_ceil(samples - 1);
+        match self {
+            Self::Quick => quick,
+            // An even stride puts a row on the center of a symmetric sweep, where Ackermann has a kink.
+            Self::Exact => (20 * quick).min(2 * 1000_usize.div_ceil(samples - 1)),
+        }
+    }
+}
 
 /// The curves to measure, each once.
 pub(crate) struct Gauges(Vec<(LoadCase, Gauge)>);
@@ -26,11 +50,17 @@ impl Gauges {
 #[derive(Debug)]
 pub(crate) struct Rig {
     test: RigTest,
+    /// The solver's rows in each sweep.
     rows: usize,
-    targets: usize,
+    /// Every so many of them is a sample.
+    stride: usize,
+    /// Each target's checks between its samples. The targets' curves are the first that are measured.
+    pub between: Vec<Pieces>,
     /// Each with its curve's place.
     limits: Vec<(usize, Limit)>,
-    checks: Vec<(String, Check)>,
+    checks: Vec<Check>,
+    /// The limits, and then the checks.
+    pub constraints: Vec<Constraint>,
 }
 
 impl Rig {
@@ -39,14 +69,24 @@ impl Rig {
         suspension: &Suspension,
         targets: &[Target],
         limits: &[Limit],
+        resolution: Resolution,
     ) -> Result<Self, Invalid> {
-        let curves = targets.iter().filter_map(|target| target.on_rig);
-        let mut gauges = Gauges(curves.map(|(case, output)| (case, output.into())).collect());
-        let limits = limits.iter().map(|limit| {
-            let (case, gauge) = gauge_named(&limit.name, suspension)?;
-            Ok((gauges.place_of(case, gauge), limit.clone()))
-        });
-        let limits = limits.collect::<Result<_, Invalid>>()?;
+        let samples = suspension.load_cases().samples();
+        let stride = resolution.stride(samples);
+        let rows = stride * (samples - 1) + 1;
+        let resampled = suspension.resampled(rows);
+
+        let (mut gauges, mut between) = (Gauges(Vec::new()), Vec::new());
+        for (target, (case, output)) in targets.iter().filter_map(|it| Some((it, it.on_rig?))) {
+            gauges.0.push((case, output.into()));
+            between.push(Pieces::new(target, &resampled.load_cases().inputs(case), stride));
+        }
+        let (mut placed_limits, mut constraints) = (Vec::new(), Vec::new());
+        for limit in limits {
+            let (case, gauge, unit) = gauge_named(&limit.name, suspension)?;
+            placed_limits.push((gauges.place_of(case, gauge), limit.clone()));
+            constraints.push(limit.constraint(&unit));
+        }
 
         let mut room = Room::new(suspension, &mut gauges);
         file.keep_in.iter().try_for_each(|(name, region)| room.add_region(name, region, true))?;
@@ -54,19 +94,22 @@ impl Rig {
         file.rim.iter().try_for_each(|rim| room.add_rim(rim))?;
         file.clearances.iter().try_for_each(|(part, others)| room.add_clearances(part, others))?;
         file.ball_joints.iter().try_for_each(|(point, joint)| room.add_ball_joint(point, joint))?;
-        let (checks, rows) = (room.checks, suspension.load_cases().samples());
-        Ok(Self {
-            test: RigTest::new(suspension, gauges.0),
-            rows,
-            targets: targets.len(),
-            limits,
-            checks,
-        })
+        let (packaging, checks): (Vec<_>, _) = room.checks.into_iter().unzip();
+        constraints.extend(packaging);
+
+        if resolution == Resolution::Exact {
+            for case in suspension.cases().filter(|&case| gets_through(suspension, case)) {
+                gauges.place_of(case, Output::Toe.into());
+            }
+        }
+        let test = RigTest::new(&resampled, gauges.0);
+        Ok(Self { test, rows, stride, between, limits: placed_limits, checks, constraints })
     }
 
-    /// The rules of the constraints on room, which follow the limits in a response.
-    pub fn room_rules(&self) -> impl Iterator<Item = String> {
-        self.checks.iter().map(|(rule, _)| rule.clone())
+    /// The targets' objectives, as this rig checks their bands.
+    pub fn objectives(&self, targets: &[Target]) -> Vec<Objective> {
+        let checks = self.between.iter().map(|pieces| pieces.places().count());
+        targets.iter().zip(checks).map(|(target, checks)| target.objective(checks)).collect()
     }
 
     /// A response for each set of the suspension's numbers.
@@ -79,9 +122,6 @@ impl Rig {
 
     /// As [`Self::respond`], but a design that locks keeps the rows that were reached.
     pub fn measure(&self, designs: &[Vec<f64>]) -> Vec<Curves> {
-        if self.limits.is_empty() && self.checks.is_empty() {
-            return self.test.run_many(designs);
-        }
         // In small batches, since the constraints may take far more curves than are kept.
         let batches = designs
             .par_chunks(8)
@@ -96,32 +136,46 @@ impl Rig {
 
     fn response(&self, parameters: &[f64], curves: &[f64]) -> Vec<f64> {
         let design = Measured { parameters, curves, rows: self.rows };
-        let limits = self.limits.iter().map(|(place, limit)| {
-            let excesses = design.curve(*place).iter().map(|&value| limit.excess(value));
-            excesses.fold(f64::NEG_INFINITY, |worst, excess| {
-                if excess > worst || excess.is_nan() { excess } else { worst }
-            })
-        });
-        let checks = self.checks.iter().map(|(_, check)| check.excess(&design));
-        curves[..self.targets * self.rows].iter().copied().chain(limits).chain(checks).collect()
+        let mut response =
+            Vec::with_capacity(2 * self.between.len() * self.rows + self.constraints.len());
+        for target in 0..self.between.len() {
+            response.extend(design.curve(target).iter().step_by(self.stride));
+        }
+        let limits = self.limits.iter();
+        response.extend(
+            limits.map(|(place, limit)| limit.worst_excess(extremes(design.curve(*place)))),
+        );
+        response.extend(self.checks.iter().map(|check| check.excess(&design)));
+        for (target, pieces) in self.between.iter().enumerate() {
+            pieces.add_residuals(design.curve(target), &mut response);
+        }
+        response
     }
 }
 
-/// The output or the load that a name such as `steering.tierod_tension_N` means.
-fn gauge_named(name: &str, suspension: &Suspension) -> Result<(LoadCase, Gauge), Invalid> {
+/// Whether the suspension, as its file gives it, goes through a load case without locking.
+fn gets_through(suspension: &Suspension, case: LoadCase) -> bool {
+    let test = RigTest::new(&suspension.resampled(2), [(case, Output::Toe)]);
+    test.run(suspension.parameters().values()).lock_ups.is_empty()
+}
+
+/// The output or the load that a name such as `steering.tierod_tension_N` means, with its unit.
+fn gauge_named(name: &str, suspension: &Suspension) -> Result<(LoadCase, Gauge, String), Invalid> {
     let key = format!("constraints.{name}");
     let (case, column) = name
         .split_once('.')
         .ok_or_else(|| Invalid::new(&key, "name this as \"LOAD_CASE.OUTPUT\""))?;
     let loads = suspension.loads();
     match loads.iter().find(|load| load.name.eq_ignore_ascii_case(column)) {
-        Some(load) => Ok((on_rig(&key, case, "toe_deg", Some(suspension))?.0, load.gauge)),
+        Some(load) => {
+            let unit = load.name.rsplit('_').next().unwrap_or_default();
+            Ok((on_rig(&key, case, "toe_deg", Some(suspension))?.0, load.gauge, unit.into()))
+        }
         None if column.ends_with("_N") && column != "vertical_force_N" => Err(Invalid::new(
             key,
             format!("unknown load; {}", did_you_mean(column, loads.iter().map(|load| &load.name))),
         )),
-        None => {
-            on_rig(&key, case, column, Some(suspension)).map(|(case, output)| (case, output.into()))
-        }
+        None => on_rig(&key, case, column, Some(suspension))
+            .map(|(case, output)| (case, output.into(), output.unit().into())),
     }
 }

@@ -6,23 +6,26 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use input::{Error, Invalid, Source};
-use search::{Definition, Method, Objective, Problem, Response, Settings, Stop, Watch};
+use search::{
+    Build, Definition, Method, Objective, Problem, Response, Scatter, Settings, Stop, Watch,
+};
 use suspension::Suspension;
 
 use crate::file::StudyFile;
 use crate::limits::Limit;
-use crate::rig::Rig;
+use crate::rig::{Resolution, Rig};
 use crate::targets::{self, MOST_SAMPLES};
-use crate::tolerances::Scatter;
+use crate::tolerances::StudyTolerances;
 use crate::variables::Variables;
-use crate::{Delegate, Simulator, Target, simulated};
+use crate::verification::ExactStudy;
+use crate::{Constraint, Delegate, Simulator, Target, VariedValue, between, simulated};
 
 const MOST_OBJECTIVES: usize = 1000;
 
 /// What computes a design's curves.
 #[derive(Debug)]
-enum Model {
-    Solver(Box<Rig>),
+pub(crate) enum Model {
+    Solver { quick: Box<Rig>, exact: Box<Rig> },
     Outside(Box<Simulator>),
 }
 
@@ -41,8 +44,9 @@ pub struct Study {
     corner: Option<(Source, Suspension)>,
     targets: Vec<Target>,
     pub(crate) definition: Definition,
-    pub(crate) scatter: Scatter,
-    model: Model,
+    pub(crate) tolerances: StudyTolerances,
+    constraints: Vec<Constraint>,
+    pub(crate) model: Model,
 }
 
 impl Study {
@@ -105,7 +109,9 @@ impl Study {
         let count = file.objectives.len() + file.targets.values().map(IndexMap::len).sum::<usize>();
         let advice = format!("give at most {MOST_OBJECTIVES}, with the bands");
         Invalid::unless(count <= MOST_OBJECTIVES, "objectives", &advice)?;
-        let (targets, mut objectives) = targets::read(&file.targets, suspension, is_outside)?;
+        let targets = targets::read(&file.targets, suspension, is_outside)?;
+        let outside = |target: &Target| target.objective(between::returned::places(target).count());
+        let mut objectives: Vec<_> = targets.iter().map(outside).collect();
         for name in &file.objectives {
             Invalid::unless(
                 is_outside,
@@ -128,8 +134,8 @@ impl Study {
         let limits = Limit::all(&file.constraints)?;
         let settings = file.settings()?;
         let parameters = suspension.map(Suspension::parameters);
-        let scatter = Scatter::new(&file.tolerances, &variables, parameters)?;
-        let mut constraints: Vec<_> = limits.iter().map(Limit::rule).collect();
+        let tolerances = StudyTolerances::new(&file.tolerances, &variables, parameters)?;
+        let mut constraints: Vec<_> = limits.iter().map(|limit| limit.constraint("")).collect();
         let model = match (&file.simulator, suspension) {
             (Some(table), _) => {
                 if let Some(name) = file.first_table_on_room() {
@@ -141,13 +147,17 @@ impl Study {
                 Model::Outside(Box::new(Simulator::new(table.clone(), &source)?))
             }
             (None, Some(suspension)) => {
-                let rig = Rig::new(&file, suspension, &targets, &limits)?;
-                constraints.extend(rig.room_rules());
-                Model::Solver(Box::new(rig))
+                let rig = |resolution| Rig::new(&file, suspension, &targets, &limits, resolution);
+                let (quick, exact) = (rig(Resolution::Quick)?, rig(Resolution::Exact)?);
+                objectives = quick.objectives(&targets);
+                constraints.clone_from(&quick.constraints);
+                Model::Solver { quick: quick.into(), exact: exact.into() }
             }
             (None, None) => return Err(no_model),
         };
-        let definition = Definition { variables: variables.list.clone(), objectives, constraints };
+        let rules = constraints.iter().map(|constraint| constraint.rule.clone()).collect();
+        let definition =
+            Definition { variables: variables.list.clone(), objectives, constraints: rules };
         Ok(Self {
             method: file.method,
             evaluations: file.evaluations,
@@ -158,7 +168,8 @@ impl Study {
             corner,
             targets,
             definition,
-            scatter,
+            tolerances,
+            constraints,
             model,
         })
     }
@@ -220,9 +231,19 @@ impl Study {
         &self.targets
     }
 
+    /// The constraints, in the order of the definition's.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
     /// The variables as the files give them, which may be outside their bounds.
     pub fn given_design(&self) -> Vec<f64> {
         self.variables.given()
+    }
+
+    /// The values that it varies.
+    pub fn varied_values(&self) -> Vec<VariedValue> {
+        self.variables.varied_values()
     }
 
     /// A design's response if that costs no outside simulation, with NaN wherever it has none.
@@ -233,13 +254,12 @@ impl Study {
     /// Likewise for many.
     pub fn known_responses(&self, designs: &[Vec<f64>]) -> Vec<Vec<f64>> {
         match &self.model {
-            Model::Solver(rig) => {
-                let applied: Vec<_> =
-                    designs.iter().map(|design| self.variables.apply(design)).collect();
+            Model::Solver { quick: rig, .. } => {
+                let applied = self.variables.apply_all(designs);
                 rig.measure(&applied).into_iter().map(|curves| curves.values).collect()
             }
             Model::Outside(simulator) => {
-                let unknown = || vec![f64::NAN; self.definition.constraint_range().end];
+                let unknown = || vec![f64::NAN; self.definition.response_len()];
                 let recall =
                     |design: &Vec<f64>| simulator.recall(self, design).and_then(Result::ok);
                 designs.iter().map(|design| recall(design).unwrap_or_else(unknown)).collect()
@@ -263,6 +283,28 @@ impl Study {
             None => input::to_toml(&named),
         }
     }
+
+    /// The text of [`Self::file_with`], cut at each variable so that any design can be filled in.
+    /// Each piece comes with the place of the variable that follows it; the last has none.
+    pub fn file_in_pieces(&self) -> Vec<(String, Option<usize>)> {
+        // Each variable is written as a number that no suspension has, and found again by that.
+        let markers: Vec<_> =
+            (0..self.variables.list.len()).map(|at| 987_654_321_000.5 + at as f64).collect();
+        let text = self.file_with(&markers);
+        let find = |(variable, marker): (usize, &f64)| {
+            let marker = marker.to_string();
+            text.find(&marker).map(|start| (start, start + marker.len(), variable))
+        };
+        let mut cuts: Vec<_> = markers.iter().enumerate().filter_map(find).collect();
+        cuts.sort_unstable();
+        let (mut pieces, mut from) = (Vec::new(), 0);
+        for (start, end, variable) in cuts {
+            pieces.push((text[from..start].to_owned(), Some(variable)));
+            from = end;
+        }
+        pieces.push((text[from..].to_owned(), None));
+        pieces
+    }
 }
 
 impl Problem for Study {
@@ -276,10 +318,24 @@ impl Problem for Study {
 
     fn simulate_watched(&self, designs: &[Vec<f64>], watch: Watch) -> Result<Vec<Response>, Stop> {
         match &self.model {
-            Model::Solver(rig) => Ok(rig.respond(
-                &designs.iter().map(|design| self.variables.apply(design)).collect::<Vec<_>>(),
-            )),
+            Model::Solver { quick, .. } => Ok(quick.respond(&self.variables.apply_all(designs))),
             Model::Outside(simulator) => simulator.simulate(self, designs, watch),
         }
+    }
+
+    fn exact(&self) -> Option<Box<dyn Problem + '_>> {
+        Some(Box::new(ExactStudy::new(self)?))
+    }
+
+    fn scatter(&self, design: &[f64]) -> Scatter {
+        match &self.model {
+            Model::Solver { .. } => self.tolerances.on_solver(),
+            Model::Outside(_) => self.tolerances.of_variables(design),
+        }
+    }
+
+    fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
+        let Model::Solver { quick, .. } = &self.model else { return Vec::new() };
+        quick.respond(&self.tolerances.apply(&self.variables, builds))
     }
 }

@@ -20,6 +20,17 @@ pub(crate) struct BandPoints {
     along: Option<String>,
 }
 
+/// A band's edges at one value of the swept input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BandCorner {
+    /// The swept input.
+    pub at: f64,
+    /// The lower edge.
+    pub lower: f64,
+    /// The upper edge.
+    pub upper: f64,
+}
+
 /// A curve that has a band.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
@@ -31,6 +42,8 @@ pub struct Target {
     pub along: Option<String>,
     /// The swept input at each sample.
     pub inputs: Vec<f64>,
+    /// The band, which is straight between these corners. They rise, and cover the sweep.
+    pub corners: Vec<BandCorner>,
     /// What it is on the built-in rig, if that has it.
     pub on_rig: Option<(LoadCase, Output)>,
 }
@@ -40,15 +53,50 @@ impl Target {
     pub fn name(&self) -> String {
         format!("{}.{}", self.group, self.column)
     }
+
+    /// The band at any input that it covers.
+    pub fn band_at(&self, at: f64) -> BandCorner {
+        let next =
+            self.corners.partition_point(|corner| corner.at < at).min(self.corners.len() - 1);
+        let (before, after) = (self.corners[next.saturating_sub(1)], self.corners[next]);
+        if after.at <= at || next == 0 {
+            return BandCorner { at, ..after };
+        }
+        let between =
+            |from: f64, to: f64| from + (to - from) * (at - before.at) / (after.at - before.at);
+        BandCorner {
+            at,
+            lower: between(before.lower, after.lower),
+            upper: between(before.upper, after.upper),
+        }
+    }
+
+    /// The band's outline over the sweep: its edges at each sample and at each corner in between.
+    pub fn outline(&self) -> Vec<BandCorner> {
+        let sweep = self.inputs[0]..=self.inputs[self.inputs.len() - 1];
+        let corners = self.corners.iter().map(|corner| corner.at).filter(|at| sweep.contains(at));
+        let mut inputs: Vec<_> = corners.chain(self.inputs.iter().copied()).collect();
+        inputs.sort_by(f64::total_cmp);
+        inputs.dedup();
+        inputs.into_iter().map(|at| self.band_at(at)).collect()
+    }
+
+    /// The objective that scores its samples, with a number of further checks between them.
+    pub(crate) fn objective(&self, checks_between: usize) -> Objective {
+        let edges = self.inputs.iter().map(|&at| self.band_at(at));
+        let (lower, upper) = edges.map(|edges| (edges.lower, edges.upper)).unzip();
+        let band = Band::new(lower, upper).with_checks_between(checks_between);
+        Objective { name: self.name(), band: Some(band) }
+    }
 }
 
-/// Each `[targets.GROUP.COLUMN]` with its objective. An outside simulator's may have any names.
+/// Each `[targets.GROUP.COLUMN]`. An outside simulator's may have any names.
 pub(crate) fn read(
     tables: &IndexMap<String, IndexMap<String, BandPoints>>,
     suspension: Option<&Suspension>,
     is_outside: bool,
-) -> Result<(Vec<Target>, Vec<Objective>), Invalid> {
-    let (mut targets, mut objectives) = (Vec::<Target>::new(), Vec::new());
+) -> Result<Vec<Target>, Invalid> {
+    let mut targets = Vec::<Target>::new();
     for (group, column, points) in tables.iter().flat_map(|(group, bands)| {
         bands.iter().map(move |(column, points)| (group, column, points))
     }) {
@@ -75,18 +123,23 @@ pub(crate) fn read(
             .into_iter()
             .find(|case| case.name() == group)
             .map(|case| case.input().name().to_owned());
-        let band = points.sample(&key, &inputs)?;
-        let target =
-            Target { group, column, along: points.along.clone().or(swept), inputs, on_rig };
+        let corners = points.corners(&key, &inputs)?;
+        let target = Target {
+            group,
+            column,
+            along: points.along.clone().or(swept),
+            inputs,
+            corners,
+            on_rig,
+        };
         Invalid::unless(
             targets.iter().all(|other| other.name() != target.name()),
             &key,
             "this is given twice; remove one",
         )?;
-        objectives.push(Objective { name: target.name(), band: Some(band) });
         targets.push(target);
     }
-    Ok((targets, objectives))
+    Ok(targets)
 }
 
 /// The rig's curve that `key` names by its load case and output.
@@ -130,8 +183,8 @@ impl BandPoints {
         Ok(evenly(first.min(last), first.max(last), samples))
     }
 
-    /// The band at each of a sweep's rising `inputs`.
-    fn sample(&self, key: &str, inputs: &[f64]) -> Result<Band, Invalid> {
+    /// The band's corners in rising order, checked to cover a sweep's rising `inputs`.
+    fn corners(&self, key: &str, inputs: &[f64]) -> Result<Vec<BandCorner>, Invalid> {
         let invalid = |name: &str, message: String| Invalid::new(format!("{key}.{name}"), message);
         for (name, edge) in [("lower", &self.lower), ("upper", &self.upper)] {
             if edge.len() != self.at.len() {
@@ -170,14 +223,10 @@ impl BandPoints {
             );
             return Err(invalid("at", message));
         }
-        let edge = |column: usize| -> Vec<f64> {
-            inputs.iter().map(|&input| interpolate(&points, column, input)).collect()
-        };
-        let (lower, upper) = (edge(1), edge(2));
         let usable =
-            lower.iter().zip(&upper).all(|(lower, upper)| (1e-12..1e15).contains(&(upper - lower)));
+            points.iter().all(|[_, lower, upper]| (1e-12..1e15).contains(&(upper - lower)));
         Invalid::unless(usable, key, "keep the band's width between 1e-12 and 1e15")?;
-        Ok(Band::new(lower, upper))
+        Ok(points.into_iter().map(|[at, lower, upper]| BandCorner { at, lower, upper }).collect())
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use input::{Error, Invalid, Source, did_you_mean};
-use search::Variable;
 use search::tolerance::{Distribution, Tolerance, Tolerances};
+use search::{Build, Scatter, Variable};
 use serde::Deserialize;
 use suspension::Parameters;
 
@@ -35,26 +35,26 @@ struct Rule {
 
 /// A study's tolerances, checked against its model.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Scatter {
+pub(crate) struct StudyTolerances {
     /// Their variables count on from the study's own through `added`.
-    tolerances: Tolerances,
+    sources: Tolerances,
     /// The values that have a tolerance and are no variable, each with its key and its slot.
     added: Vec<(Variable, String, Range<usize>, usize)>,
     /// The tolerances in words.
     description: String,
 }
 
-impl Scatter {
+impl StudyTolerances {
     /// If the table names no value, every hard point has plus or minus 1 mm.
     pub fn new(
         table: &IndexMap<String, Entry>,
         variables: &Variables,
         parameters: Option<&Parameters>,
     ) -> Result<Self, Invalid> {
-        let (mut scatter, mut rules) = (Self::default(), Vec::new());
+        let (mut tolerances, mut rules) = (Self::default(), Vec::new());
         for (key, entry) in table {
             match key.as_str() {
-                "distribution" => scatter.tolerances.distribution = distribution(entry)?,
+                "distribution" => tolerances.sources.distribution = distribution(entry)?,
                 _ => read(key, entry, &mut rules)?,
             }
         }
@@ -76,15 +76,51 @@ impl Scatter {
         for (&key, slots) in &keys {
             let named = |name: &str| rules.iter().find(|rule| rule.key == name);
             if let Some(rule) = named(key).or_else(|| named(group_of(key)?)) {
-                (scatter.add(rule, key, slots.clone(), variables, parameters))
+                (tolerances.add(rule, key, slots.clone(), variables, parameters))
                     .map_err(|message| Invalid::new(format!("tolerances.{}", rule.key), message))?;
             }
         }
         let (count, advice) =
-            (scatter.tolerances.list.len(), format!("give at most {MOST_TOLERANCES}"));
+            (tolerances.sources.list.len(), format!("give at most {MOST_TOLERANCES}"));
         Invalid::unless(count <= MOST_TOLERANCES || is_assumed, "tolerances", &advice)?;
-        scatter.description = describe(&rules, is_assumed, scatter.tolerances.distribution);
-        Ok(scatter)
+        tolerances.description = describe(&rules, is_assumed, tolerances.sources.distribution);
+        Ok(tolerances)
+    }
+
+    /// The scatter on the built-in solver, which simulates every source of error.
+    pub fn on_solver(&self) -> Scatter {
+        match self.sources.list.len() {
+            0 => Scatter::None,
+            sources => Scatter::Simulated { sources },
+        }
+    }
+
+    /// All the suspension's numbers in each build.
+    pub fn apply(&self, variables: &Variables, builds: &[Build]) -> Vec<Vec<f64>> {
+        let values_of = |Build { design, errors }: &Build| {
+            let others = self.added.iter().map(|(variable, ..)| variable.start);
+            let whole: Vec<_> = design.iter().copied().chain(others).collect();
+            let built = self.sources.with_errors(&whole, errors);
+            let mut values = variables.apply(&built);
+            for (&(.., slot), &value) in self.added.iter().zip(&built[design.len()..]) {
+                values[slot] = value;
+            }
+            values
+        };
+        builds.iter().map(values_of).collect()
+    }
+
+    /// A design's builds with each of its own variables off in turn. The effect of any other value
+    /// would cost an outside simulator further calls, so it is left out.
+    pub fn of_variables(&self, design: &[f64]) -> Scatter {
+        let mut own = self.sources.clone();
+        own.list.iter_mut().for_each(|source| source.variables.retain(|&at| at < design.len()));
+        own.list.retain(|source| !source.variables.is_empty());
+        if own.list.is_empty() {
+            Scatter::None
+        } else {
+            Scatter::Designs(own.one_deviation_off(design))
+        }
     }
 
     fn add(
@@ -119,7 +155,7 @@ impl Scatter {
             let bounds =
                 own.iter().flat_map(|&own| [variables.list[own].lower, variables.list[own].upper]);
             for value in bounds.chain([start]) {
-                let reach = self.tolerances.distribution.reach() * tolerance.around(value).abs();
+                let reach = self.sources.distribution.reach() * tolerance.around(value).abs();
                 let ends = [value - reach, value + reach];
                 if let Some(rule) = ends.iter().find_map(|&end| parameters?.refusal(key, end)) {
                     let [least, most] = ends;
@@ -138,14 +174,14 @@ impl Scatter {
                 self.added.push((variable, key.to_owned(), slots.clone(), slot));
                 variables.list.len() + self.added.len() - 1
             });
-            match self.tolerances.list.last_mut().filter(|last| together && last.name == key) {
+            match self.sources.list.last_mut().filter(|last| together && last.name == key) {
                 Some(last) => last.variables.push(index),
                 None => {
                     tolerance.variables.push(index);
                     if together {
                         tolerance.name = key.to_owned();
                     }
-                    self.tolerances.list.push(tolerance);
+                    self.sources.list.push(tolerance);
                 }
             }
         }
@@ -246,7 +282,7 @@ impl Toleranced {
             study.variables.set(&design.parse()?).map_err(|invalid| design.error(invalid))?;
         }
         let own_variables = study.variables.list.len();
-        for (variable, key, slots, slot) in study.scatter.added.clone() {
+        for (variable, key, slots, slot) in std::mem::take(&mut study.tolerances.added) {
             study.definition.variables.push(variable.clone());
             study.variables.list.push(variable);
             study.variables.slots.push(slot);
@@ -254,7 +290,7 @@ impl Toleranced {
                 study.variables.keys.push((key, slots));
             }
         }
-        Ok(Self { tolerances: study.scatter.tolerances.clone(), study, own_variables })
+        Ok(Self { tolerances: study.tolerances.sources.clone(), study, own_variables })
     }
 
     /// Refuses a study that has no tolerance, or nothing that a build could miss.
@@ -275,6 +311,6 @@ impl Toleranced {
 impl Study {
     /// The tolerances and their distribution, in words.
     pub fn tolerances_in_words(&self) -> &str {
-        &self.scatter.description
+        &self.tolerances.description
     }
 }

@@ -60,6 +60,17 @@ impl Numbers {
     }
 }
 
+/// A value of the model that a study varies: one number, or three for x, y and z.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct VariedValue {
+    /// Its key, such as `points.lca_outer`.
+    pub key: String,
+    /// Its numbers as the files give them.
+    pub given: Vec<f64>,
+    /// For each number, its place among a design's variables, unless it is fixed.
+    pub variables: Vec<Option<usize>>,
+}
+
 /// The variables, and where each goes among the model's numbers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Variables {
@@ -94,6 +105,11 @@ impl Variables {
         values
     }
 
+    /// Likewise for many designs.
+    pub fn apply_all(&self, designs: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        designs.iter().map(|design| self.apply(design)).collect()
+    }
+
     /// The design that changes nothing.
     pub fn given(&self) -> Vec<f64> {
         self.slots.iter().map(|&slot| self.values[slot]).collect()
@@ -107,6 +123,18 @@ impl Variables {
             ref numbers => Numbers::Three(numbers.to_vec()),
         };
         self.keys.iter().map(|(key, slots)| (key.as_str(), numbers(slots))).collect()
+    }
+
+    pub fn varied_values(&self) -> Vec<VariedValue> {
+        let varied = |(key, slots): &(String, Range<usize>)| VariedValue {
+            key: key.clone(),
+            given: self.values[slots.clone()].to_vec(),
+            variables: slots
+                .clone()
+                .map(|slot| self.slots.iter().position(|&it| it == slot))
+                .collect(),
+        };
+        self.keys.iter().map(varied).collect()
     }
 
     /// Gives keys other numbers: the inverse of [`Self::named`].

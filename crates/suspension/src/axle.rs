@@ -72,3 +72,14 @@ fn ackermann(right: f64, left: f64, track_to_wheelbase: f64) -> f64 {
     let ideal_outer = (inner.tan() / (1.0 + track_to_wheelbase * inner.tan())).atan();
     100.0 * (inner - outer) / (inner - ideal_outer)
 }
+
+/// The limit of Ackermann as the rack nears its center, from both wheels at a small rack travel.
+/// The ideal lead tends to `inner · outer · track / wheelbase`, in radians. That product is even
+/// in the rack travel, as the lead is, so the error of this form is of second order.
+#[inline(always)]
+pub(crate) fn ackermann_on_center<T: Real>(right: [T; 4], left: [T; 4], wheelbase: T) -> T {
+    let track = right[0] - right[1] + left[0] - left[1];
+    // The outer wheel toes in by `outer`, and the inner one by `-inner`.
+    let lead_by_product = (right[2] + left[2]) / (right[2] * left[2]);
+    (lead_by_product * wheelbase / track).times(100.0 / 1.0_f64.to_radians())
+}

@@ -13,6 +13,12 @@ pub struct Gradient {
     pub unit: &'static str,
     /// NaN if it is undefined.
     pub value: f64,
+    /// The load case in which it is measured.
+    pub case: LoadCase,
+    /// The output of which it is the value or the slope.
+    pub output: Output,
+    /// Whether it is a slope.
+    pub is_slope: bool,
 }
 
 /// A figure is an output's value, or its slope per 1000 of the input: per meter or per kN.
@@ -65,14 +71,23 @@ impl Suspension {
         let figures = || FIGURES.iter().filter(|figure| local.lacks(figure.3, figure.4).is_none());
         let test = RigTest::new(&local, figures().map(|figure| (figure.3, figure.4)));
         let curves = test.run(self.parameters().values()).values;
-        let figures =
-            figures().zip(curves.chunks(3)).map(|(&(name, label, unit, case, _, kind), curve)| {
+        let figures = figures().zip(curves.chunks(3)).map(
+            |(&(name, label, unit, case, output, kind), curve)| {
                 let value = match kind {
                     Kind::Value => curve[1],
                     Kind::Slope => 500.0 * (curve[2] - curve[0]) / local.load_cases.inputs(case)[2],
                 };
-                Gradient { name, label, unit, value }
-            });
+                Gradient {
+                    name,
+                    label,
+                    unit,
+                    value,
+                    case,
+                    output,
+                    is_slope: matches!(kind, Kind::Slope),
+                }
+            },
+        );
         figures.collect()
     }
 }

@@ -29,9 +29,17 @@ enum Channel {
     Axle {
         path: usize,
         output: Output,
-        right: [usize; 4],
-        left: [usize; 4],
+        wheels: WheelGauges,
+        /// For Ackermann, which is 0/0 on center: a short path around there, to take its limit on.
+        center: Option<(usize, WheelGauges)>,
     },
+}
+
+/// The places, among a path's gauges, of what an output needs from each wheel.
+#[derive(Clone, Copy, Debug)]
+struct WheelGauges {
+    right: [usize; 4],
+    left: [usize; 4],
 }
 
 /// Chosen curves of a suspension. Only the load cases and rates that they need are solved.
@@ -56,26 +64,46 @@ impl RigTest {
         for (case, gauge) in curves {
             let (path, gauge) =
                 (*paths[case as usize].get_or_insert_with(|| test.path_for(case)), gauge.into());
-            let mut add = |gauge| index_or_push(&mut test.paths[path].0.gauges, gauge);
-            test.channels.push(match gauge.reading {
+            let channel = match gauge.reading {
                 Reading::Output(output) if output.takes_both_wheels() => {
-                    let readings = axle::readings_for(output);
-                    let mut wheel = |side| {
-                        [0, 1, 2, 3].map(|index| {
-                            add(Gauge { side, reading: readings[index % readings.len()] })
-                        })
-                    };
-                    Channel::Axle {
-                        path,
-                        output,
-                        right: wheel(0),
-                        left: wheel(suspension.mechanism.corners() - 1),
-                    }
+                    let has_center_row = suspension.load_cases().samples() % 2 == 1;
+                    let center = (output == Output::Ackermann && has_center_row).then(|| {
+                        let path = test.path_around_center(path);
+                        (path, test.add_wheel_gauges(path, output))
+                    });
+                    let wheels = test.add_wheel_gauges(path, output);
+                    Channel::Axle { path, output, wheels, center }
                 }
-                _ => Channel::Direct { path, gauge: add(gauge) },
-            });
+                _ => Channel::Direct {
+                    path,
+                    gauge: index_or_push(&mut test.paths[path].0.gauges, gauge),
+                },
+            };
+            test.channels.push(channel);
         }
         test
+    }
+
+    fn add_wheel_gauges(&mut self, path: usize, output: Output) -> WheelGauges {
+        let (readings, gauges) = (axle::readings_for(output), &mut self.paths[path].0.gauges);
+        let mut wheel = |side| {
+            [0, 1, 2, 3].map(|index| {
+                index_or_push(gauges, Gauge { side, reading: readings[index % readings.len()] })
+            })
+        };
+        WheelGauges { right: wheel(0), left: wheel(self.suspension.mechanism.corners() - 1) }
+    }
+
+    /// Adds a path like the `steering` one, with two rows a small step to each side of the center.
+    fn path_around_center(&mut self, steering: usize) -> usize {
+        /// The step, as a share of the wheel's radius. The limit's error goes as its square.
+        const STEP: f64 = 5e-4;
+        let parameters = self.suspension.parameters();
+        let radius = parameters.slots("wheel.radius_mm").map(|at| parameters.values()[at.start]);
+        let step = STEP * radius.expect("every suspension has a wheel");
+        let (values, gauges) = (vec![-step, step], Vec::new());
+        self.paths.push((Path { values, gauges, ..self.paths[steering].0 }, Vec::new()));
+        self.paths.len() - 1
     }
 
     /// Load cases that do the same to the corners that are solved share their states.
@@ -201,30 +229,39 @@ impl RigTest {
                     Channel::Direct { path, gauge } => {
                         curves.extend_from_slice(&readings[path][gauge * rows..][..rows])
                     }
-                    Channel::Axle { path, output, right, left } => {
-                        let wheel = |gauges: [usize; 4], row| {
-                            gauges.map(|gauge| readings[path][gauge * rows + row])
-                        };
+                    Channel::Axle { path, output, wheels, center } => {
+                        let wheelbase = design[mechanism.vehicle.wheelbase];
+                        let first = curves.len();
                         for row in 0..rows {
-                            // Ackermann is 0/0 on center, and level around it.
-                            let row = row
-                                + usize::from(output == Output::Ackermann && 2 * row + 1 == rows);
-                            // Uncoupled, the left wheel mirrors the right one at the opposite input.
-                            let left_row =
-                                if mechanism.corners() == 1 { rows - 1 - row } else { row };
-                            let wheelbase = design[mechanism.vehicle.wheelbase];
-                            curves.push(axle::compute(
-                                output,
-                                wheel(right, row),
-                                wheel(left, left_row),
-                                wheelbase,
-                            ));
+                            let [right, left] = self.both_wheels(readings, path, wheels, row);
+                            curves.push(axle::compute(output, right, left, wheelbase));
+                        }
+                        if let Some((path, wheels)) = center {
+                            let [right, left] = self.both_wheels(readings, path, wheels, 1);
+                            curves[first + rows / 2] =
+                                axle::ackermann_on_center(right, left, wheelbase);
                         }
                     }
                 }
             }
         });
         curves
+    }
+
+    /// The right and the left wheel's readings in one row of a path.
+    #[inline(always)]
+    fn both_wheels<T: Real>(
+        &self,
+        readings: &[Vec<T>],
+        path: usize,
+        wheels: WheelGauges,
+        row: usize,
+    ) -> [[T; 4]; 2] {
+        let rows = self.paths[path].0.values.len();
+        // Uncoupled, the left wheel mirrors the right one at the opposite input.
+        let left_row = if self.suspension.mechanism.corners() == 1 { rows - 1 - row } else { row };
+        let read = |gauges: [usize; 4], row| gauges.map(|gauge| readings[path][gauge * rows + row]);
+        [read(wheels.right, row), read(wheels.left, left_row)]
     }
 }
 

@@ -203,7 +203,9 @@ addEventListener("beforeprint", () => waiting.splice(0).forEach(drawChart));
 /**
  * What `chart.rs` writes.
  * @typedef {{title: string, range: number[] | null, values: number[]}} Coordinate
- * @typedef {{table: string, panels: Coordinate[][], layer_rows: (number | null)[]}} Parallel
+ * @typedef {{key: string, given: number[], variables: (number | null)[]}} VariedValue
+ * @typedef {{rows: number[][], values: VariedValue[], file: [string, number | null][]}} PickableDesigns
+ * @typedef {{table: string, panels: Coordinate[][], layer_rows: (number | null)[], designs: PickableDesigns}} Parallel
  */
 
 /**
@@ -217,17 +219,44 @@ addEventListener("beforeprint", () => waiting.splice(0).forEach(drawChart));
  */
 
 /**
+ * Lists one design's values under parallel coordinates, and lets the reader save it as a file.
+ * @param {HTMLElement} node
+ * @param {PickableDesigns} designs
+ * @param {number} row
+ */
+function showDesign(node, { rows, values, file }, row) {
+  const body = one(node, ".pick tbody", HTMLTableSectionElement);
+  body.replaceChildren();
+  for (const { key, given, variables } of values) {
+    const numbers = variables.map((variable, axis) => (variable === null ? given[axis] : rows[row][variable]));
+    const moved = Math.hypot(...numbers.map((number, axis) => number - given[axis]));
+    const line = body.insertRow();
+    line.insertCell().textContent = key;
+    for (const number of [numbers[0], numbers[1], numbers[2], moved]) {
+      const text = number === undefined ? "" : String(Number(number.toPrecision(6))).replace("-", "−");
+      Object.assign(line.insertCell(), { className: "number", textContent: text });
+    }
+  }
+  one(node, ".pick button", HTMLButtonElement).onclick = () => {
+    const text = file.map(([piece, variable]) => piece + (variable === null ? "" : rows[row][variable])).join("");
+    const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
+    Object.assign(document.createElement("a"), { href, download: `design-${row + 1}.toml` }).click();
+  };
+}
+
+/**
  * @param {HTMLElement} node
  * @returns {() => void} Marks the rows of the layers that are shown.
  */
 function parallelCoordinates(node) {
   /** @type {Parallel} */
-  const { table, panels, layer_rows: layerRows } = JSON.parse(node.dataset.parallel ?? "");
+  const { table, panels, layer_rows: layerRows, designs } = JSON.parse(node.dataset.parallel ?? "");
+  const choice = one(node, ".pick select", HTMLSelectElement);
   const [WIDTH, TOP, BOTTOM] = [1234, 22, 222];
   const rows = panels[0][0].values.map((_, row) => row);
   const drawn = panels.map((coordinates) => {
     const label = 3.9 * Math.min(45, Math.max(...coordinates.map(({ title }) => title.length)));
-    const svg = /** @type {SVGSVGElement} */ (add(node, "svg", { viewBox: `0 0 ${WIDTH} ${BOTTOM + 42 + label}` }));
+    const svg = /** @type {SVGSVGElement} */ (add(one(node, ".panels", HTMLElement), "svg", { viewBox: `0 0 ${WIDTH} ${BOTTOM + 42 + label}` }));
     const step = (WIDTH - 150) / coordinates.length;
     /** @type {DrawnAxis[]} */
     const axes = coordinates.map(({ title, range, values }, index) => {
@@ -239,9 +268,11 @@ function parallelCoordinates(node) {
     const path = (row) => polyline(axes.map((axis) => [axis.x, axis.y[row]]));
     const group = add(svg, "g", { class: "rows" });
     const lines = rows.map((row) => add(group, "path", { d: path(row) }));
+    for (const row of rows) lines[row].onclick = () => pick(row);
     const marked = add(svg, "g");
+    const picked = add(svg, "path", { class: "picked" });
     for (const axis of axes) drawAxis(svg, axis);
-    return { axes, group, lines, marked, path };
+    return { axes, group, lines, marked, picked, path };
   });
 
   /**
@@ -275,12 +306,25 @@ function parallelCoordinates(node) {
       group.setAttribute("stroke-opacity", String(clamp(2 / Math.sqrt(kept.length), 0.05, 0.5)));
       for (const row of rows) lines[row].classList.toggle("out", !passes[row]);
     }
-    const first = kept.slice(0, 12).map((row) => row + 1).join(", ") + (kept.length > 12 ? ", …" : "");
+    const ids = kept.slice(0, 12).map((row) => row + 1).join(", ") + (kept.length > 12 ? ", …" : "");
     one(node, "output", HTMLOutputElement).value = active.length
-      ? `${kept.length} of the ${rows.length} rows of ${table}${kept.length ? `: ${first}` : ""}`
-      : `All ${rows.length} rows of ${table}`;
+      ? `${kept.length} of the ${rows.length} designs in ${table}${kept.length ? `, with the id ${ids}` : ""}`
+      : `All ${rows.length} designs in ${table}`;
+    const before = Number(choice.value) - 1;
+    choice.replaceChildren(...kept.map((row) => new Option(String(row + 1))));
+    pick(kept.includes(before) ? before : kept[0]);
   }
 
+  /** @param {number | undefined} row There is none if the filters leave no design. */
+  function pick(row) {
+    one(node, ".pick", HTMLElement).hidden = row === undefined;
+    for (const { picked, path } of drawn) picked.setAttribute("d", row === undefined ? "" : path(row));
+    if (row === undefined) return;
+    choice.value = String(row + 1);
+    showDesign(node, designs, row);
+  }
+
+  choice.onchange = () => pick(Number(choice.value) - 1);
   filter();
   return () => {
     for (const { marked, path } of drawn) {

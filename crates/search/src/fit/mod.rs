@@ -5,16 +5,21 @@
 //! about a hundred evaluations. The fit first meets as many bands as it can, and then moves
 //! within them to offer a choice, or to trace the front of any objectives that have no band.
 
+mod conflict;
 mod front;
 mod goal;
+pub(crate) mod margins;
 mod model;
+mod rejects;
 mod rounding;
+mod scatter;
 mod step;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use self::goal::Goal;
+pub use self::conflict::Conflict;
+use self::goal::{Anchoring, Goal};
 use self::model::{Model, Site, Until};
 pub(crate) use self::step::bounded_newton_step;
 use crate::sampling::stream;
@@ -32,16 +37,6 @@ pub struct Findings {
     pub conflicts: Vec<Conflict>,
 }
 
-/// A band that could not be met together with the others.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Conflict {
-    /// The objective that was given up.
-    pub objective: usize,
-    /// The objectives that leave their bands as it nears its own. With none, it is out of reach
-    /// within the bounds.
-    pub against: Vec<usize>,
-}
-
 /// A design that meets some of the bands.
 struct Compromise {
     model: Model,
@@ -57,12 +52,24 @@ impl Compromise {
 
 /// Runs the fit. `findings` holds what was found, even if the run stops early.
 pub fn search(run: &mut Run, seed: u64, findings: &mut Findings) -> Result<(), Stop> {
+    search_from(run, None, usize::MAX, seed, findings)
+}
+
+/// As [`search`], but tries the point `first` before the starting design, and makes a limited
+/// number of attempts.
+pub(crate) fn search_from(
+    run: &mut Run,
+    first: Option<Vec<f64>>,
+    attempts: usize,
+    seed: u64,
+    findings: &mut Findings,
+) -> Result<(), Stop> {
     let definition = run.definition();
     let mut rng = stream(seed, 0);
     let reserve = (SHARE_FOR_CHOICE * run.remaining() as f64) as usize;
     let mut best: Option<Compromise> = None;
-    for attempt in 0.. {
-        let start = starting_point(definition, attempt, &mut rng);
+    let drawn = (0..).map(|attempt| starting_point(definition, attempt, &mut rng));
+    for start in first.into_iter().chain(drawn).take(attempts) {
         let Some(site) = Site::evaluate(run, vec![start])?.pop().flatten() else { continue };
         let start = Model::new(run, site)?;
         let to_beat = best.as_ref().map(|best| best.count(definition));
@@ -79,10 +86,7 @@ pub fn search(run: &mut Run, seed: u64, findings: &mut Findings) -> Result<(), S
     }
     let Some(best) = best else { return Ok(()) };
     for conflict in &best.conflicts {
-        let alone: Vec<_> = (0..best.met.len()).map(|band| band == conflict.objective).collect();
-        let reachable = reach(run, &mut best.model.clone(), &alone)?;
-        let against = if reachable { conflict.against.clone() } else { Vec::new() };
-        findings.conflicts.push(Conflict { against, ..*conflict });
+        findings.conflicts.push(conflict.explained(run, &best.model, &best.met)?);
     }
     if definition.bands() < definition.objectives.len() {
         front::trace(run, &best.model, &best.met, &mut rng, &mut findings.shortlist)
@@ -111,7 +115,7 @@ fn reach(run: &mut Run, model: &mut Model, bands: &[bool]) -> Result<bool, Stop>
     if worst.iter().zip(bands).all(|(&worst, &wanted)| !wanted || worst < 1.4) {
         model.descend(run, &Goal::center(bands, 64), Until { gain: 0.003, ..until })?;
     }
-    Ok(model.here.meets(definition, bands))
+    Ok(model.meets(definition, bands))
 }
 
 /// Tries for every band. Failing that, it gives up the most obstructive ones until the rest are
@@ -129,7 +133,7 @@ fn meet_most_bands(
     while !reach(run, &mut model, &met)? {
         let Some(band) = most_obstructive(definition, &model, &met) else { break };
         met[band] = false;
-        given_up.push(Conflict { objective: band, against: rivals(definition, &model.here, &met) });
+        given_up.push(conflict_at(definition, &model.here, band, &met));
         if to_beat.is_some_and(|(feasible, count)| {
             feasible && definition.bands() - given_up.len() + 2 <= count
         }) {
@@ -151,8 +155,7 @@ fn meet_most_bands(
             model = trial;
         } else {
             met[band] = false;
-            conflicts
-                .push(Conflict { objective: band, against: rivals(definition, &trial.here, &met) });
+            conflicts.push(conflict_at(definition, &trial.here, band, &met));
         }
     }
     conflicts.extend(last);
@@ -182,14 +185,14 @@ fn most_obstructive(definition: &Definition, model: &Model, bands: &[bool]) -> O
     tied.map(without).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, band)| band)
 }
 
-/// The other bands that were pushed farthest out in the try for one more, worst first.
-fn rivals(definition: &Definition, site: &Site, others: &[bool]) -> Vec<usize> {
+/// A failed try for one more `band`, with the other bands that it pushed farthest out, worst first.
+fn conflict_at(definition: &Definition, site: &Site, band: usize, others: &[bool]) -> Conflict {
     let worst = site.worst(definition);
     let mut rivals: Vec<_> = (0..worst.len()).filter(|&other| others[other]).collect();
     rivals.sort_by(|a, b| worst[*b].total_cmp(&worst[*a]));
     let farthest = rivals.first().map_or(0.0, |&rival| worst[rival]);
     rivals.retain(|&rival| worst[rival] >= 0.8 * farthest);
-    rivals
+    Conflict { objective: band, against: rivals, constraints: Vec::new() }
 }
 
 /// Moves within the bands that are met: to their center, toward the starting design, to the lowest
@@ -220,8 +223,9 @@ fn offer_choice(
 
     let balanced = offer(run, &from.model, weighted(vec![1.0; count], met), 1e-3, 30)?;
     offer(run, &balanced, Goal::center(met, 64), 1e-3, 15)?;
-    let anchored =
-        Goal { anchoring: definition.distance_weights(), held: met.clone(), ..Goal::default() };
+    let anchoring =
+        Anchoring { point: definition.unit_start(), weights: definition.distance_weights() };
+    let anchored = Goal { anchoring, held: met.clone(), ..Goal::default() };
     offer(run, &balanced, anchored, 2e-3, 20)?;
     if met.contains(&false) || balanced.here.worst(definition).iter().any(|&worst| worst > 0.95) {
         offer(run, &balanced, weighted(vec![1.0; count], &[]), 1e-3, 30)?;

@@ -14,8 +14,9 @@ const REFUSALS_TO_REBUILD: usize = 3;
 #[derive(Clone, Debug)]
 pub(super) struct Site {
     pub point: Vec<f64>,
-    /// Each sample's distance from its band's middle in half-widths, and then the constraints.
+    /// The response, as [`Definition::residuals`] gives it.
     pub residuals: Vec<f64>,
+    /// The curves and constraints as the model gave them, with its rounding.
     response: Vec<f64>,
     /// Its row in the run's history.
     pub row: usize,
@@ -23,13 +24,10 @@ pub(super) struct Site {
 
 impl Site {
     fn new(definition: &Definition, point: Vec<f64>, evaluated: Evaluated) -> Self {
-        let mut residuals = evaluated.response.clone();
-        for (objective, rows) in definition.curves() {
-            if let Some(band) = &objective.band {
-                residuals.splice(rows.clone(), band.residuals(&evaluated.response[rows]));
-            }
-        }
-        Self { point, residuals, response: evaluated.response, row: evaluated.row }
+        let Evaluated { mut response, row, .. } = evaluated;
+        let residuals = definition.residuals(&response);
+        response.truncate(definition.constraint_range().end);
+        Self { point, residuals, response, row }
     }
 
     /// Evaluates points; one that fails gives `None`.
@@ -39,34 +37,29 @@ impl Site {
         Ok(sites.map(|(point, trial)| Some(Self::new(definition, point, trial.ok()?))).collect())
     }
 
-    /// Each objective's largest residual.
+    /// Each objective's largest residual; zero for one that has no band.
     pub fn worst(&self, definition: &Definition) -> Vec<f64> {
-        let worst = |rows| {
-            self.residuals[rows as std::ops::Range<usize>]
-                .iter()
-                .fold(0.0_f64, |worst, r| worst.max(r.abs()))
-        };
-        definition.curves().map(|(_, rows)| worst(rows)).collect()
+        let mut worst = vec![0.0; definition.objectives.len()];
+        for band in definition.band_rows() {
+            worst[band.objective] =
+                band.rows().map(|row| self.residuals[row].abs()).fold(0.0, f64::max);
+        }
+        worst
+    }
+
+    /// For each objective, whether it has a band and is inside it.
+    pub fn bands_met(&self, definition: &Definition) -> Vec<bool> {
+        let objectives = definition.objectives.iter().zip(self.worst(definition));
+        objectives.map(|(objective, worst)| objective.band.is_some() && worst <= 1.0).collect()
     }
 
     pub fn is_feasible(&self, definition: &Definition) -> bool {
         self.residuals[definition.constraint_range()].iter().all(|&value| value <= 0.0)
     }
 
-    /// Whether it is feasible, and inside each of these bands.
-    pub fn meets(&self, definition: &Definition, bands: &[bool]) -> bool {
-        let inside = self
-            .worst(definition)
-            .iter()
-            .zip(bands)
-            .all(|(&worst, &wanted)| !wanted || worst <= 1.0);
-        inside && self.is_feasible(definition)
-    }
-
     pub fn cost(&self, definition: &Definition, goal: &Goal) -> f64 {
         let slopes = &mut Slopes::new(self.residuals.len());
-        goal.cost(definition, &self.residuals, slopes)
-            + goal.anchoring_cost(&self.point, &definition.unit_start())
+        goal.cost(definition, &self.residuals, slopes) + goal.anchoring.cost(&self.point)
     }
 }
 
@@ -88,6 +81,8 @@ pub(super) struct Model {
     pub jacobian: Mat<f64>,
     /// Each constraint's slope where the search started.
     pub constraint_units: Vec<f64>,
+    /// Set to learn whether the constraints are what keeps a band out of reach.
+    pub ignores_constraints: bool,
     /// As a share of each variable's range.
     difference_step: f64,
     /// Whether the Jacobian was measured here.
@@ -98,8 +93,14 @@ impl Model {
     pub fn new(run: &mut Run, here: Site) -> Result<Self, Stop> {
         let jacobian = Mat::zeros(here.residuals.len(), here.point.len());
         let difference_step = first_step(&here.response);
-        let mut model =
-            Self { here, jacobian, constraint_units: Vec::new(), difference_step, fresh: false };
+        let mut model = Self {
+            here,
+            jacobian,
+            constraint_units: Vec::new(),
+            ignores_constraints: false,
+            difference_step,
+            fresh: false,
+        };
         model.measure(run)?;
         let unit = |row| {
             [model.slope(row), model.here.residuals[row].abs(), 1.0]
@@ -115,6 +116,13 @@ impl Model {
         let mut model = Self { here, ..self.clone() };
         model.measure(run)?;
         Ok(model)
+    }
+
+    /// Whether its design is feasible, and inside each of these bands.
+    pub fn meets(&self, definition: &Definition, bands: &[bool]) -> bool {
+        let is_inside = (self.here.bands_met(definition).iter().zip(bands))
+            .all(|(&is_met, &is_wanted)| is_met || !is_wanted);
+        is_inside && (self.ignores_constraints || self.here.is_feasible(definition))
     }
 
     /// The length of a residual's gradient.
@@ -176,7 +184,7 @@ impl Model {
             let (cost_before, was_fresh) = (cost, self.fresh);
             let (mut refusals, mut damping_that_worked) = (0, damping);
             while refusals < REFUSALS_TO_REBUILD || (self.fresh && refusals < 10) {
-                if until.met.is_some_and(|bands| self.here.meets(definition, bands)) {
+                if until.met.is_some_and(|bands| self.meets(definition, bands)) {
                     return Ok(());
                 }
                 let (point, predicted) = best_step(definition, self, goal, damping);
@@ -209,7 +217,7 @@ impl Model {
                 }
             }
             if was_fresh && cost_before - cost <= until.gain * cost
-                || until.met.is_some_and(|bands| self.here.meets(definition, bands))
+                || until.met.is_some_and(|bands| self.meets(definition, bands))
             {
                 break;
             }

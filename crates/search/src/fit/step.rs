@@ -17,26 +17,23 @@ pub(super) fn best_step(
     goal: &Goal,
     damping: f64,
 ) -> (Vec<f64>, f64) {
-    let (origin, start) = (&model.here.point, definition.unit_start());
+    let origin = &model.here.point;
     let mut slopes = Slopes::new(model.here.residuals.len());
     let cost = |point: &[f64], slopes: &mut Slopes| {
         let step = Col::from_fn(point.len(), |variable| point[variable] - origin[variable]);
         let residuals = ColRef::from_slice(&model.here.residuals) + &model.jacobian * &step;
         let residuals: Vec<_> = residuals.iter().copied().collect();
-        let value = goal.cost(definition, &residuals, slopes) + goal.anchoring_cost(point, &start);
+        let value = goal.cost(definition, &residuals, slopes) + goal.anchoring.cost(point);
         (value + damping * step.squared_norm_l2(), value)
     };
     let mut point = origin.clone();
     let (first, mut value) = cost(&point, &mut slopes);
     let mut least = first;
     for _ in 0..MOST_ITERATIONS {
-        let anchoring = |variable: usize| goal.anchoring.get(variable).copied().unwrap_or(0.0);
         let mut gradient = model.jacobian.transpose() * ColRef::from_slice(&slopes.first);
         for (variable, slope) in gradient.iter_mut().enumerate() {
             let at = point[variable];
-            *slope += 2.0
-                * (damping * (at - origin[variable])
-                    + anchoring(variable) * (at - start[variable]));
+            *slope += 2.0 * (damping * (at - origin[variable]) + goal.anchoring.pull(variable, at));
         }
         let curved: Vec<_> =
             (0..slopes.second.len()).filter(|&row| slopes.second[row] > 0.0).collect();
@@ -46,7 +43,7 @@ pub(super) fn best_step(
         });
         let mut hessian = weighted.transpose() * &weighted;
         for variable in 0..point.len() {
-            hessian[(variable, variable)] += 2.0 * (damping + anchoring(variable));
+            hessian[(variable, variable)] += 2.0 * (damping + goal.anchoring.weight(variable));
         }
         let Some(direction) = bounded_newton_step(&hessian, &gradient, &point) else { break };
 

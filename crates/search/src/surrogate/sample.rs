@@ -49,7 +49,7 @@ impl Sample {
         for batch in points.chunks((points.len() / 20).clamp(32, 512)) {
             for (point, trial) in batch.iter().zip(run.evaluate(batch)?) {
                 let response = trial.ok().map(|design| match self.has_curves {
-                    true => design.response,
+                    true => design.response[..definition.constraint_range().end].to_vec(),
                     false => {
                         let constraints = &design.response[definition.constraint_range()];
                         [&design.score.objectives, constraints].concat()

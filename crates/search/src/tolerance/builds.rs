@@ -1,13 +1,11 @@
 //! Monte Carlo: a tally of builds that takes the same memory however many there are.
 
-use std::ops::Range;
-
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use super::Tolerances;
 use crate::sensitivity::Rates;
-use crate::{Band, Definition, Failure, Problem, Response, Stop, Watch};
+use crate::{BandRows, Definition, Failure, Problem, Response, Stop, Watch};
 
 /// Builds are simulated in blocks whose responses have about this many numbers in all.
 const NUMBERS_PER_BLOCK: usize = 1 << 19;
@@ -93,27 +91,23 @@ pub struct Builds {
     pub envelopes: Vec<Envelope>,
 }
 
-/// A band with its rows of the response, or a constraint with its one.
-pub(super) struct Check<'a> {
-    pub band: Option<&'a Band>,
-    pub rows: Range<usize>,
+/// Something that a build must pass.
+pub(super) enum Check<'a> {
+    Band(BandRows<'a>),
+    /// A constraint, by its row of the response.
+    Constraint(usize),
 }
 
 impl<'a> Check<'a> {
     pub fn all(definition: &'a Definition) -> Vec<Self> {
-        let bands = definition.curves().filter_map(|(objective, rows)| {
-            Some(Self { band: Some(objective.band.as_ref()?), rows })
-        });
-        let limits =
-            definition.constraint_range().map(|row| Self { band: None, rows: row..row + 1 });
-        bands.chain(limits).collect()
+        let constraints = definition.constraint_range().map(Self::Constraint);
+        definition.band_rows().map(Self::Band).chain(constraints).collect()
     }
 
     pub fn holds(&self, response: &[f64]) -> bool {
-        let values = &response[self.rows.clone()];
-        match self.band {
-            Some(band) => band.residuals(values).all(|residual| residual.abs() <= 1.0),
-            None => values[0] <= 0.0,
+        match self {
+            Self::Band(band) => band.residuals(response).all(|residual| residual.abs() <= 1.0),
+            Self::Constraint(row) => response[*row] <= 0.0,
         }
     }
 }
@@ -174,7 +168,7 @@ impl Builds {
             let holds = check.holds(&response);
             self.passed_by_check[index] += usize::from(holds);
             passes &= holds || waived.contains(&index);
-            is_feasible &= holds || check.band.is_some();
+            is_feasible &= holds || matches!(check, Check::Band(_));
         }
         self.passed += usize::from(passes);
         self.infeasible += usize::from(!is_feasible);
@@ -192,17 +186,24 @@ impl Builds {
         Yield::new(self.passed_by_check[check], self.count)
     }
 
+    /// The sample whose mean and three deviations reach farthest toward the band's edges, or past them.
+    fn most_at_risk(&self, BandRows { band, samples, .. }: &BandRows) -> usize {
+        let reach = |&row: &usize| {
+            let (envelope, sample) = (&self.envelopes[row], row - samples.start);
+            let (lower, upper) = (band.lower()[sample], band.upper()[sample]);
+            ((envelope.mean - lower.midpoint(upper)).abs() + 3.0 * envelope.deviation())
+                / (upper - lower)
+        };
+        samples.clone().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
+    }
+
     /// Each check's blame, from the rates along [`Tolerances::probes`].
     pub fn blame(&self, definition: &Definition, rates: &Rates) -> Vec<Blame> {
-        let blame = |Check { band, rows }: Check| {
-            let reach = |&row: &usize| {
-                let (envelope, sample) = (&self.envelopes[row], row - rows.start);
-                let Some(band) = band else { return 0.0 };
-                let (lower, upper) = (band.lower()[sample], band.upper()[sample]);
-                ((envelope.mean - lower.midpoint(upper)).abs() + 3.0 * envelope.deviation())
-                    / (upper - lower)
+        let blame = |check: Check| {
+            let row = match check {
+                Check::Band(band) => self.most_at_risk(&band),
+                Check::Constraint(row) => row,
             };
-            let row = rows.clone().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default();
             // Every source has the same distribution, so variances go as the squared rates. A
             // source that fails at both its ends has none.
             let squares = || rates.by_probe.iter().map(|rates| rates[row].powi(2).max(0.0));

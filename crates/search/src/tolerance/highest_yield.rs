@@ -10,11 +10,12 @@ use faer::{Col, Mat};
 use rayon::prelude::*;
 
 use super::Tolerances;
-use super::builds::{Builds, Check, checks_passed};
+use super::builds::{Builds, Check};
 use super::linear::{Estimate, Estimator, Linear};
 use crate::fit::bounded_newton_step;
 use crate::sampling::stream;
-use crate::{Definition, Problem, Run, Stop};
+use crate::selection::{Role, Selection, verify};
+use crate::{Definition, Failure, Problem, Run, Stop};
 
 const MOST_STEPS: usize = 60;
 /// The difference step, and the least standard deviation of a row, as shares of the ranges.
@@ -30,55 +31,62 @@ const MODEL_STREAM: u64 = u64::MAX;
 const TRIAL_STREAM: u64 = u64::MAX - 1;
 const FRESH_STREAM: u64 = u64::MAX - 2;
 
-/// The best centered design of a run, improved for yield.
+/// The best design of a run, improved for yield.
 #[derive(Clone, Debug)]
 pub struct HighestYield {
     /// The run's variables.
     pub design: Vec<f64>,
     /// Its builds, which had no part in finding it.
     pub builds: Builds,
-    /// The best centered design's builds, with the same errors.
+    /// The best design's builds, with the same errors.
+    pub best: Builds,
+    /// The best centered design's builds, likewise.
     pub centered: Builds,
-    /// The bands that the best centered design misses, which neither yield asks for.
+    /// The bands that the best design misses, which none of the yields asks for.
     pub waived: Vec<usize>,
     /// How many designs and builds were simulated, which the run has counted too.
     pub evaluations: usize,
 }
 
 impl HighestYield {
-    /// `problem` has the run's variables, and then those that only have a tolerance. The run
-    /// needs a feasible design that meets a band.
+    /// `problem` has the run's variables, and then those that only have a tolerance. The run's
+    /// `selection` needs a feasible design that meets a band.
     pub fn find(
         run: &mut Run,
+        selection: &Selection,
         problem: &dyn Problem,
         tolerances: &Tolerances,
         seed: u64,
     ) -> Result<Self, Stop> {
         let (definition, searched) = (problem.definition(), run.definition());
-        let (merits, before) = (run.history().merits(), run.progress().evaluations);
-        let centered = (0..merits.len()).min_by(|&a, &b| {
-            let (a, b) = (&merits[a], &merits[b]);
-            a.by_standing(b).then(a.worst_residual.total_cmp(&b.worst_residual))
-        });
-        let Some(row) =
-            centered.filter(|&row| merits[row].is_feasible() && merits[row].bands_met > 0)
+        let evaluations_before = run.progress().evaluations;
+        let with_role = |role| {
+            let offer = selection.with_role(role).filter(|it| it.score.merit.is_feasible())?;
+            let fixed = definition.variables[searched.variables.len()..].iter().map(|it| it.start);
+            Some(offer.design.iter().copied().chain(fixed).collect::<Vec<_>>())
+        };
+        let Some((best, centered)) = with_role(Role::Best).zip(with_role(Role::BestCentered))
         else {
             return Err(Stop::Broken(
                 "no feasible design meets a band, so there is no yield to raise".into(),
             ));
         };
-        let fixed = definition.variables[searched.variables.len()..].iter().map(|it| it.start);
-        let start: Vec<_> = run.history().design(row).into_iter().chain(fixed).collect();
-        let response = problem.simulate(std::slice::from_ref(&start))?.remove(0);
-        run.spend_aside(1, "raising the yield", 0.0)?;
-        let passed = checks_passed(definition, &response.map_err(|it| Stop::Broken(it.0))?);
+        let checks_passed = |design: &Vec<f64>| {
+            let verified = verify(problem, std::slice::from_ref(design)).remove(0)?;
+            let bands = verified.worst_residuals.iter().map(|&worst| worst <= 1.0);
+            Ok(Vec::from_iter(bands.chain(verified.excesses.iter().map(|&excess| excess <= 0.0))))
+        };
+        let passed = checks_passed(&best).map_err(|failure: Failure| Stop::Broken(failure.0))?;
         let waived: Vec<_> = (0..passed.len()).filter(|&check| !passed[check]).collect();
-        let checks = Check::all(definition).into_iter().zip(passed);
+        let checks = Check::all(definition).into_iter().zip(&passed);
         let checks: Vec<_> = checks.filter_map(|(check, passed)| passed.then_some(check)).collect();
 
         let estimator = Estimator::new(tolerances, &checks, &mut stream(seed, MODEL_STREAM));
         let mut climb = Climb { problem, searched, tolerances, checks, estimator };
-        let found = climb.climb_from(run, start.clone())?;
+        let found = climb.climb_from(run, best.clone())?;
+        run.spend_aside(2, "raising the yield", 1.0)?;
+        let is_verified = checks_passed(&found)
+            .is_ok_and(|own| own.iter().zip(&passed).all(|(own, wanted)| own >= wanted));
 
         let mut simulate = |design: &[f64], task, count| {
             let (mut counted, mut stop) = (0, Ok(()));
@@ -93,15 +101,17 @@ impl HighestYield {
             stop.and(builds)
         };
         // The model knows nothing of curvature in the errors, or of builds that fail.
-        let is_better = simulate(&found, TRIAL_STREAM, TRIAL_BUILDS)?.passed
-            >= simulate(&start, TRIAL_STREAM, TRIAL_BUILDS)?.passed;
-        let design = if is_better { &found } else { &start };
+        let is_better = is_verified
+            && simulate(&found, TRIAL_STREAM, TRIAL_BUILDS)?.passed
+                >= simulate(&best, TRIAL_STREAM, TRIAL_BUILDS)?.passed;
+        let design = if is_better { &found } else { &best };
         Ok(Self {
             builds: simulate(design, FRESH_STREAM, FRESH_BUILDS)?,
-            centered: simulate(&start, FRESH_STREAM, FRESH_BUILDS)?,
+            best: simulate(&best, FRESH_STREAM, FRESH_BUILDS)?,
+            centered: simulate(&centered, FRESH_STREAM, FRESH_BUILDS)?,
             design: design[..searched.variables.len()].to_vec(),
             waived,
-            evaluations: run.progress().evaluations - before,
+            evaluations: run.progress().evaluations - evaluations_before,
         })
     }
 }

@@ -31,15 +31,15 @@ impl Linear {
         tolerances: &Tolerances,
         design: &[f64],
     ) -> Option<Self> {
-        let (sources, deviation) = (tolerances.list.len(), tolerances.distribution.deviation());
+        let sources = tolerances.list.len();
         let mut designs = vec![design.to_vec()];
-        designs.extend((0..sources).map(|source| tolerances.build(design, [(source, deviation)])));
+        designs.extend(tolerances.one_deviation_off(design));
         let rows_of = |response: Vec<f64>| {
             let mut rows = Vec::with_capacity(response.len());
-            for Check { band, rows: own } in checks {
-                match band {
-                    Some(band) => rows.extend(band.residuals(&response[own.clone()])),
-                    None => rows.push(response[own.start] + 1.0),
+            for check in checks {
+                match check {
+                    Check::Band(band) => rows.extend(band.residuals(&response)),
+                    Check::Constraint(row) => rows.push(response[*row] + 1.0),
                 }
             }
             response.iter().sum::<f64>().is_finite().then_some(rows)
@@ -92,11 +92,17 @@ impl Estimator {
                 spread.draw(rng) / spread.deviation()
             })
         };
-        let rows = checks.iter().map(|check| check.rows.len()).sum();
+        let (mut band_rows, mut constraints) = (0, 0);
+        for check in checks {
+            match check {
+                Check::Band(band) => band_rows += band.rows().count(),
+                Check::Constraint(_) => constraints += 1,
+            }
+        }
         Self {
             errors: (0..GROUPS).map(group).collect(),
-            band_rows: checks.iter().filter_map(|check| Some(check.band?.samples())).sum(),
-            floors: vec![1e-9; rows],
+            band_rows,
+            floors: vec![1e-9; band_rows + constraints],
             widening: 1.0,
         }
     }

@@ -91,6 +91,18 @@ impl Tolerances {
         self.build(design, (0..self.list.len()).map(|source| (source, self.distribution.draw(rng))))
     }
 
+    /// A design with every source's error in place, given in standard deviations.
+    pub fn with_errors(&self, design: &[f64], errors: &[f64]) -> Vec<f64> {
+        let deviation = self.distribution.deviation();
+        self.build(design, errors.iter().map(|error| error * deviation).enumerate())
+    }
+
+    /// One build for each source of error, with that source one standard deviation off.
+    pub fn one_deviation_off(&self, design: &[f64]) -> Vec<Vec<f64>> {
+        let deviation = self.distribution.deviation();
+        (0..self.list.len()).map(|source| self.build(design, [(source, deviation)])).collect()
+    }
+
     /// Each source alone at both ends of its tolerance.
     pub fn probes(&self, design: &[f64]) -> Vec<Probe> {
         let probe = |source| Probe {

@@ -23,7 +23,14 @@ struct Line {
     folder: String,
     #[serde(flatten)]
     outcome: Outcome,
+    /// The end of the response: the bands' residuals between their samples. The first release did
+    /// not store these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    between_samples: Option<Vec<f64>>,
 }
+
+/// Turns a simulation's folder name, and its response up to the constraints, into a whole response.
+type Complete<'a> = &'a dyn Fn(&str, Vec<f64>) -> Vec<f64>;
 
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -55,6 +62,8 @@ pub(super) struct Journal {
     folder: PathBuf,
     file: File,
     responses: HashMap<Key, Response>,
+    /// How many numbers of a response come before its residuals between the samples.
+    sampled_len: usize,
     simulations: usize,
     flushed: Option<Instant>,
 }
@@ -66,6 +75,7 @@ impl Journal {
         folder: &Path,
         earlier: Option<&Path>,
         definition: &Definition,
+        complete: Complete,
     ) -> Result<Self, Error> {
         let path = folder.join(FILE);
         let unusable = |cause: io::Error| Error::in_file(&path, format!("cannot be used: {cause}"));
@@ -83,7 +93,7 @@ impl Journal {
             Err(TryLockError::Error(_)) | Ok(()) => {}
         }
         let mut health = Health::default();
-        let (responses, whole) = read_lines(&path, definition, &mut health)?;
+        let (responses, whole) = read_lines(&path, definition, complete, &mut health)?;
         // A kill may have left half a line.
         file.set_len(whole).map_err(unusable)?;
         if whole == 0 {
@@ -94,6 +104,7 @@ impl Journal {
             folder: std::path::absolute(folder).map_err(unusable)?,
             file,
             responses,
+            sampled_len: definition.constraint_range().end,
             simulations: 0,
             flushed: None,
         })
@@ -122,12 +133,18 @@ impl Journal {
         folder: &str,
         response: Response,
     ) -> io::Result<()> {
-        let outcome =
-            response.clone().map_or_else(|failure| Outcome::Failure(failure.0), Outcome::Response);
+        let (outcome, between_samples) = match &response {
+            Ok(values) => {
+                let (sampled, between) = values.split_at(self.sampled_len);
+                (Outcome::Response(sampled.to_vec()), Some(between.to_vec()))
+            }
+            Err(failure) => (Outcome::Failure(failure.0.clone()), None),
+        };
         let line = serde_json::to_string(&Line {
             design: design.to_vec(),
             folder: folder.to_owned(),
             outcome,
+            between_samples,
         })? + "\n";
         self.file.write_all(line.as_bytes())?;
         self.health.note(design, &response);
@@ -152,11 +169,14 @@ impl Drop for Journal {
 fn read_lines(
     path: &Path,
     definition: &Definition,
+    complete: Complete,
     health: &mut Health,
 ) -> Result<(HashMap<Key, Response>, u64), Error> {
     let unreadable = |cause: io::Error| Error::in_file(path, format!("cannot be read: {cause}"));
     let mut reader = BufReader::new(File::open(path).map_err(unreadable)?);
     let (mut responses, mut text, mut whole) = (HashMap::new(), Vec::new(), 0);
+    let sampled_len = definition.constraint_range().end;
+    let between_len = definition.response_len() - sampled_len;
     for number in 1.. {
         text.clear();
         reader.read_until(b'\n', &mut text).map_err(unreadable)?;
@@ -172,7 +192,8 @@ fn read_lines(
         }
         let fits = |line: &Line| {
             line.design.len() == definition.variables.len()
-                && !matches!(&line.outcome, Outcome::Response(values) if values.len() != definition.constraint_range().end)
+                && !matches!(&line.outcome, Outcome::Response(values) if values.len() != sampled_len)
+                && line.between_samples.as_ref().is_none_or(|values| values.len() == between_len)
         };
         let Some(line) = serde_json::from_slice(&text).ok().filter(fits) else {
             return Err(Error::in_file(
@@ -182,7 +203,10 @@ fn read_lines(
         };
         // The cause of a failure may have gone since, so those designs are simulated again.
         if let Outcome::Response(values) = line.outcome {
-            let response = Ok(values);
+            let response = Ok(match line.between_samples {
+                Some(between) => [values, between].concat(),
+                None => complete(&line.folder, values),
+            });
             health.note(&line.design, &response);
             responses.insert(key_of(definition, &line.design), response);
         }

@@ -32,7 +32,7 @@ use self::results::{RESULT, Results};
 pub use self::settings::SCRIPTS;
 use self::settings::Settings;
 pub(crate) use self::settings::SimulatorTable;
-use crate::Study;
+use crate::{Study, between};
 
 /// The design, in each simulation's folder.
 const DESIGN: &str = "design.json";
@@ -82,7 +82,10 @@ impl Simulator {
         earlier: Option<&Path>,
         delegate: Option<Arc<dyn Delegate>>,
     ) -> Result<(), Error> {
-        let journal = Journal::open(folder, earlier, study.definition())?;
+        let complete = |name: &str, response| {
+            completed(study, &earlier.unwrap_or(folder).join(name), response)
+        };
+        let journal = Journal::open(folder, earlier, study.definition(), &complete)?;
         let has_model = delegate.as_ref().is_some_and(|delegate| delegate.is_model())
             || self.settings.command.first().is_some_and(|program| !program.is_empty());
         let advice = "give the program and its arguments as a list, as [\"python3\", \"model.py\"]";
@@ -426,9 +429,11 @@ fn unwritable(cause: impl std::fmt::Display) -> Stop {
 }
 
 fn read_response(study: &Study, mut results: Results) -> Result<Vec<f64>, String> {
-    let mut response = Vec::new();
+    let (mut response, mut between) = (Vec::new(), Vec::new());
     for target in study.targets() {
-        response.extend(results.curve(target)?);
+        let curve = results.curve(target)?;
+        response.extend(curve.samples);
+        between.extend(curve.between);
     }
     for objective in &study.definition().objectives[study.targets().len()..] {
         response.push(results.number(&objective.name)?);
@@ -436,6 +441,23 @@ fn read_response(study: &Study, mut results: Results) -> Result<Vec<f64>, String
     for limit in &study.limits {
         response.push(limit.excess(results.number(&limit.name)?));
     }
+    response.extend(between);
     study.definition().score(&response).map_err(|failure| failure.0)?;
     Ok(response)
+}
+
+/// The whole response of a simulation that was stored with its samples alone. Its other points are
+/// read again from its `folder`. If that is gone, the curves are straight between the samples.
+fn completed(study: &Study, folder: &Path, mut response: Vec<f64>) -> Vec<f64> {
+    let read_again = Results::read(folder).and_then(|results| read_response(study, results));
+    if let Some(whole) = read_again.ok().filter(|whole| whole.starts_with(&response)) {
+        return whole;
+    }
+    for (target, rows) in study.targets().iter().zip(study.definition().band_rows()) {
+        let points =
+            target.inputs.iter().zip(&response[rows.samples]).map(|(&at, &value)| [at, value]);
+        let between = between::returned::residuals(target, &points.collect::<Vec<_>>());
+        response.extend(between);
+    }
+    response
 }

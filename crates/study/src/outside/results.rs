@@ -10,6 +10,7 @@ use serde_json::Value;
 use table::Table;
 
 use crate::Target;
+use crate::between::{ROUNDED_INPUT, returned};
 use crate::targets::interpolate;
 
 pub(super) const RESULT: &str = "result.json";
@@ -32,6 +33,14 @@ pub(super) fn plain_file(folder: &Path, name: &str) -> Result<Option<PathBuf>, S
 enum Curve {
     Values(Vec<f64>),
     Points { at: Vec<f64>, values: Vec<f64> },
+}
+
+/// A curve as a response holds it.
+pub(super) struct ReturnedCurve {
+    /// Its value at each of the target's samples.
+    pub samples: Vec<f64>,
+    /// Its residuals between them.
+    pub between: Vec<f64>,
 }
 
 /// The files of one finished simulation. An error is the cause of the design's failure.
@@ -69,13 +78,15 @@ impl<'a> Results<'a> {
         value.as_f64().ok_or_else(|| format!("`{name}` is not a number"))
     }
 
-    /// A target's curve at its band's samples, from `result.json` or else from its group's table.
-    pub fn curve(&mut self, target: &Target) -> Result<Vec<f64>, String> {
+    /// A target's curve, from `result.json` or else from its group's table.
+    pub fn curve(&mut self, target: &Target) -> Result<ReturnedCurve, String> {
         let (name, inputs) = (target.name(), &target.inputs);
         let (first, last) = (inputs[0], inputs[inputs.len() - 1]);
         let (at, values) = match self.json.get(&name).map(Curve::deserialize) {
             None => self.columns(target)?,
-            Some(Ok(Curve::Values(values))) if values.len() == inputs.len() => return Ok(values),
+            Some(Ok(Curve::Values(values))) if values.len() == inputs.len() => {
+                (inputs.clone(), values)
+            }
             Some(Ok(Curve::Values(values))) => {
                 (crate::targets::evenly(first, last, values.len()), values)
             }
@@ -88,14 +99,12 @@ impl<'a> Results<'a> {
         };
         let mut points: Vec<_> = at.into_iter().zip(values).map(<[f64; 2]>::from).collect();
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        // A sweep's ends may be rounded, as its values are.
-        let slack = 1e-4 * (last - first);
+        let slack = ROUNDED_INPUT * (last - first);
         match points.as_slice() {
             [[low, _], .., [high, _]] if *low <= first + slack && *high >= last - slack => {
-                Ok(inputs
-                    .iter()
-                    .map(|&input| interpolate(&points, 1, input.clamp(*low, *high)))
-                    .collect())
+                let sample = |&input: &f64| interpolate(&points, 1, input.clamp(*low, *high));
+                let samples = inputs.iter().map(sample).collect();
+                Ok(ReturnedCurve { samples, between: returned::residuals(target, &points) })
             }
             _ => Err(format!("the curve `{name}` does not cover its band, from {first} to {last}")),
         }

@@ -8,6 +8,7 @@ use suspension::{Gauge, LoadCase, Part, PartPoint, Suspension};
 
 use super::shapes::Shape;
 use super::{Check, Housing, Stud, Track};
+use crate::Constraint;
 use crate::rig::Gauges;
 
 /// A `[keep_in.NAME]` or `[keep_out.NAME]` table.
@@ -53,8 +54,8 @@ pub(crate) struct Room<'a> {
     suspension: &'a Suspension,
     parts: Vec<Part>,
     gauges: &'a mut Gauges,
-    /// Each check with its rule in words.
-    pub checks: Vec<(String, Check)>,
+    /// Each check, with its rule and limit.
+    pub checks: Vec<(Constraint, Check)>,
 }
 
 impl<'a> Room<'a> {
@@ -87,13 +88,14 @@ impl<'a> Room<'a> {
         for point in &region.points {
             let slot = self.slot(&format!("{key}.points"), point)?;
             self.checks.push((
-                format!("{point} {side} {name}"),
+                Constraint::gap(format!("{point} {side} {name}"), margin),
                 Check::Point { slot, shape, inside, margin },
             ));
         }
         for part in &region.parts {
             let part = self.part(&format!("{key}.parts"), part)?;
-            self.in_each_case(&format!("{} {side} {name}", part.name), |room, case| Check::Part {
+            let gap = Constraint::gap(format!("{} {side} {name}", part.name), margin);
+            self.in_each_case(&gap, |room, case| Check::Part {
                 lines: room.lines(&part, case),
                 shape,
                 inside,
@@ -121,7 +123,8 @@ impl<'a> Room<'a> {
         };
         let center = self.parts[0].points[0].position;
         for part in parts {
-            self.in_each_case(&format!("{} clear of the rim", part.name), |room, case| {
+            let gap = Constraint::gap(format!("{} clear of the rim", part.name), rim.clearance_mm);
+            self.in_each_case(&gap, |room, case| {
                 let [center, spin] =
                     [center, Gauge::SPIN_AXIS].map(|gauges| room.track(gauges, case));
                 Check::Rim { lines: room.lines(&part, case), rim: rim.clone(), center, spin, tire }
@@ -143,8 +146,10 @@ impl<'a> Room<'a> {
                 &key,
                 "these two are joined, so they always touch; limit the joint's angle instead",
             )?;
-            self.in_each_case(&format!("{name} {margin} mm from {other}"), |room, case| {
-                Check::Apart { lines: parts.each_ref().map(|part| room.lines(part, case)), margin }
+            let gap = Constraint::gap(format!("{name} {margin} mm from {other}"), margin);
+            self.in_each_case(&gap, |room, case| Check::Apart {
+                lines: parts.each_ref().map(|part| room.lines(part, case)),
+                margin,
             });
         }
         Ok(())
@@ -177,7 +182,9 @@ impl<'a> Room<'a> {
             .filter(|_| bodies.len() < 2)
             .map(|rod| Ok((rod, slots(rod)?)))
             .transpose()?;
-        self.in_each_case(&format!("{point} within {} deg", joint.max_deg), |room, case| {
+        let rule = format!("{point} within {} deg", joint.max_deg);
+        let angle = Constraint { rule, unit: "deg".into(), limit: joint.max_deg, is_upper: true };
+        self.in_each_case(&angle, |room, case| {
             let mut turn =
                 |body: Option<&Part>| Some(body?.rotation?.map(|row| room.track(row, case)));
             let (carrier, second) = (turn(bodies.first()), turn(bodies.get(1)));
@@ -190,7 +197,11 @@ impl<'a> Room<'a> {
     }
 
     /// Adds a check for each load case that takes the linkage to its extremes.
-    fn in_each_case(&mut self, rule: &str, check: impl Fn(&mut Self, LoadCase) -> Check) {
+    fn in_each_case(
+        &mut self,
+        constraint: &Constraint,
+        check: impl Fn(&mut Self, LoadCase) -> Check,
+    ) {
         use LoadCase::*;
         let suspension = self.suspension;
         let [parallel, opposite] =
@@ -202,7 +213,8 @@ impl<'a> Room<'a> {
         };
         for case in suspension.cases().filter(is_extreme) {
             let check = check(self, case);
-            self.checks.push((format!("{rule} in {}", case.name()), check));
+            let rule = format!("{} in {}", constraint.rule, case.name());
+            self.checks.push((Constraint { rule, ..constraint.clone() }, check));
         }
     }
 

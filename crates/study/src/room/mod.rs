@@ -2,12 +2,15 @@
 //! angles of their ball joints. `docs/constraints.md` defines each.
 
 mod file;
+mod minimum;
 mod shapes;
 
 use glam::{DMat3, DVec3};
 
 pub(crate) use self::file::{BallJoint, Clearance, Region, Rim, Room};
-use self::shapes::{Shape, least_along};
+use self::minimum::{least_along, least_in_sweep};
+use self::shapes::Shape;
+use crate::interpolation::value_at;
 
 /// One design's numbers, and the curves that were measured on it.
 pub(crate) struct Measured<'a> {
@@ -24,8 +27,25 @@ impl Measured<'_> {
         &self.curves[index * self.rows..][..self.rows]
     }
 
-    fn at(&self, track: Track, row: usize) -> DVec3 {
-        track.map(|curve| self.curves[curve * self.rows + row]).into()
+    /// A track at a position that counts the rows from zero, and may lie between two.
+    fn at(&self, track: Track, position: f64) -> DVec3 {
+        track.map(|curve| value_at(self.curve(curve), position)).into()
+    }
+
+    fn ends(&self, line: &[Track; 2], position: f64) -> [DVec3; 2] {
+        line.map(|track| self.at(track, position))
+    }
+
+    /// The farthest that either end of a line moves from one row to the next, relative to `origin`.
+    fn step_of(&self, line: &[Track], origin: Option<Track>) -> f64 {
+        let change = |track: Track, row: usize| {
+            DVec3::from(track.map(|curve| self.curve(curve)[row + 1] - self.curve(curve)[row]))
+        };
+        let moves = (0..self.rows - 1).flat_map(|row| {
+            let origin = origin.map_or(DVec3::ZERO, |origin| change(origin, row));
+            line.iter().map(move |&end| change(end, row).distance_squared(origin))
+        });
+        moves.fold(0.0, f64::max).sqrt()
     }
 
     fn drawn(&self, slot: usize) -> DVec3 {
@@ -42,7 +62,7 @@ impl Measured<'_> {
 pub(crate) enum Check {
     /// A hard point as drawn keeps `margin` outside a shape, or inside it.
     Point { slot: usize, shape: Shape, inside: bool, margin: f64 },
-    /// So do a part's lines in every row.
+    /// So do a part's lines, over the whole sweep.
     Part { lines: Vec<[Track; 2]>, shape: Shape, inside: bool, margin: f64 },
     /// Two parts' lines keep `margin` apart.
     Apart { lines: [Vec<[Track; 2]>; 2], margin: f64 },
@@ -73,34 +93,42 @@ impl Check {
         let depth = |shape: &Shape, inside: bool, point| {
             if inside { -shape.distance(point) } else { shape.distance(point) }
         };
-        let ends = |line: &[Track; 2], row| line.map(|track| design.at(track, row));
-        let mut least = f64::INFINITY;
+        let (rows, mut least) = (design.rows, f64::INFINITY);
         match self {
             Self::Point { slot, shape, inside, margin } => {
                 margin - depth(shape, *inside, design.drawn(*slot))
             }
             Self::Part { lines, shape, inside, margin } => {
-                for (line, row) in each_row(lines, design) {
-                    least =
-                        least_along(ends(line, row), least, |point| depth(shape, *inside, point));
+                for line in lines {
+                    least = least_in_sweep(rows, design.step_of(line, None), least, |at, cap| {
+                        least_along(design.ends(line, at), cap, |point| {
+                            depth(shape, *inside, point)
+                        })
+                    });
                 }
                 margin - least
             }
             Self::Apart { lines: [first, second], margin } => {
-                for (line, row) in each_row(first, design) {
-                    least = second
-                        .iter()
-                        .map(|other| shapes::line_distance(ends(line, row), ends(other, row)))
-                        .fold(least, f64::min);
+                for (line, other) in
+                    first.iter().flat_map(|line| second.iter().map(move |it| (line, it)))
+                {
+                    let step = design.step_of(line, None) + design.step_of(other, None);
+                    least = least_in_sweep(rows, step, least, |at, _| {
+                        shapes::line_distance(design.ends(line, at), design.ends(other, at))
+                    });
                 }
                 margin - least
             }
             Self::Rim { lines, rim, center, spin, tire } => {
-                for (line, row) in each_row(lines, design) {
-                    let (center, spin, tire) =
-                        (design.at(*center, row), design.at(*spin, row), design.parameters[*tire]);
-                    least = least_along(ends(line, row), least, |point| {
-                        rim.distance(point - center, spin, tire)
+                let tire = design.parameters[*tire];
+                // As the wheel turns, no point of it moves farther than the edge of its tread.
+                let swing = tire.hypot(rim.width_mm) * design.step_of(&[*spin], None);
+                for line in lines {
+                    let step = design.step_of(line, Some(*center)) + swing;
+                    least = least_in_sweep(rows, step, least, |at, cap| {
+                        let (center, spin) = (design.at(*center, at), design.at(*spin, at));
+                        let line = design.ends(line, at).map(|end| end - center);
+                        rim.least_distance(line, spin, tire, cap)
                     });
                 }
                 rim.clearance_mm - least
@@ -110,33 +138,23 @@ impl Check {
                     Stud::Given(axis) => axis,
                     Stud::Between(line) => design.between(line),
                 };
-                let turned = |body: &Option<[Track; 3]>, row| {
-                    body.map_or(stud, |[x, y, z]| {
-                        DMat3::from_cols(design.at(x, row), design.at(y, row), design.at(z, row))
-                            .transpose()
-                            * stud
+                let turned = |body: &Option<[Track; 3]>, at| {
+                    body.map_or(stud, |rows| {
+                        let [x, y, z] = rows.map(|row| design.at(row, at));
+                        DMat3::from_cols(x, y, z).transpose() * stud
                     })
                 };
-                let angle = |row| match other {
-                    Housing::Body(body) => turned(carrier, row).angle_between(turned(body, row)),
+                let angle = |at| match other {
+                    Housing::Body(body) => turned(carrier, at).angle_between(turned(body, at)),
                     Housing::Rod(tracks, slots) => {
-                        let [from, to] = ends(tracks, row);
-                        (turned(carrier, row).angle_between(to - from)
+                        let [from, to] = design.ends(tracks, at);
+                        (turned(carrier, at).angle_between(to - from)
                             - stud.angle_between(design.between(*slots)))
                         .abs()
                     }
                 };
-                (0..design.rows).map(angle).fold(0.0, f64::max).to_degrees() - most
+                -least_in_sweep(rows, f64::INFINITY, least, |at, _| most - angle(at).to_degrees())
             }
         }
     }
-}
-
-/// The ends of a sweep come first: the least room is usually there, and it rules out the rest.
-fn each_row<'a>(
-    lines: &'a [[Track; 2]],
-    design: &Measured,
-) -> impl Iterator<Item = (&'a [Track; 2], usize)> {
-    let last = design.rows - 1;
-    [last].into_iter().chain(0..last).flat_map(move |row| lines.iter().map(move |line| (line, row)))
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::Rim;
+use super::minimum::least_along;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shape {
@@ -38,21 +39,36 @@ impl Shape {
 }
 
 impl Rim {
-    /// From a point, relative to the wheel center, to the ring of rim and tire or to the wheel's face.
-    pub fn distance(&self, point: DVec3, spin: DVec3, tire_radius: f64) -> f64 {
-        let DVec2 { x: along, y: across } = polar(point, spin);
-        let sideways = along.abs() - 0.5 * self.width_mm;
-        let ring = DVec3::new(
-            sideways,
-            (self.radius_mm - across).max(across - tire_radius),
-            f64::NEG_INFINITY,
-        );
-        let face = DVec3::new(
-            self.face_mm.unwrap_or(0.5 * self.width_mm) - along,
-            across - tire_radius,
-            f64::NEG_INFINITY,
-        );
-        beyond(ring).min(beyond(face))
+    /// The least of `so_far` and of the distance from a line, relative to the wheel center, to the
+    /// ring of rim and tire or to the wheel's face. The two are searched apart, since a dip toward
+    /// one could hide behind a dip toward the other.
+    pub fn least_distance(
+        &self,
+        line: [DVec3; 2],
+        spin: DVec3,
+        tire_radius: f64,
+        so_far: f64,
+    ) -> f64 {
+        let least =
+            least_along(line, so_far, |point| self.to_ring(polar(point, spin), tire_radius));
+        // The face is no nearer than its plane.
+        if line.iter().all(|end| self.face() - end.dot(spin) >= least) {
+            return least;
+        }
+        least_along(line, least, |point| self.to_face(polar(point, spin), tire_radius))
+    }
+
+    fn face(&self) -> f64 {
+        self.face_mm.unwrap_or(0.5 * self.width_mm)
+    }
+
+    fn to_ring(&self, DVec2 { x: along, y: across }: DVec2, tire_radius: f64) -> f64 {
+        let radial = (self.radius_mm - across).max(across - tire_radius);
+        beyond(DVec3::new(along.abs() - 0.5 * self.width_mm, radial, f64::NEG_INFINITY))
+    }
+
+    fn to_face(&self, DVec2 { x: along, y: across }: DVec2, tire_radius: f64) -> f64 {
+        beyond(DVec3::new(self.face() - along, across - tire_radius, f64::NEG_INFINITY))
     }
 }
 
@@ -67,49 +83,6 @@ fn beyond(past: DVec3) -> f64 {
 /// How far a point is along an axis, and from it.
 fn polar(point: DVec3, axis: DVec3) -> DVec2 {
     DVec2::new(point.dot(axis), point.reject_from_normalized(axis).length())
-}
-
-/// The least of `so_far` and of a distance along a line. A distance changes no faster than the
-/// point moves, so only the stretches that could beat the least are looked into.
-pub(super) fn least_along(
-    [from, to]: [DVec3; 2],
-    so_far: f64,
-    distance: impl Fn(DVec3) -> f64,
-) -> f64 {
-    const STRETCHES: usize = 16;
-    let at = |share: f64| distance(from.lerp(to, share));
-    let (step, length) = (1.0 / STRETCHES as f64, from.distance(to));
-    if at(0.5) - 0.5 * length >= so_far {
-        return so_far;
-    }
-    let (mut samples, mut least, mut next) = ([f64::INFINITY; STRETCHES + 1], so_far, 0);
-    while next <= STRETCHES {
-        samples[next] = at(next as f64 * step);
-        least = least.min(samples[next]);
-        next += (((samples[next] - least) / (step * length)) as usize).clamp(1, STRETCHES + 1);
-    }
-    for (index, &sample) in samples.iter().enumerate() {
-        let neighbors = [index.saturating_sub(1), STRETCHES.min(index + 1)];
-        let is_dip = neighbors.iter().all(|&other| sample <= samples[other]);
-        if is_dip && sample - step * length < least {
-            // Golden section, to a micrometer on a part of any usual length.
-            let [mut far, mut near] = neighbors.map(|index| index as f64 * step);
-            let mut inner = near + 0.382 * (far - near);
-            let mut value = at(inner);
-            for _ in 0..22 {
-                if value - (far - near).abs() * length >= least {
-                    break;
-                }
-                let probe = inner + 0.382 * (far - inner);
-                match at(probe) {
-                    lower if lower < value => (near, inner, value) = (inner, probe, lower),
-                    _ => (far, near) = (near, probe),
-                }
-            }
-            least = least.min(value);
-        }
-    }
-    least
 }
 
 /// The least distance between two line segments.
@@ -167,14 +140,16 @@ mod tests {
             let to_second = |point| line_distance(second, [point; 2]);
             assert!((line_distance(first, second) - dense(first, &to_second)).abs() < 0.02);
             let tube = Shape::cylinder(second[0], second[1], 40.0);
-            let distances: [&dyn Fn(DVec3) -> f64; 2] =
-                [&|point| tube.distance(point), &|point| rim.distance(point, DVec3::Y, 300.0)];
-            for distance in distances {
-                assert!(
-                    (least_along(first, f64::INFINITY, distance) - dense(first, distance)).abs()
-                        < 0.02
-                );
-            }
+            let to_tube = |point| tube.distance(point);
+            assert!(
+                (least_along(first, f64::INFINITY, to_tube) - dense(first, &to_tube)).abs() < 0.02
+            );
+            let to_rim = |point| {
+                let place = polar(point, DVec3::Y);
+                rim.to_ring(place, 300.0).min(rim.to_face(place, 300.0))
+            };
+            let found = rim.least_distance(first, DVec3::Y, 300.0, f64::INFINITY);
+            assert!((found - dense(first, &to_rim)).abs() < 0.02);
         }
     }
 }

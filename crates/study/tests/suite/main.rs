@@ -1,15 +1,17 @@
 //! Studies and the band fit, through the public interface.
 
 mod bad_input;
+mod best;
 mod constraints;
 mod fit;
+mod whole_motion;
 
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use input::Source;
-use jounce_study::Study;
+use jounce_study::{Optimization, SearchOptions, Study};
 use rand::RngExt;
 use search::sampling::stream;
 use search::{Method, Outcome, Problem, Progress, Run, Settings};
@@ -40,6 +42,16 @@ fn fit(problem: &dyn Problem, budget: usize, seed: u64) -> (Progress, Outcome) {
     let mut run = Run::new(problem, budget, observer);
     let outcome = Method::Fit.search(&mut run, &Settings::default(), seed);
     (*run.progress(), outcome)
+}
+
+fn quietly(_: &Progress) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+/// Searches, and verifies the designs to offer.
+fn optimize(study: &Study, method: Method, budget: usize, seed: u64) -> Optimization {
+    let options = SearchOptions { method, budget, seed, on_surrogate: false };
+    study.optimize(options, None, &mut quietly).unwrap()
 }
 
 /// Each curve of a generated study, with its band's usual half-width.

@@ -274,3 +274,17 @@ fn a_rigid_linkages_loads_are_the_same_with_and_without_rates() {
         loads.iter().flat_map(|(_, column)| column).zip(alone).all(|(a, b)| (a - b).abs() < 1e-5)
     );
 }
+
+#[test]
+fn ackermann_on_center_is_the_limit_of_the_rows_beside_it() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/macpherson/suspension.toml");
+    let suspension = Suspension::from_source(&input::Source::read(path.as_ref()).unwrap()).unwrap();
+    let center_and_right = |rows: usize| {
+        let analysis = suspension.resampled(rows).analyze();
+        analysis.curve(LoadCase::Steering, Output::Ackermann).unwrap()[rows / 2..].to_vec()
+    };
+    let (coarse, fine) = (center_and_right(3), center_and_right(201));
+    let extrapolated = 3.0 * fine[1] - 3.0 * fine[2] + fine[3];
+    assert!((coarse[0] - extrapolated).abs() < 0.02, "{} against {extrapolated}", coarse[0]);
+    assert!((coarse[0] - coarse[1]).abs() > 1.0, "it differs from the row at full lock");
+}

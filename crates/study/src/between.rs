@@ -1,0 +1,146 @@
+//! Where a band is checked between its samples, and the curve's residuals there.
+
+use search::residual;
+
+use crate::interpolation::Parabola;
+use crate::targets::{BandCorner, Target, interpolate};
+
+/// A corner within this share of the sweep from a row is taken to be on it.
+const SAME_PLACE: f64 = 1e-9;
+/// An outside simulator may round its inputs, by this share of the sweep.
+pub(crate) const ROUNDED_INPUT: f64 = 1e-4;
+
+/// The band's corners that lie strictly between these rising `inputs`.
+fn corners_between<'a>(
+    target: &'a Target,
+    inputs: &'a [f64],
+) -> impl Iterator<Item = BandCorner> + 'a {
+    let (first, last) = (inputs[0], inputs[inputs.len() - 1]);
+    let is_on_row =
+        move |at: f64| inputs.iter().any(|row| (row - at).abs() <= SAME_PLACE * (last - first));
+    let within = target.corners.iter().filter(move |corner| first < corner.at && corner.at < last);
+    within.filter(move |corner| !is_on_row(corner.at)).copied()
+}
+
+/// The checks of a curve from the built-in solver. Its sweep is cut into pieces at the solver's rows
+/// and at the band's corners. Each cut that is no sample is checked, and so is the place in each
+/// piece where the curve bulges farthest toward an edge.
+#[derive(Debug)]
+pub(crate) struct Pieces(Vec<Piece>);
+
+/// A stretch on which both edges of the band are straight.
+#[derive(Debug)]
+struct Piece {
+    /// It lies between this row of the solver and the next.
+    row: usize,
+    /// Its ends, as shares of that step.
+    shares: [f64; 2],
+    ends: [BandCorner; 2],
+    starts_at_sample: bool,
+}
+
+impl Pieces {
+    /// The solver's rows are at `inputs`. Every `stride`-th of them is a sample.
+    pub fn new(target: &Target, inputs: &[f64], stride: usize) -> Self {
+        let corners: Vec<_> = corners_between(target, inputs).collect();
+        let mut pieces = Vec::new();
+        for (row, &[from, to]) in inputs.array_windows().enumerate() {
+            let within = corners.iter().filter(|corner| from < corner.at && corner.at < to);
+            let mut cuts = vec![(0.0, target.band_at(from))];
+            cuts.extend(within.map(|corner| ((corner.at - from) / (to - from), *corner)));
+            cuts.push((1.0, target.band_at(to)));
+            pieces.extend(cuts.array_windows().map(|&[start, end]| Piece {
+                row,
+                shares: [start.0, end.0],
+                ends: [start.1, end.1],
+                starts_at_sample: start.0 == 0.0 && row % stride == 0,
+            }));
+        }
+        Self(pieces)
+    }
+
+    /// The swept input at or near each check.
+    pub fn places(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().flat_map(|Piece { ends: [start, end], starts_at_sample, .. }| {
+            (!starts_at_sample).then_some(start.at).into_iter().chain([start.at.midpoint(end.at)])
+        })
+    }
+
+    /// Appends the residual at each check, of a curve with a value in each of the solver's rows.
+    pub fn add_residuals(&self, curve: &[f64], residuals: &mut Vec<f64>) {
+        for &Piece { row, shares, ends: [start, end], starts_at_sample } in &self.0 {
+            let curve = Parabola::after(curve, row).part(shares[0], shares[1]);
+            if !starts_at_sample {
+                residuals.push(residual(curve.start, start.lower, start.upper));
+            }
+            // The residual peaks where the curve runs parallel to a line of constant residual. The
+            // line through the middle of the curve's chord stands for that one.
+            let (lower_rise, upper_rise) = (end.lower - start.lower, end.upper - start.upper);
+            let [lower, upper] = [start.lower + 0.5 * lower_rise, start.upper + 0.5 * upper_rise];
+            let across =
+                ((curve.start + 0.5 * curve.rise - lower) / (upper - lower)).clamp(0.0, 1.0);
+            let t = curve.where_slope_is(lower_rise + across * (upper_rise - lower_rise));
+            residuals.push(residual(
+                curve.at(t),
+                start.lower + t * lower_rise,
+                start.upper + t * upper_rise,
+            ));
+        }
+    }
+}
+
+/// The checks of a curve from an outside simulator, which is straight between the points that it
+/// returned. They are the band's corners between the samples, and then, for each step from one
+/// sample to the next, the lowest and the highest residual of the points in it.
+pub(crate) mod returned {
+    use super::*;
+
+    /// The swept input at or near each check.
+    pub fn places(target: &Target) -> impl Iterator<Item = f64> {
+        let middles = target.inputs.array_windows().flat_map(|&[from, to]| [from.midpoint(to); 2]);
+        corners_between(target, &target.inputs).map(|corner| corner.at).chain(middles)
+    }
+
+    /// The residual at each check, from `points` of input and value that rise in their input. A step
+    /// with no point of its own has zeros.
+    pub fn residuals(target: &Target, points: &[[f64; 2]]) -> Vec<f64> {
+        let (samples, band) = (&target.inputs, &target.corners);
+        let (first, last) = (points[0][0], points[points.len() - 1][0]);
+        let at_corner = |corner: BandCorner| {
+            residual(
+                interpolate(points, 1, corner.at.clamp(first, last)),
+                corner.lower,
+                corner.upper,
+            )
+        };
+
+        let slack = ROUNDED_INPUT * (samples[samples.len() - 1] - samples[0]);
+        let mut is_sample = vec![false; points.len()];
+        for sample in samples {
+            let near = points.partition_point(|point| point[0] < sample - slack)
+                ..points.partition_point(|point| point[0] <= sample + slack);
+            // Several points at one input, as on a hysteresis loop, are each checked.
+            if near.len() == 1 {
+                is_sample[near.start] = true;
+            }
+        }
+        let mut extremes: Vec<Option<[f64; 2]>> = vec![None; samples.len() - 1];
+        for (&[at, value], _) in points.iter().zip(is_sample).filter(|(_, is_sample)| !is_sample) {
+            if !(band[0].at..=band[band.len() - 1].at).contains(&at) {
+                continue;
+            }
+            let edges = target.band_at(at);
+            let own = residual(value, edges.lower, edges.upper);
+            let step =
+                samples.partition_point(|&sample| sample < at).clamp(1, samples.len() - 1) - 1;
+            let [lowest, highest] = extremes[step].get_or_insert([own; 2]);
+            // An undefined point stays undefined, and fails the design.
+            if own.is_nan() || own < *lowest {
+                *lowest = own;
+            }
+            *highest = highest.max(own);
+        }
+        let corners = corners_between(target, samples).map(at_corner);
+        corners.chain(extremes.into_iter().flat_map(Option::unwrap_or_default)).collect()
+    }
+}
