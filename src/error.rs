@@ -22,9 +22,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// The message, with options and commands spelled as an interface does.
+    pub fn worded(&self, wording: input::Wording) -> String {
+        match self {
+            Self::Input(error) => error.worded(wording),
+            other => other.to_string(),
+        }
+    }
+
     /// An option that cannot be used.
-    pub(crate) fn option(message: impl Into<String>) -> Self {
-        Self::Input(input::Error(message.into()))
+    pub(crate) fn option(message: impl Into<input::Message>) -> Self {
+        Self::Input(input::Error::new(message))
     }
 }
 

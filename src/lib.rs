@@ -89,10 +89,11 @@
 pub mod cli;
 mod error;
 pub mod jobs;
-mod report;
+pub mod report;
 mod store;
 
 pub use error::Error;
 pub use {
-    damper, exchange, input, learn, process, ride, search, study, suspension, table, tuning, twin,
+    damper, exchange, foundation, input, learn, process, ride, search, study, suspension, table,
+    tuning, twin,
 };

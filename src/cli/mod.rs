@@ -16,6 +16,19 @@ use crate::jobs::{Common, process};
 const PARTIAL: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
+/// Options are flags here, and commands are typed after the program's name.
+const WORDING: input::Wording = input::Wording {
+    option: |name, example| {
+        let flag = format!("--{}", name.replace('_', "-"));
+        match example {
+            Some(example) if example.contains([' ', '=']) => format!("{flag} '{example}'"),
+            Some(example) => format!("{flag} {example}"),
+            None => flag,
+        }
+    },
+    command: |name| format!("`jounce {name}`"),
+};
+
 /// An open suspension design workbench: from hard points to a controlled damper
 #[derive(Debug, Parser)]
 #[command(name = "jounce", version)]
@@ -40,6 +53,7 @@ pub struct Cli {
 /// thread pool and its Ctrl-C, so it is called once.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut cli = Cli::parse_from(arguments);
+    cli.common.wording = WORDING;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
     // The main thread works too, so that one thread means one.
     if let Err(error) = threads.use_current_thread().build_global() {
@@ -65,7 +79,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let shown = match result {
         Ok(shown) => shown,
-        Err(error @ Error::Input(_)) => return fail(&error, BAD_INPUT),
+        Err(error @ Error::Input(_)) => return fail(&error.worded(WORDING), BAD_INPUT),
         Err(error) => return fail(&error, PARTIAL),
     };
     if cli.json || !cli.quiet {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use search::{Observer, Progress};
+use search::Observer;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// Whether the job has shown that it listens to its observer.
@@ -36,15 +36,11 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
         LISTENS.store(true, Ordering::Relaxed);
         if !quiet && Instant::now() >= next_shown {
             if bar.is_hidden() {
-                eprintln!("{}", describe(progress));
+                eprintln!("{progress}");
                 next_shown = Instant::now() + LOG_INTERVAL;
             } else {
-                let done = match progress.stage {
-                    Some((_, done)) if progress.budget == 0 => done,
-                    _ => progress.evaluations as f64 / progress.budget as f64,
-                };
-                bar.set_position((STEPS as f64 * done) as u64);
-                bar.set_message(describe(progress));
+                bar.set_position((STEPS as f64 * progress.share_done()) as u64);
+                bar.set_message(progress.to_string());
             }
         }
         if INTERRUPTED.load(Ordering::Relaxed) {
@@ -55,17 +51,4 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
     });
     bar.finish_and_clear();
     result
-}
-
-fn describe(progress: &Progress) -> String {
-    let count = (progress.budget > 0)
-        .then(|| format!("{} of {} designs", progress.evaluations, progress.budget));
-    let stage = progress.stage.map(|(stage, done)| format!("{stage}, {:.0}%", 100.0 * done));
-    let best = progress.best.map(|best| {
-        format!(
-            "best so far: {} bands met, mean objective {:.4}",
-            best.bands_met, best.mean_objective
-        )
-    });
-    [count, stage, best].into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -94,7 +94,7 @@ impl Contents<'_> {
             Self::Workbook(points, curves) => write_workbook(*points, curves, file.draft())
                 .map_err(|error| Error::Output {
                     path: file.path().to_owned(),
-                    cause: std::io::Error::other(error.0),
+                    cause: std::io::Error::other(error),
                 })?,
         }
         file.finish()

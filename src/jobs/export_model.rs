@@ -45,7 +45,7 @@ pub(super) fn find(path: &Path) -> Result<(&'static str, Portable), Error> {
             Advisor::load(&file)?.portable().ok_or_else(|| refusal("has no model with skill"))?,
         ),
         SURROGATE => {
-            let stored: Portable = input::read_versioned(&file)?;
+            let stored: Portable = input::read_versioned(&(&file).into())?;
             (
                 "surrogate",
                 Some(stored)
@@ -55,7 +55,7 @@ pub(super) fn find(path: &Path) -> Result<(&'static str, Portable), Error> {
         }
         AGENT => {
             let (study, policy): (_, Policy) =
-                (Record::read(folder)?.study()?, input::read_versioned(&file)?);
+                (Record::read(folder)?.study()?, input::read_versioned(&(&file).into())?);
             let policy = Some(policy).filter(|policy| policy.fits(study.definition()));
             (
                 "policy",

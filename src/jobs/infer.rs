@@ -37,7 +37,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
         )
         .into());
     }
-    let policy: Policy = input::read_versioned(&agent)?;
+    let policy: Policy = input::read_versioned(&(&agent).into())?;
     if !policy.fits(definition) {
         return Err(input::Error::in_file(&agent, "is damaged, or belongs to another study").into());
     }

@@ -21,6 +21,7 @@ pub mod tune_valve;
 pub mod twin;
 
 mod at_design;
+mod common;
 mod designs;
 mod export_model;
 mod highest_yield;
@@ -28,42 +29,14 @@ mod offer;
 mod resume;
 mod surrogate;
 
-use std::fmt::Display;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use search::{Observer, Progress};
-use serde::Serialize;
 
+use crate::report::terminal::shown;
+
+pub use self::common::{Common, Saved, Summary};
 pub use self::resume::Resume;
-
-/// The options that every job takes.
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct Common {
-    /// Where the results go. Without it, a fresh name in the current folder is picked
-    #[arg(long, global = true, value_name = "PATH")]
-    pub out: Option<PathBuf>,
-    /// The same seed gives the same result, on any number of threads
-    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// What carries out an outside simulator's work, if this process does not.
-    #[arg(skip)]
-    pub delegate: Option<Arc<dyn study::Delegate>>,
-}
-
-/// What a job returns.
-pub trait Summary: Serialize + Display {
-    /// What the user should know before trusting the result.
-    fn warnings(&self) -> &[String] {
-        &[]
-    }
-
-    /// Why the result is not a full one, if it is not.
-    fn shortfall(&self) -> Option<String> {
-        None
-    }
-}
 
 /// The most designs that one job evaluates.
 const MOST_EVALUATIONS: usize = 20_000_000;
@@ -83,13 +56,4 @@ fn stage(observer: Observer, name: &'static str) -> impl FnMut(f64) -> ControlFl
 /// For a job that has nothing to show until it ends.
 fn interrupted() -> crate::Error {
     crate::Error::NoResult("interrupted; nothing was written".to_owned())
-}
-
-/// A number for a terminal: three decimals, or a word for NaN.
-fn shown(value: f64) -> String {
-    if value.is_nan() {
-        "undefined".to_owned()
-    } else {
-        format!("{:.3}", (value * 1e3).round() / 1e3 + 0.0)
-    }
 }

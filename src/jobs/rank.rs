@@ -70,7 +70,7 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         return Err(refuse(&message));
     }
     let values = table.numbers(&ranked).map_err(|error| match options.columns.is_empty() {
-        true => input::Error(format!("{error} (--columns can leave the column out)")),
+        true => input::Error::new(format!("{error} (--columns can leave the column out)")),
         false => error,
     })?;
     let signs: Vec<_> =

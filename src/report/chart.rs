@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::page::{Tone, as_json};
+use super::markup::{Tone, as_json};
 
 /// A line with more than five points to each of this many stretches is thinned.
 const STRETCHES: usize = 100;

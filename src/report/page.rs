@@ -4,11 +4,12 @@ use std::path::Path;
 
 use minijinja::value::Serde;
 use minijinja::{Environment, context};
-use serde::ser::Error;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::chart::{Chart, Parallel};
 use super::linkage::Linkage;
+pub use super::markup::Tone;
+use super::markup::as_json;
 use super::table::Table;
 
 /// One report.
@@ -59,15 +60,6 @@ pub struct Verdict {
     pub figures: Vec<Figure>,
     /// Each is a message as it was written for the terminal.
     pub notices: Vec<(Tone, String)>,
-}
-
-/// How a statement bears on the result.
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Tone {
-    Good,
-    Warning,
-    Bad,
 }
 
 /// A key figure.
@@ -121,11 +113,6 @@ impl Block {
     pub fn notice(tone: Tone, message: &str) -> Self {
         Self::Notice(tone, capitalized(message) + ".")
     }
-}
-
-/// What the script draws reaches it as JSON in an attribute, which is escaped like any other text.
-pub fn as_json<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&serde_json::to_string(value).map_err(S::Error::custom)?)
 }
 
 pub fn capitalized(text: &str) -> String {

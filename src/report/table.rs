@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::page::Tone;
+use super::markup::Tone;
 
 /// Some columns of its own, and then the same few again for each of the page's layers.
 #[derive(Serialize)]

@@ -5,7 +5,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use foundation::frame::{Frame, Tables};
 use serde_json::Value;
+use table::Csv;
 use tempfile::NamedTempFile;
 
 use crate::Error;
@@ -51,6 +53,14 @@ impl Folder {
         let mut file = self.file(name)?;
         file.write(contents)?;
         file.finish().map(drop)
+    }
+
+    /// Writes each of a result's tables as CSV.
+    pub fn write_tables(&self, result: &impl Tables) -> Result<(), Error> {
+        let write = |(name, frame): &(String, Frame)| {
+            self.write(&format!("{name}.csv"), Csv::from(frame).as_str())
+        };
+        result.tables().iter().try_for_each(write)
     }
 
     /// Moves those of these files that exist into a new folder `earlier-N` in this one.

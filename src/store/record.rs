@@ -102,7 +102,7 @@ impl Record {
                 format!("is not a run's folder: it has no {FILE}"),
             ));
         }
-        read_versioned(&folder.join(FILE))
+        read_versioned(&folder.join(FILE).into())
     }
 
     /// The study as it was, whatever has become of its files. It cannot run an outside simulator.

@@ -47,7 +47,11 @@ fn an_outage_stops_the_run_and_a_bad_region_does_not() {
         let (folder, resume) = (workshop.0.path(), Resume { is_asked: true });
         let options = sample::Options { study: folder.join("f.toml"), count: 50, resume };
         let function = Arc::new(Function { licensed_calls, ..Function::default() });
-        let common = Common { out: Some(folder.join("f.csv")), seed: 0, delegate: Some(function) };
+        let common = Common {
+            out: Some(folder.join("f.csv")),
+            delegate: Some(function),
+            ..Common::default()
+        };
         sample::run(&options, &common, &mut |_| ControlFlow::Continue(()))
     };
     let message = run(25).unwrap_err().to_string();

@@ -89,7 +89,7 @@ fn a_bad_parameter_is_named() {
         ("= 3e-13", "= 3e-15", "too fast"),
     ] {
         let source = Source::new("damper.toml", example.replace(right, wrong)).unwrap();
-        let error = ActiveDamper::from_source(&source).unwrap_err().0;
+        let error = ActiveDamper::from_source(&source).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -184,7 +184,7 @@ pub fn write_workbook(
         }
         book.save_to_writer(out)
     };
-    write().map_err(|cause| Error(format!("the workbook cannot be made: {cause}")))
+    write().map_err(|cause| Error::new(format!("the workbook cannot be made: {cause}")))
 }
 
 /// Names a sheet, and writes its header.

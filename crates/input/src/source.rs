@@ -2,71 +2,141 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use toml_edit::{Document, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, TableLike, Value};
 
-use crate::{Error, Invalid, did_you_mean, read_text};
+use crate::deserialize::{Mismatch, Node};
+use crate::{Error, File, Invalid, Location, edit};
 
 const LARGEST_FILE: u64 = 4 << 20;
 const LONGEST_KEY: usize = 1000;
 
-/// A parsed TOML file.
+/// A parsed TOML document. A copy is cheap.
 #[derive(Clone, Debug)]
 pub struct Source {
-    path: PathBuf,
-    document: Document<String>,
+    file: File,
+    document: Arc<toml_edit::Document<String>>,
+    /// Whether the user has this very text, so that its lines are worth quoting.
+    is_as_typed: bool,
 }
 
 impl Source {
-    /// Reads and parses a file.
+    /// Reads and parses a file on disk.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::new(path, read_text(path, LARGEST_FILE)?)
+        Self::open(&path.into())
+    }
+
+    /// Reads and parses a file, which may be in memory.
+    pub fn open(file: &File) -> Result<Self, Error> {
+        Self::parsed(file.clone(), file.text(LARGEST_FILE)?, !file.is_in_memory())
     }
 
     /// Parses `text` as though it stood at `path`. No number may be NaN or infinite.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Result<Self, Error> {
-        let (path, text) = (path.into(), text.into());
-        let document = Document::parse(text.clone())
-            .map_err(|error| quote(&path, &text, error.span(), error.message()))?;
-        let source = Self { path, document };
-        match first_fault(source.document.as_item()) {
-            Some((span, advice)) => Err(source.quote(span, advice)),
+        Self::parsed(path.into().into(), text.into(), true)
+    }
+
+    /// The document of any value that serializes to a table. Its paths start at the current folder.
+    pub fn from_value(table: &impl Serialize) -> Result<Self, Error> {
+        let text = toml_edit::ser::to_string_pretty(table)
+            .map_err(|cause| Error::new(cause.to_string()))?;
+        Self::parsed(File::default(), text, false)
+    }
+
+    fn parsed(file: File, text: String, is_as_typed: bool) -> Result<Self, Error> {
+        let document = toml_edit::Document::parse(text.clone()).map_err(|cause| {
+            let error = Error::in_file(file.path(), cause.message().trim_end());
+            located(error, &text, cause.span())
+        })?;
+        let source = Self { file, document: document.into(), is_as_typed };
+        match first_unusable("", source.document.as_table()) {
+            Some(fault) => Err(source.mismatch(fault)),
             None => Ok(source),
         }
     }
 
-    /// Where the file stands.
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// The same document, in which the file name `name` means these contents and no file on disk.
+    pub fn with_linked(self, name: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) -> Self {
+        Self { file: self.file.with_linked(name, contents), ..self }
     }
 
-    /// The file as it was typed.
+    /// The file that it came from.
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// Where the file stands. It is empty for a document that was made from a value.
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// The document as it was typed, with any changes since.
     pub fn text(&self) -> &str {
         self.document.raw()
     }
 
-    /// A path written in this file: absolute, or relative to the file.
-    pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(path)
+    /// A file that this document names: one in memory, or a path from the document's folder.
+    pub fn linked(&self, name: impl AsRef<Path>) -> File {
+        self.file.linked(name)
     }
 
-    /// The file's values as `T`.
+    /// The path of a file that this document names.
+    pub fn resolve(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.linked(name).path().to_owned()
+    }
+
+    /// The document's values as `T`.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        toml_edit::de::from_document(self.document.clone())
-            .map_err(|error| self.quote(error.span(), &in_plain_words(error.message())))
+        T::deserialize(Node::from(self.document.as_item())).map_err(|fault| self.mismatch(fault))
+    }
+
+    /// The value at a dotted key, if the document has that key.
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
+        let read = |item| T::deserialize(Node::from(item));
+        let value = edit::find(self.document.as_item(), key).map(read).transpose();
+        value
+            .map_err(|fault| self.error(Invalid::new(edit::joined(key, &fault.key), fault.message)))
     }
 
     /// Every value under its dotted key, in one spelling, so that two files can be compared.
     pub fn values(&self) -> Vec<(String, String)> {
         let mut values = Vec::new();
-        flatten("", self.document.as_item(), &mut values);
+        edit::flatten("", self.document.as_item(), &mut values);
         values
     }
 
-    /// The error for an invalid value, at its line or, if it is absent, at its table's.
-    pub fn error(&self, invalid: Invalid) -> Error {
-        self.quote(locate(self.document.as_item(), &invalid.key), &invalid.to_string())
+    /// Gives a dotted key a value. Comments and all other values stay as they are.
+    pub fn set(&mut self, key: &str, value: impl Serialize) -> Result<(), Error> {
+        let value = value.serialize(toml_edit::ser::ValueSerializer::new());
+        let value = value.map_err(|cause| Invalid::new(key, cause.to_string()))?;
+        self.change(key, "this leads through a value that is no table", |root| {
+            edit::set(root, key, value)
+        })
+    }
+
+    /// Removes a dotted key.
+    pub fn remove(&mut self, key: &str) -> Result<(), Error> {
+        self.change(key, "there is no such key", |root| edit::remove(root, key).map(drop))
+    }
+
+    fn change(
+        &mut self,
+        key: &str,
+        refusal: &str,
+        apply: impl FnOnce(&mut Item) -> Option<()>,
+    ) -> Result<(), Error> {
+        let mut document = self.editable();
+        apply(document.as_item_mut()).ok_or_else(|| Invalid::new(key, refusal))?;
+        *self = self.with_text(document.to_string())?;
+        Ok(())
+    }
+
+    /// Another text in this document's place, with the same folder and the same files in memory.
+    pub fn with_text(&self, text: String) -> Result<Self, Error> {
+        Self::parsed(self.file.clone(), text, false)
     }
 
     /// The text with numbers replaced or added, and all else kept. Each change is a dotted key
@@ -75,168 +145,84 @@ impl Source {
         &self,
         changes: impl IntoIterator<Item = (&'a str, &'a [f64])>,
     ) -> String {
-        let mut document = self.document.clone().into_mut();
+        let mut document = self.editable();
         for (key, numbers) in changes {
-            let item = key.split('.').fold(document.as_item_mut(), |parent, name| {
-                if parent.is_none() {
-                    *parent = Item::Table(Table::new());
-                }
-                &mut parent[name]
-            });
-            match (item.as_value_mut(), numbers) {
-                (Some(Value::Array(list)), _) => {
-                    list.iter_mut().zip(numbers).for_each(|(entry, &new)| replace(entry, new));
-                }
-                (Some(value), &[new]) => replace(value, new),
-                (_, &[new]) => *item = toml_edit::value(new),
-                _ => *item = Item::Value(numbers.iter().copied().collect()),
-            }
+            let value = match numbers {
+                &[number] => number.into(),
+                _ => numbers.iter().copied().collect(),
+            };
+            edit::set(document.as_item_mut(), key, value);
         }
         document.to_string()
     }
 
-    fn quote(&self, span: Option<Range<usize>>, message: &str) -> Error {
-        quote(&self.path, self.text(), span, message)
+    fn editable(&self) -> DocumentMut {
+        Arc::unwrap_or_clone(self.document.clone()).into_mut()
     }
-}
 
-/// Any value as TOML, or why it has no such form.
-pub fn try_to_toml(table: &impl serde::Serialize) -> Result<String, String> {
-    toml_edit::ser::to_string_pretty(table).map_err(|cause| cause.to_string())
+    /// The error for an invalid value, at its line or, if it is absent, at its table's.
+    pub fn error(&self, invalid: Invalid) -> Error {
+        let span = edit::locate(self.document.as_item(), &invalid.key);
+        self.placed(invalid.into(), span)
+    }
+
+    fn mismatch(&self, Mismatch { message, key, span }: Mismatch) -> Error {
+        self.placed(Invalid::new(key, message).into(), span)
+    }
+
+    /// A changed document is not the file on disk, so an error in it has its key and no line.
+    fn placed(&self, error: Error, span: Option<Range<usize>>) -> Error {
+        match self.is_as_typed {
+            true => located(error.with_file(self.path()), self.text(), span),
+            false if self.file.is_in_memory() => error.with_file(self.path()),
+            false => error,
+        }
+    }
 }
 
 /// A table of plain values as TOML.
-pub fn to_toml(table: &impl serde::Serialize) -> String {
+pub fn to_toml(table: &impl Serialize) -> String {
     toml_edit::ser::to_string(table).expect("a table of plain values has a TOML form")
 }
 
-fn flatten(key: &str, item: &Item, values: &mut Vec<(String, String)>) {
-    fn spelled(value: &Value) -> String {
-        match value {
-            Value::Array(list) => {
-                format!("[{}]", list.iter().map(spelled).collect::<Vec<_>>().join(", "))
-            }
-            Value::InlineTable(table) => {
-                let entries: Vec<_> = table
-                    .iter()
-                    .map(|(name, value)| format!("{name} = {}", spelled(value)))
-                    .collect();
-                format!("{{ {} }}", entries.join(", "))
-            }
-            Value::String(text) => format!("{:?}", text.value()),
-            Value::Integer(number) => number.value().to_string(),
-            Value::Float(number) => number.value().to_string(),
-            Value::Boolean(flag) => flag.value().to_string(),
-            Value::Datetime(time) => time.value().to_string(),
-        }
-    }
-    if let Some(table) = item.as_table_like() {
-        for (name, item) in table.iter() {
-            flatten(
-                &if key.is_empty() { name.to_owned() } else { format!("{key}.{name}") },
-                item,
-                values,
-            );
-        }
-    } else if let Ok(value) = item.clone().into_value() {
-        values.push((key.to_owned(), spelled(&value)));
-    }
-}
-
-/// Sets a number and keeps the comment beside it. An equal number keeps its spelling too.
-fn replace(value: &mut Value, new: f64) {
-    if value.as_float().or(value.as_integer().map(|whole| whole as f64)) != Some(new) {
-        let decor = value.decor().clone();
-        *value = new.into();
-        *value.decor_mut() = decor;
-    }
-}
-
-fn quote(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
-    const WIDEST: usize = 160;
-    let message = message.trim_end();
-    let whole_file =
+/// Adds to an error the line of `text` in which `span` starts, unless the span is the whole text.
+fn located(error: Error, text: &str, span: Option<Range<usize>>) -> Error {
+    const WIDEST_QUOTE: usize = 160;
+    let is_whole =
         |span: &Range<usize>| span.start == 0 && (span.is_empty() || span.end == text.len());
-    let Some(before) =
-        span.filter(|span| !whole_file(span)).and_then(|span| text.get(..span.start))
-    else {
-        return Error::in_file(path, message);
-    };
-    let number = before.matches('\n').count() + 1;
-    let line: String = text
-        .lines()
-        .nth(number - 1)
-        .unwrap_or("")
-        .chars()
-        .take_while(|&letter| letter != '\r')
-        .take(WIDEST)
-        .collect();
-    Error(format!("{}:{number}: {message}\n  {number} | {line}", path.display()))
+    let span = span.filter(|span| !is_whole(span));
+    let Some(before) = span.as_ref().and_then(|span| text.get(..span.start)) else { return error };
+    let index = before.matches('\n').count();
+    let line = text.lines().nth(index).unwrap_or("");
+    let quote = line.chars().take_while(|&letter| letter != '\r').take(WIDEST_QUOTE).collect();
+    error.at(Location { line: index + 1, span, quote: Some(quote) })
 }
 
-/// The deepest part of a dotted key that the file has. A quoted key may itself hold dots.
-fn locate(item: &Item, key: &str) -> Option<Range<usize>> {
-    let table = item.as_table_like()?;
-    let ends = key.match_indices('.').map(|(end, _)| end).chain([key.len()]);
-    ends.rev().find_map(|end| {
-        let (name, child) = table.get_key_value(&key[..end])?;
-        key.get(end + 1..).and_then(|rest| locate(child, rest)).or(name.span())
-    })
-}
-
-type Fault = (Option<Range<usize>>, &'static str);
-
-/// The first number that is not finite, or key that is too long.
-fn first_fault(item: &Item) -> Option<Fault> {
-    fn in_table(table: &dyn TableLike) -> Option<Fault> {
-        table.iter().find_map(|(name, item)| match name.len() {
-            ..=LONGEST_KEY => first_fault(item),
-            _ => Some((table.key(name)?.span(), "keep a key within 1,000 characters")),
-        })
-    }
-    fn in_value(value: &Value) -> Option<Fault> {
+/// The first number that is not finite, or name that is too long, in the table at `key`.
+fn first_unusable(key: &str, table: &dyn TableLike) -> Option<Mismatch> {
+    fn in_value(key: &str, name: &str, value: &Value) -> Option<Mismatch> {
         match value {
             Value::Float(number) if !number.value().is_finite() => {
-                Some((value.span(), "put a finite number here"))
+                let message = "put a finite number here".into();
+                Some(Mismatch { message, key: edit::joined(key, name), span: value.span() })
             }
-            Value::Array(list) => list.iter().find_map(in_value),
-            Value::InlineTable(table) => in_table(table as &InlineTable),
+            Value::Array(list) => list.iter().find_map(|value| in_value(key, name, value)),
+            Value::InlineTable(table) => first_unusable(&edit::joined(key, name), table),
             _ => None,
         }
     }
-    match item {
-        Item::Value(value) => in_value(value),
-        Item::Table(table) => in_table(table),
-        Item::ArrayOfTables(tables) => tables.iter().find_map(|table| in_table(table)),
-        Item::None => None,
-    }
-}
-
-/// Serde's message, in a file's terms and with what to do.
-fn in_plain_words(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let name = quoted.next().unwrap_or_default();
-    if message.starts_with("unknown field") {
-        match name {
-            // These open a suspension, a study or a ride file.
-            "axle" | "layout" | "car" | "suspension" | "method" | "evaluations" | "objectives" => {
-                format!(
-                    "`{name}` is not known here; is this the right file for the command, and does the key stand above the first [table]?"
-                )
-            }
-            _ => format!("unknown key `{name}`; {}", did_you_mean(name, quoted)),
+    table.iter().find_map(|(name, item)| match item {
+        _ if name.len() > LONGEST_KEY => {
+            let message = "keep a key within 1,000 characters".into();
+            Some(Mismatch { message, key: key.to_owned(), span: table.key(name)?.span() })
         }
-    } else if message.starts_with("unknown variant") {
-        format!("unknown choice `{name}`; {}", did_you_mean(name, quoted))
-    } else if message.starts_with("missing field") {
-        format!("`{name}` is missing; add it")
-    } else {
-        [("f64", "a number"), ("usize", "a whole number, 0 or more"), ("a sequence", "a list")]
-            .iter()
-            .fold(message.to_owned(), |text, (rust, plain)| {
-                text.replace(&format!("expected {rust}"), &format!("expected {plain}"))
-            })
-    }
+        Item::Value(value) => in_value(key, name, value),
+        Item::Table(table) => first_unusable(&edit::joined(key, name), table),
+        Item::ArrayOfTables(tables) => {
+            tables.iter().find_map(|table| first_unusable(&edit::joined(key, name), table))
+        }
+        Item::None => None,
+    })
 }
 
 #[cfg(test)]
@@ -252,7 +238,7 @@ mod tests {
 
     #[test]
     fn an_invalid_value_is_quoted_at_its_line() {
-        let at = |key| source(FILE).unwrap().error(Invalid::new(key, "wrong")).0;
+        let at = |key| source(FILE).unwrap().error(Invalid::new(key, "wrong")).to_string();
         assert_eq!(at("points.a"), "car.toml:3: points.a: wrong\n  3 | a = [1, 2, 3] # front");
         assert!(at("points.b").starts_with("car.toml:2:"));
         assert!(at("variables.points.a").starts_with("car.toml:6:"));
@@ -261,8 +247,8 @@ mod tests {
 
     #[test]
     fn a_nan_is_refused_wherever_it_stands() {
-        for text in ["\na = nan", "\na = [1, -inf]", "[[t]]\na = { b = [[nan]] }"] {
-            assert!(source(text).unwrap_err().0.starts_with("car.toml:2: put a finite"), "{text}");
+        for text in ["\na = nan", "\na = [1, -inf]", "[[t]]\nb = { a = [[nan]] }"] {
+            assert!(source(text).unwrap_err().to_string().contains("a: put a finite"), "{text}");
         }
     }
 
@@ -276,5 +262,39 @@ mod tests {
                 .starts_with("# A car.\n[points] # mm\na = [1, 2.5, 3] # front\nb = [1.0, 2.0]\n")
         );
         assert!(edited.ends_with("[wheel]\ntoe = 0.5\n"), "{edited}");
+    }
+
+    #[test]
+    fn a_value_of_the_wrong_type_has_its_key_and_span() {
+        type Tables =
+            std::collections::BTreeMap<String, std::collections::BTreeMap<String, Vec<f64>>>;
+        let text = "[points]\na = [1, \"two\"]";
+        let error = source(text).unwrap().parse::<Tables>().unwrap_err();
+        assert_eq!(error.key(), Some("points.a"));
+        assert_eq!(&text[error.location().unwrap().span.clone().unwrap()], "\"two\"");
+        assert_eq!(error.message().text, "found the text \"two\", expected a number");
+    }
+
+    #[test]
+    fn values_are_set_read_and_removed_by_their_dotted_keys() {
+        let mut edited = source(FILE).unwrap();
+        edited.set("variables.points.a", 5).unwrap();
+        edited.set("spring.table.rows", [[0, 1], [2, 3]]).unwrap();
+        assert!(
+            edited.text().contains("\"points.a\" = 5\n") && edited.text().starts_with("# A car.")
+        );
+        assert_eq!(edited.get("spring.table.rows").unwrap(), Some([[0, 1], [2, 3]]));
+        edited.remove("points.a").unwrap();
+        assert_eq!(edited.get::<f64>("points.a").unwrap(), None);
+
+        let before = edited.text().to_owned();
+        assert_eq!(
+            edited.set("points.b", f64::NAN).unwrap_err().to_string(),
+            "points.b: put a finite number here"
+        );
+        assert!(
+            edited.set("variables.points.a.x", 1).is_err() && edited.remove("points.c").is_err()
+        );
+        assert_eq!(edited.text(), before);
     }
 }

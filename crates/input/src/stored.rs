@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, read_text};
+use crate::{Error, File, Remedy};
 
 /// The version of every such file.
 const VERSION: u32 = 1;
@@ -24,8 +24,8 @@ pub fn versioned(content: &impl Serialize) -> String {
 }
 
 /// Reads a stored file, and refuses one that is damaged or newer than this program.
-pub fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    let text = read_text(path, 256 << 20)?;
+pub fn read_versioned<T: DeserializeOwned>(file: &File) -> Result<T, Error> {
+    let (path, text) = (file.path(), file.text(256 << 20)?);
     let damaged = |cause| Error::in_file(path, format!("is damaged: {cause}"));
     match serde_json::from_str::<Versioned<()>>(&text).map_err(damaged)?.version {
         VERSION => serde_json::from_str(&text).map_err(damaged),
@@ -52,13 +52,21 @@ pub trait Model: DeserializeOwned {
 
     /// Reads it from its folder, or from the file itself.
     fn load(path: &Path) -> Result<Self, Error> {
-        let is_file = path.extension().is_some_and(|extension| extension == "json");
-        let file = if is_file { path.to_owned() } else { path.join(Self::FILE) };
+        Self::open(&path.into())
+    }
+
+    /// As [`Self::load`], from a file that may be in memory.
+    fn open(given: &File) -> Result<Self, Error> {
+        let path = given.path();
+        let is_file =
+            given.is_in_memory() || path.extension().is_some_and(|extension| extension == "json");
+        let file = if is_file { given.clone() } else { path.join(Self::FILE).into() };
         if !file.exists() {
-            let advice = format!("holds no {}; `jounce {}` makes one", Self::NOUN, Self::MAKER);
-            return Err(Error::in_file(path, advice));
+            let missing = Error::in_file(path, format!("holds no {}", Self::NOUN));
+            return Err(missing.with(Remedy::command("make one", Self::MAKER)));
         }
-        let damaged = || Error::in_file(&file, "is damaged: its parts do not fit; make it again");
+        let damaged =
+            || Error::in_file(file.path(), "is damaged: its parts do not fit; make it again");
         Some(read_versioned(&file)?).filter(Self::is_whole).ok_or_else(damaged)
     }
 }

@@ -38,7 +38,7 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 fn to_toml(json: &str) -> PyResult<String> {
     let value: serde_json::Value =
         serde_json::from_str(json).map_err(|cause| refusal(cause.to_string()))?;
-    jounce::input::try_to_toml(&value).map_err(refusal)
+    Ok(jounce::input::Source::from_value(&value).map_err(raised)?.text().to_owned())
 }
 
 /// Runs one simulation on this machine, for a job on another.

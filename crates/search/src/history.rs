@@ -1,44 +1,13 @@
 //! Every design that a run has scored.
 
-use std::cmp::Ordering;
-
 use crate::designs::Designs;
-use crate::{Definition, Score};
+use crate::{Definition, Merit, Score};
 
-/// The figures that compare designs as a whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Merit {
-    /// The sum of the constraints' excesses; zero if the design is feasible.
-    pub violation: f64,
-    /// How many curves lie wholly inside their bands.
-    pub bands_met: usize,
-    /// The mean of the objectives.
-    pub mean_objective: f64,
-    /// The farthest that any curve lies from its band's middle, in half-widths.
-    pub worst_residual: f64,
-}
-
-impl Merit {
-    /// Whether every constraint holds.
-    pub fn is_feasible(&self) -> bool {
-        self.violation == 0.0
-    }
-
-    /// Better first: by violation, and then by bands met.
-    pub fn by_standing(&self, other: &Self) -> Ordering {
-        self.violation.total_cmp(&other.violation).then(other.bands_met.cmp(&self.bands_met))
-    }
-
-    /// Better first: by standing, and then by mean objective.
-    pub fn by_standing_and_mean(&self, other: &Self) -> Ordering {
-        self.by_standing(other).then(self.mean_objective.total_cmp(&other.mean_objective))
-    }
-
-    /// The mean objective, plus a little for the worst sample from just inside its band's edge to
-    /// a half-width further. The mean alone hardly minds a curve whose end pokes out of its band.
-    pub(crate) fn cost(&self) -> f64 {
-        self.mean_objective + 0.05 * (self.worst_residual - 0.9).clamp(0.0, 1.0)
-    }
+/// What the learning methods minimize: the mean objective, plus a little for the worst sample from
+/// just inside its band's edge to a half-width further. The mean alone hardly minds a curve whose
+/// end pokes out of its band.
+pub(crate) fn cost(merit: &Merit) -> f64 {
+    merit.mean_objective + 0.05 * (merit.worst_residual - 0.9).clamp(0.0, 1.0)
 }
 
 /// Each design's place among the others, by violation and then by cost, standardized to a mean of

@@ -26,11 +26,12 @@ mod tabulate;
 pub mod tolerance;
 
 pub use band::{Band, residual};
-pub use history::{History, Merit};
+pub use foundation::progress::{Merit, Observer, Progress};
+pub use history::History;
 pub use method::{Method, Outcome, Preset, Settings};
 pub use problem::{
     BandRows, Build, Definition, Failure, Objective, Problem, Response, Scatter, Score, Stop,
     Variable, Watch,
 };
-pub use run::{Evaluated, Observer, Progress, Run, Trial};
+pub use run::{Evaluated, Run, Trial};
 pub use tabulate::tabulate;

@@ -4,29 +4,7 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use crate::{Definition, Failure, History, Merit, Problem, Score, Stop};
-
-/// Hears of progress after each batch, and may stop the run.
-pub type Observer<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
-
-/// Where a run stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
-    /// Designs given to the problem, failed ones too.
-    pub evaluations: usize,
-    /// The most that the run may evaluate.
-    pub budget: usize,
-    /// Designs that failed.
-    pub failures: usize,
-    /// The best design so far, by standing and mean objective.
-    pub best: Option<Merit>,
-    /// The lowest mean objective of a feasible design.
-    pub lowest_mean_objective: Option<f64>,
-    /// The evaluation at which a feasible design first met every band.
-    pub evaluations_to_meet_targets: Option<usize>,
-    /// Work that takes no evaluations, if that is going on, and the share of it that is done.
-    pub stage: Option<(&'static str, f64)>,
-}
+use crate::{Definition, Failure, History, Merit, Observer, Problem, Progress, Score, Stop};
 
 /// A design with its response and score.
 #[derive(Clone, Debug)]

@@ -1,15 +1,9 @@
-//! Seeded random streams, and designs that fill the unit box.
+//! Designs that fill the unit box.
 
+pub use foundation::random::stream;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-
-/// One of a seed's independent streams. Each task takes its own, so threads change nothing.
-pub fn stream(seed: u64, task: u64) -> ChaCha8Rng {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    rng.set_stream(task);
-    rng
-}
 
 /// A Latin hypercube: along every variable, each of `count` equal slices holds one point.
 pub fn latin_hypercube(count: usize, variables: usize, rng: &mut ChaCha8Rng) -> Vec<Vec<f64>> {

@@ -166,8 +166,8 @@ mod tests {
         Pieces::with_sizes(file.path(), None, [500, 7000]).unwrap().for_each(is_whole).unwrap();
         let faulty = text.replace("2222,5", "high");
         assert_eq!(
-            read(&faulty).unwrap_err().0,
-            Table::read(file.path(), None).unwrap().numbers(&[1]).unwrap_err().0
+            read(&faulty).unwrap_err().to_string(),
+            Table::read(file.path(), None).unwrap().numbers(&[1]).unwrap_err().to_string()
         );
     }
 }

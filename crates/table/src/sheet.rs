@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use input::{Error, read_text};
+use input::{Error, File};
 
 use crate::cells::{self, Cell, Cells, Row, Separator};
 use crate::number::proven_mark;
@@ -25,14 +25,20 @@ pub struct Sheet {
 impl Sheet {
     /// Reads the sheet called `name`, or else all that are visible. A text file is one sheet.
     pub fn read(path: &Path, name: Option<&str>) -> Result<Vec<Self>, Error> {
-        if workbook::is_workbook(path) {
+        Self::open(&path.into(), name)
+    }
+
+    /// As [`Self::read`]. A file in memory is text.
+    pub fn open(file: &File, name: Option<&str>) -> Result<Vec<Self>, Error> {
+        let path = file.path();
+        if !file.is_in_memory() && workbook::is_workbook(path) {
             return workbook::read(path, name);
         }
         if let Some(name) = name {
             let message = format!("is a text file, so it has no sheet `{name}`; leave that out");
             return Err(Error::in_file(path, message));
         }
-        Ok(vec![Self::from_text(path, read_text(path, MOST_BYTES as u64)?)?])
+        Ok(vec![Self::from_text(path, file.text(MOST_BYTES as u64)?)?])
     }
 
     /// Splits `text` as though it stood at `path`.
@@ -81,7 +87,8 @@ impl Sheet {
             Some(name) => {
                 Error::in_file(&self.path, format!("sheet `{name}`, row {line}: {message}"))
             }
-            None => Error(format!("{}:{line}: {message}", self.path.display())),
+            None => Error::in_file(&self.path, message)
+                .at(input::Location { line, ..Default::default() }),
         }
     }
 

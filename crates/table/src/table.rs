@@ -29,7 +29,12 @@ pub struct Table {
 impl Table {
     /// Reads a text file or a workbook. Without `sheet`, just one sheet may hold a table.
     pub fn read(path: &Path, sheet: Option<&str>) -> Result<Self, Error> {
-        let mut sheets = Sheet::read(path, sheet)?;
+        Self::open(&path.into(), sheet)
+    }
+
+    /// As [`Self::read`], from a file that may be in memory.
+    pub fn open(file: &input::File, sheet: Option<&str>) -> Result<Self, Error> {
+        let (path, mut sheets) = (file.path(), Sheet::open(file, sheet)?);
         sheets.retain(|sheet| !sheet.rows.is_empty());
         let has_table = |s: &Sheet| s.rows.len() > 1 && Layout::new(s).numeric.contains(&true);
         if sheets.len() > 1 && sheets.iter().any(has_table) {

@@ -246,7 +246,12 @@ mod tests {
         ] {
             assert_eq!(times(&dates).unwrap(), [0.0, 17.0 * DAY, 20.0 * DAY], "{dates:?}");
         }
-        assert!(times(&["24-01-13", "24-02-02", "24-01-30"]).unwrap_err().0.contains("the year"));
+        assert!(
+            times(&["24-01-13", "24-02-02", "24-01-30"])
+                .unwrap_err()
+                .to_string()
+                .contains("the year")
+        );
         assert_eq!(times(&["59:59.5", "00:00.5"]).unwrap(), [3599.5, 3600.5]);
     }
 
@@ -254,7 +259,12 @@ mod tests {
     fn months_have_names_and_doubt_is_an_error() {
         assert_eq!(times(&["avg.19", "okt.19", "2019-09"]).unwrap(), [0.0, 61.0 * DAY, 31.0 * DAY]);
         assert_eq!(times(&["1/2/2024", "13/2/2024"]).unwrap(), [0.0, 12.0 * DAY]);
-        assert!(times(&["1/2/2024", "5/3/2024"]).unwrap_err().0.contains("the day or the month"));
-        assert!(times(&["2024-02-30"]).unwrap_err().0.contains("log.csv:2"));
+        assert!(
+            times(&["1/2/2024", "5/3/2024"])
+                .unwrap_err()
+                .to_string()
+                .contains("the day or the month")
+        );
+        assert!(times(&["2024-02-30"]).unwrap_err().to_string().contains("log.csv:2"));
     }
 }

@@ -1,5 +1,7 @@
 //! Plain UTF-8 CSV.
 
+use foundation::frame::{Frame, Values};
+
 use std::io;
 
 /// CSV text in the making: add a row's cells, then end the row. Pieces that were made apart, on
@@ -8,6 +10,23 @@ use std::io;
 pub struct Csv {
     text: String,
     within_row: bool,
+}
+
+impl From<&Frame> for Csv {
+    fn from(frame: &Frame) -> Self {
+        let mut csv = Self::with_header(frame.columns().iter().map(|(name, _)| name));
+        for row in 0..frame.rows() {
+            for (_, values) in frame.columns() {
+                match values {
+                    Values::Numbers(numbers) => csv.number(numbers[row]),
+                    Values::Integers(integers) => csv.number(integers[row] as f64),
+                    Values::Texts(texts) => csv.text(&texts[row]),
+                };
+            }
+            csv.end_row();
+        }
+        csv
+    }
 }
 
 impl Csv {

@@ -17,10 +17,10 @@ fn table(text: &str) -> Result<Table, Error> {
 
 /// The table as CSV, once every column that seems numeric has been read as such.
 fn copy(table: Result<Table, Error>) -> Result<String, String> {
-    let table = table.map_err(|error| error.0)?;
+    let table = table.map_err(|error| error.to_string())?;
     let is_numeric = |&column: &usize| table.columns()[column].content != Content::Text;
     let numeric: Vec<_> = (0..table.columns().len()).filter(is_numeric).collect();
-    table.numbers(&numeric).map_err(|error| error.0)?;
+    table.numbers(&numeric).map_err(|error| error.to_string())?;
     let mut csv = Csv::with_header(table.columns().iter().map(|column| &column.name));
     for row in 0..table.rows() {
         table.copy_row(row, &mut csv);
@@ -125,7 +125,7 @@ fn a_doubtful_file_is_refused_with_its_line_and_cause() {
 fn columns_are_found_by_loose_names_and_know_their_content() {
     let table = table("Mass (kg),F,f,note,gap\n[kg],N,Hz,,\n1,2,3,a,\n4,5,x,b,\n6,7,8,c,").unwrap();
     assert_eq!([" MASS_kg ", "F", "f"].map(|name| table.find(name).unwrap()), [0, 1, 2]);
-    assert!(table.find("notes").unwrap_err().0.ends_with("did you mean `note`?"));
+    assert!(table.find("notes").unwrap_err().to_string().ends_with("did you mean `note`?"));
     let contents: Vec<_> = table.columns().iter().map(|column| column.content).collect();
     assert_eq!(contents[1..], [Content::Numbers, Content::Mixed, Content::Text, Content::Empty]);
     assert_eq!(table.columns()[0].unit.as_deref(), Some("kg"));
@@ -151,12 +151,14 @@ fn a_workbook_gives_its_only_table_or_asks_for_the_sheet() {
 
     book.add_worksheet().set_name("More").unwrap().write_column(0, 0, [1, 2]).unwrap();
     book.save(&path).unwrap();
-    assert!(Table::read(&path, None).unwrap_err().0.ends_with("alone: Data, More"));
+    assert!(Table::read(&path, None).unwrap_err().to_string().ends_with("alone: Data, More"));
     assert_eq!(copy(Table::read(&path, Some("data"))).unwrap(), expected);
 
     let bytes = std::fs::read(&path).unwrap();
     std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
-    assert!(Table::read(&path, None).unwrap_err().0.contains("cannot be read as a workbook"));
+    assert!(
+        Table::read(&path, None).unwrap_err().to_string().contains("cannot be read as a workbook")
+    );
 }
 
 fn scrap(rng: &mut ChaCha8Rng, most: usize) -> String {
@@ -254,5 +256,5 @@ fn a_small_workbook_that_repeats_its_cells_without_end_is_refused() {
         Table::read(file.path(), None).map(|table| table.rows())
     };
     assert_eq!(read(6, 16).unwrap(), 6);
-    assert!(read(6000, 16_000).unwrap_err().0.contains("10 million cells"));
+    assert!(read(6000, 16_000).unwrap_err().to_string().contains("10 million cells"));
 }

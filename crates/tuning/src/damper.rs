@@ -67,7 +67,7 @@ impl DamperTable {
                 Mounted::new(Twin::load(&path)?, &self.units, &self.settings, self.reversed);
             mounted
                 .map(|twin| DamperModel::Twin(twin.into()))
-                .map_err(|fault| invalid(&fault.key, &fault.message))
+                .map_err(|fault| invalid(&fault.key, &fault.message.text))
         };
         let (model, judge) = (read(&self.model)?, self.judge.as_deref().map(read).transpose()?);
         if let Some(judge) = &judge {

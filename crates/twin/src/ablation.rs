@@ -77,7 +77,7 @@ pub fn ablate(
     let steps = [Preparation { index: None, ..indexed }, indexed, noisy, all];
     let variants: Option<Vec<_>> = steps.into_par_iter().map(variant).collect();
     let variants =
-        variants.ok_or_else(|| Error("no output is larger than --index; lower it".into()))?;
+        variants.ok_or_else(|| Error::new("no output is larger than --index; lower it"))?;
     let last_value = variants[0].1;
     Ok((variants.into_iter().map(|(ablated, _)| ablated).collect(), last_value))
 }

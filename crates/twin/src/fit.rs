@@ -89,9 +89,7 @@ pub fn fit(
     let runs = Runs::new(logs, split)?;
     let lesson = |last| Lesson { runs: &runs.runs, last, preparation, seed };
     let unlearned = || {
-        Error(
-            "no twin can be learned: the index leaves no rows, or unscaled values overflow".into(),
-        )
+        Error::new("no twin can be learned: the index leaves no rows, or unscaled values overflow")
     };
 
     let try_kind = |&kind: &Kind| {
@@ -145,7 +143,7 @@ pub fn fit(
 impl<'a> Runs<'a> {
     pub fn new(logs: &'a [Log], split: SplitBy) -> Result<Self, Error> {
         if logs[0].width() > MOST_INPUTS {
-            return Err(Error(format!("a twin takes at most {MOST_INPUTS} inputs")));
+            return Err(Error::new(format!("a twin takes at most {MOST_INPUTS} inputs")));
         }
         let mut timelines: Vec<_> = logs.par_iter().map(|log| Timeline::new(&log.times)).collect();
         let step = crate::median(timelines.iter().map(|timeline| timeline.step).collect());

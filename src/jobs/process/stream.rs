@@ -81,8 +81,9 @@ pub fn run(
             }
             // The first line is the likeliest header, so its fault is the one to tell.
             Err(error) => {
-                header = header
-                    .map_err(|first| if first.0.ends_with("is empty") { error } else { first })
+                header = header.map_err(|first| {
+                    if first.message().text.ends_with("is empty") { error } else { first }
+                })
             }
         }
     }
@@ -109,9 +110,9 @@ pub fn run(
                 }
             }
             unreadable => {
-                let cause = unreadable.err().map_or("it is cut short".to_owned(), |error| {
-                    error.0.split_once(": ").map_or("", |(_, cause)| cause).to_owned()
-                });
+                let cause = unreadable
+                    .err()
+                    .map_or("it is cut short".to_owned(), |error| error.message().to_string());
                 warn(&format!("line {number} after the header has no advice: {cause}"));
                 send(&layout.unreadable())?;
             }

@@ -67,7 +67,9 @@ pub(super) fn import(
                     let known =
                         host.parameters().keys().filter_map(|key| key.strip_prefix("points."));
                     let advice = input::did_you_mean(point, known);
-                    return Err(Error(format!("--bushing: there is no point `{point}`; {advice}")));
+                    return Err(Error::new(format!(
+                        "--bushing: there is no point `{point}`; {advice}"
+                    )));
                 }
                 bushing(&mut file, point, forces, couples, &basis);
             }

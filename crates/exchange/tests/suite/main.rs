@@ -51,7 +51,7 @@ fn try_import(name: &str, contents: impl AsRef<[u8]>, options: &Options) -> Resu
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, contents).unwrap();
-    import(&path, options, &example("double-wishbone")).map_err(|error| error.0)
+    import(&path, options, &example("double-wishbone")).map_err(|error| error.to_string())
 }
 
 fn all_of(text: &str) -> Import {

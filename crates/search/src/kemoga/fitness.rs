@@ -38,7 +38,8 @@ fn rank(members: &mut [Member], plan: &Plan, spread: bool) -> Vec<usize> {
     if spread {
         return front::survivors(&objectives, m, plan.population);
     }
-    let standings: Vec<_> = members.iter().map(|member| (0.0, member.score.merit.cost())).collect();
+    let standings: Vec<_> =
+        members.iter().map(|member| (0.0, crate::history::cost(&member.score.merit))).collect();
     let fitness: Vec<_> =
         levels.iter().zip(places(&standings)).map(|(k, at)| k - plan.mean_weight * at).collect();
     // Ties go to the children, which come last, so that a population on one level still moves.

@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn bad_keys_and_values_are_named() {
-        assert!(read("populaton = 3").unwrap_err().0.contains("population"));
+        assert!(read("populaton = 3").unwrap_err().to_string().contains("population"));
         for line in ["population = 1", "bits = 33", "crossover_probability = 100"] {
             let key = read(line).unwrap().check().unwrap_err().key;
             assert!(line.starts_with(key.strip_prefix("kemoga.").unwrap()));

@@ -36,7 +36,7 @@ impl Reward {
     pub fn pay(&mut self, trials: &[Trial], aims: &[Vec<f64>]) -> Vec<f64> {
         match self {
             Self::K { archive, mean_weight } => {
-                let places = places_by(trials, |_, score| score.merit.cost());
+                let places = places_by(trials, |_, score| crate::history::cost(&score.merit));
                 let paid = trials.iter().zip(places);
                 paid.map(|(trial, at)| k(archive, trial) - *mean_weight * at).collect()
             }

@@ -196,7 +196,7 @@ mod tests {
 
     #[test]
     fn bad_keys_and_values_are_named() {
-        assert!(read("hiden_units = 3").unwrap_err().0.contains("hidden_units"));
+        assert!(read("hiden_units = 3").unwrap_err().to_string().contains("hidden_units"));
         for line in ["hidden_units = 0", "batch_size = 1_000_000_000", "noise_decay = -0.1"] {
             let key = read(line).unwrap().check().unwrap_err().key;
             assert!(line.starts_with(key.strip_prefix("morl-db.").unwrap()));

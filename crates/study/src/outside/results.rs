@@ -59,7 +59,7 @@ impl<'a> Results<'a> {
     pub fn read(folder: &'a Path) -> Result<Self, String> {
         let mut results = Self { folder: Some(folder), ..Self::of(serde_json::Map::new()) };
         if let Some(path) = plain_file(folder, RESULT)? {
-            let text = read_text(&path, LARGEST_RESULT).map_err(|error| error.0)?;
+            let text = read_text(&path, LARGEST_RESULT).map_err(|error| error.to_string())?;
             results.json = serde_json::from_str(&text).map_err(|error| {
                 let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
                 let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
@@ -118,13 +118,15 @@ impl<'a> Results<'a> {
         };
         let table = match self.tables.entry(file) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Table::read(&path, None).map_err(|error| error.0)?),
+            Entry::Vacant(new) => {
+                new.insert(Table::read(&path, None).map_err(|error| error.to_string())?)
+            }
         };
         let columns = || {
             let swept = target.along.as_deref().map_or(Ok(0), |name| table.find(name))?;
             Ok((table.numbers(&[swept])?, table.numbers(&[table.find(&target.column)?])?))
         };
-        columns().map_err(|error: input::Error| error.0)
+        columns().map_err(|error: input::Error| error.to_string())
     }
 
     fn missing(&self, name: &str, besides: &str) -> String {

@@ -34,7 +34,7 @@ fn mistakes_are_named_at_their_line() {
         ("[variables]", "method = \"morl\"\n[variables]", "method", "morl-db"),
     ] {
         assert!(example_text().contains(right), "{right}");
-        let error = study_from(&example_text().replacen(right, wrong, 1)).unwrap_err().0;
+        let error = study_from(&example_text().replacen(right, wrong, 1)).unwrap_err().to_string();
         let (message, quoted) = error.split_once('\n').unwrap_or((&error, ""));
         assert!(
             message.contains(cause) && quoted.contains(line),

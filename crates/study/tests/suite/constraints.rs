@@ -167,7 +167,7 @@ fn mistakes_are_named_at_their_line() {
         ("[constraints]\n\"steering.toe_deg\" = { most = 1 }", "give `min`, `max`"),
         ("[rim]\nradius_mm = 330\nwidth_mm = 200", "less than the wheel's"),
     ] {
-        let error = study_from(&(example_text() + tables)).unwrap_err().0;
+        let error = study_from(&(example_text() + tables)).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains(" | "), "{error}");
     }
 }

@@ -8,7 +8,8 @@ fn example() -> String {
 
 fn assert_refused(text: &str, line: &str, cause: &str) {
     let Err(error) = with_text(text) else { panic!("accepted, in spite of: {cause}") };
-    let (message, quoted) = error.0.split_once('\n').unwrap_or((&error.0, ""));
+    let text = error.to_string();
+    let (message, quoted) = text.split_once('\n').unwrap_or((&text, ""));
     assert!(
         message.contains(cause) && quoted.contains(line),
         "expected {cause} at {line}, got {error}"

@@ -255,7 +255,7 @@ fn a_loose_or_redundant_part_is_named() {
             "check its sign",
         ),
     ] {
-        let error = with_text(&text).unwrap_err().0;
+        let error = with_text(&text).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains(" | "), "{error}");
     }
 }

@@ -91,7 +91,7 @@ fn a_whole_file_in_inches_or_meters_is_refused() {
             [(1.0 / 25.4, "inches"), (1e-3, "meters"), (1.35 / 25.4, "inches"), (3e-3, "meters")]
         {
             let error = with_text(&scaled(layout, size)).unwrap_err();
-            assert!(error.0.contains(unit), "{layout} at {size}: {error}");
+            assert!(error.to_string().contains(unit), "{layout} at {size}: {error}");
         }
     }
 }

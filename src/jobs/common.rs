@@ -1,0 +1,66 @@
+//! What every job takes, and what every job returns.
+
+use std::fmt::Display;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+/// The options that every job takes.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Common {
+    /// Where the results go. Without it, a fresh name in the current folder is picked
+    #[arg(long, global = true, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// The same seed gives the same result, on any number of threads
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// What carries out an outside simulator's work, if this process does not.
+    #[arg(skip)]
+    pub delegate: Option<Arc<dyn study::Delegate>>,
+    /// Inputs that are in memory. An option or a document names one as it would name a file.
+    #[arg(skip)]
+    pub memory: input::MemoryFiles,
+    /// How the summary's warnings spell options and commands.
+    #[arg(skip)]
+    pub wording: input::Wording,
+}
+
+impl Common {
+    /// The input that an option names, in memory or on disk.
+    pub fn open(&self, path: &Path) -> input::File {
+        self.memory.open(path)
+    }
+}
+
+/// What a job returns.
+pub trait Summary: Serialize + Display {
+    /// What the user should know before trusting the result.
+    fn warnings(&self) -> &[String] {
+        &[]
+    }
+
+    /// Why the result is not a full one, if it is not.
+    fn shortfall(&self) -> Option<String> {
+        None
+    }
+}
+
+/// A result's figures, and the place that the result was saved in. It dereferences to the figures.
+#[derive(Clone, Debug, Serialize)]
+pub struct Saved<Figures> {
+    /// The folder or the file that was written.
+    pub out: PathBuf,
+    /// What the library says of the result.
+    #[serde(flatten)]
+    pub figures: Figures,
+}
+
+impl<Figures> Deref for Saved<Figures> {
+    type Target = Figures;
+
+    fn deref(&self) -> &Figures {
+        &self.figures
+    }
+}
