@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use input::Source;
 use search::sensitivity::{Probe, Rates};
-use search::{Definition, Failure, Observer, Problem, Progress, Response, Stop, Watch};
+use search::{Failure, Observer, Problem, Progress, Stop};
 use study::{Study, Toleranced};
 
 use super::{Common, Resume};
@@ -69,8 +68,14 @@ pub(super) fn counting<'a>(
     observer: Observer<'a>,
     before: usize,
     budget: usize,
-) -> impl FnMut(usize) -> ControlFlow<()> + 'a {
-    move |done| observer(&Progress { evaluations: before + done, budget, ..Progress::default() })
+) -> impl FnMut(&Progress) -> ControlFlow<()> + 'a {
+    move |done| {
+        observer(&Progress {
+            evaluations: before + done.evaluations,
+            budget,
+            ..Progress::default()
+        })
+    }
 }
 
 /// The rates at a design, and why each probe that failed did.
@@ -78,39 +83,11 @@ pub(super) fn measure_rates(
     study: &Study,
     design: &[f64],
     probes: &[Probe],
-    watch: Watch,
+    observer: Observer,
 ) -> Result<(Rates, Vec<Failure>), Error> {
-    let problem = NotingFailures { study, failures: Mutex::default() };
-    let rates = Rates::measure(&problem, design, probes, watch).map_err(no_result)?;
-    Ok((rates, problem.failures.into_inner().unwrap_or_default()))
-}
-
-/// A study that keeps a list of its failures.
-struct NotingFailures<'a> {
-    study: &'a Study,
-    failures: Mutex<Vec<Failure>>,
-}
-
-impl Problem for NotingFailures<'_> {
-    fn definition(&self) -> &Definition {
-        self.study.definition()
-    }
-
-    fn simulate(&self, designs: &[Vec<f64>]) -> Result<Vec<Response>, Stop> {
-        self.simulate_watched(designs, &mut |_| ControlFlow::Continue(()))
-    }
-
-    fn simulate_watched(&self, designs: &[Vec<f64>], watch: Watch) -> Result<Vec<Response>, Stop> {
-        let responses = self.study.simulate_watched(designs, watch)?;
-        let failure = |response: &Response| match response {
-            Ok(values) => self.definition().score(values).err(),
-            Err(failure) => Some(failure.clone()),
-        };
-        if let Ok(mut failures) = self.failures.lock() {
-            failures.extend(responses.iter().filter_map(failure));
-        }
-        Ok(responses)
-    }
+    let rates = Rates::measure(study, design, probes, observer).map_err(no_result)?;
+    let failures = rates.failures.clone();
+    Ok((rates, failures))
 }
 
 /// The warning on probes that failed, if any did.

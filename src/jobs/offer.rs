@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use search::selection::{Offer, Role};
+use search::selection::{OfferedDesign, Role};
 use search::{Definition, Method, Problem, Stop};
 use serde::Serialize;
 use study::{Assessment, Optimization, SideEffect, Study};
@@ -204,7 +204,7 @@ fn file_of(role: Role) -> String {
     format!("{}.toml", role.name().replace(' ', "-"))
 }
 
-fn choices_of(definition: &Definition, offers: &[Offer]) -> IndexMap<&'static str, Choice> {
+fn choices_of(definition: &Definition, offers: &[OfferedDesign]) -> IndexMap<&'static str, Choice> {
     let choice = |role: Role| {
         let (id, offer) = (1..).zip(offers).find(|(_, offer)| offer.roles.contains(&role))?;
         let choice = Choice {
@@ -224,7 +224,7 @@ fn choices_of(definition: &Definition, offers: &[Offer]) -> IndexMap<&'static st
 
 fn objectives_of(
     definition: &Definition,
-    best: &Offer,
+    best: &OfferedDesign,
     assessment: &Assessment,
 ) -> IndexMap<String, ObjectiveSummary> {
     let summaries = definition.objectives.iter().enumerate().map(|(index, objective)| {
@@ -277,12 +277,12 @@ fn warnings_of(study: &Study, design: &[f64]) -> Vec<String> {
     lock_ups.chain(analysis.warnings()).collect()
 }
 
-fn designs_table(definition: &Definition, offers: &[Offer]) -> Csv {
+fn designs_table(definition: &Definition, offers: &[OfferedDesign]) -> Csv {
     let figures =
         ["targets_met", "k", "mean_objective", "worst_residual", "moved", "violation", "role"];
     let mut table =
         Csv::with_header(["id"].into_iter().chain(designs::columns(definition)).chain(figures));
-    for (id, Offer { design, score, k, roles, .. }) in (1..).zip(offers) {
+    for (id, OfferedDesign { design, score, k, roles, .. }) in (1..).zip(offers) {
         let merit = score.merit;
         table.number(f64::from(id)).numbers(design).numbers(&score.objectives);
         table.numbers(&[

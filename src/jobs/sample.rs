@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use search::sampling::{latin_hypercube, stream};
-use search::{Observer, Problem, Progress, Stop, Watch};
+use search::{Observer, Problem, Progress, Stop};
 use serde::Serialize;
 use study::Study;
 use table::Csv;
@@ -75,7 +75,9 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
                 .map(|()| block(first + drawn))
         };
         let (next, rows) = if study.simulator().is_some() {
-            let watch = &mut |done| observer(&Progress { evaluations: first + done, ..progress });
+            let watch = &mut |done: &Progress| {
+                observer(&Progress { evaluations: first + done.evaluations, ..progress })
+            };
             (write_and_draw(), rows_of(&study, &points, watch).map(|rows| vec![rows]))
         } else {
             // One thread writes the last block and draws the next while the others start on this one.
@@ -141,11 +143,11 @@ struct Rows {
 }
 
 /// The table's rows for points of the unit box.
-fn rows_of(problem: &dyn Problem, points: &[Vec<f64>], watch: Watch) -> Result<Rows, Stop> {
+fn rows_of(problem: &dyn Problem, points: &[Vec<f64>], watch: Observer) -> Result<Rows, Stop> {
     let definition = problem.definition();
     let designs: Vec<_> = points.iter().map(|point| definition.design_at(point)).collect();
     let mut rows = Rows::default();
-    for (design, response) in designs.iter().zip(problem.simulate_watched(&designs, watch)?) {
+    for (design, response) in designs.iter().zip(problem.simulate_observed(&designs, watch)?) {
         rows.text.numbers(design);
         match response.and_then(|response| Ok((definition.score(&response)?, response))) {
             Ok((score, response)) => {

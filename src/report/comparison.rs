@@ -1,6 +1,6 @@
 //! The parts of a report that show a search, whatever its problem is.
 
-use search::selection::Offer;
+use search::selection::OfferedDesign;
 use search::{Definition, Problem, Progress};
 use study::{Optimization, Study};
 
@@ -19,7 +19,7 @@ pub struct Comparison<'a> {
     study: &'a Study,
     definition: &'a Definition,
     found: &'a Optimization,
-    offers: &'a [Offer],
+    offers: &'a [OfferedDesign],
     summary: &'a Summary,
     pub lineup: Lineup<'a>,
     /// Each layer's place among the offered designs.
@@ -135,8 +135,9 @@ impl<'a> Comparison<'a> {
     /// The offered designs' plain objectives, each against the next.
     pub fn front(&self) -> Section {
         let charts = front_charts(self.definition).into_iter().map(|(pair, mut chart)| {
-            let point =
-                |offer: &Offer| (offer.score.objectives[pair[0]], offer.score.objectives[pair[1]]);
+            let point = |offer: &OfferedDesign| {
+                (offer.score.objectives[pair[0]], offer.score.objectives[pair[1]])
+            };
             chart.add(Series::points(
                 "Pareto-optimal",
                 self.offers.iter().filter(|offer| offer.k >= 0).map(point),
@@ -210,7 +211,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn trade_off(&self) -> Chart {
-        let point = |offer: &Offer| {
+        let point = |offer: &OfferedDesign| {
             let moved = self.definition.distance_moved(&offer.design);
             (moved, offer.score.merit.mean_objective)
         };
@@ -226,7 +227,7 @@ impl<'a> Comparison<'a> {
 
     /// The offered designs in parallel coordinates: their objectives, and their variables.
     pub fn top_designs(&self) -> Section {
-        let axis = |title: &str, range, value: &dyn Fn(&Offer) -> f64| {
+        let axis = |title: &str, range, value: &dyn Fn(&OfferedDesign) -> f64| {
             Coordinate::new(title, range, self.offers.iter().map(value))
         };
         let mut scores = vec![

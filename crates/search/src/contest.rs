@@ -8,10 +8,11 @@ use std::time::Instant;
 use crate::choice::choose;
 use crate::sampling::{latin_hypercube, stream};
 use crate::selection::verify;
-use crate::{Definition, History, Method, Outcome, Problem, Response, Run, Stop, Watch};
+use crate::{Definition, History, Method, Observer, Outcome, Problem, Response, Run, Stop};
 
 /// A method, or the baseline that any should beat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub enum Entrant {
     /// A way to search.
     Method(Method),
@@ -42,6 +43,14 @@ impl FromStr for Entrant {
         known.ok_or_else(|| {
             format!("unknown method; {}", input::did_you_mean(name, Self::all().map(Self::name)))
         })
+    }
+}
+
+impl TryFrom<String> for Entrant {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
     }
 }
 
@@ -89,8 +98,12 @@ impl Problem for Timed<'_> {
         self.time(|| self.problem.simulate(designs))
     }
 
-    fn simulate_watched(&self, designs: &[Vec<f64>], watch: Watch) -> Result<Vec<Response>, Stop> {
-        self.time(|| self.problem.simulate_watched(designs, watch))
+    fn simulate_observed(
+        &self,
+        designs: &[Vec<f64>],
+        observer: Observer,
+    ) -> Result<Vec<Response>, Stop> {
+        self.time(|| self.problem.simulate_observed(designs, observer))
     }
 
     fn exact(&self) -> Option<Box<dyn Problem + '_>> {

@@ -31,7 +31,7 @@ pub use history::History;
 pub use method::{Method, Outcome, Preset, Settings};
 pub use problem::{
     BandRows, Build, Definition, Failure, Objective, Problem, Response, Scatter, Score, Stop,
-    Variable, Watch,
+    Variable,
 };
 pub use run::{Evaluated, Run, Trial};
 pub use tabulate::tabulate;

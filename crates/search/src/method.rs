@@ -38,7 +38,7 @@ pub struct Settings {
 }
 
 /// The values that the keys left out of a method's settings take.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Preset {
     /// Settings that scale with the budget and give up no objective.

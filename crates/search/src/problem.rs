@@ -1,8 +1,8 @@
 //! What a search needs to know of the thing that it improves.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use crate::{Band, Merit};
+use crate::{Band, Merit, Observer};
 
 /// Something that turns designs into curves: a solver, a program or a model of either.
 pub trait Problem: Sync {
@@ -13,9 +13,13 @@ pub trait Problem: Sync {
     /// variable's own unit. A response must not depend on the other designs in the call.
     fn simulate(&self, designs: &[Vec<f64>]) -> Result<Vec<Response>, Stop>;
 
-    /// As [`Self::simulate`]. A slow problem also keeps `watch` informed, and returns only the
-    /// first responses if that asks it to stop.
-    fn simulate_watched(&self, designs: &[Vec<f64>], _watch: Watch) -> Result<Vec<Response>, Stop> {
+    /// As [`Self::simulate`]. A slow problem also tells the observer how many of the designs are
+    /// done, and returns only the first responses if that asks it to stop.
+    fn simulate_observed(
+        &self,
+        designs: &[Vec<f64>],
+        _observer: Observer,
+    ) -> Result<Vec<Response>, Stop> {
         self.simulate(designs)
     }
 
@@ -60,9 +64,6 @@ pub struct Build {
     /// The error of each source, in its standard deviations.
     pub errors: Vec<f64>,
 }
-
-/// Hears how many designs of a batch are done, and may stop it.
-pub type Watch<'a> = &'a mut dyn FnMut(usize) -> ControlFlow<()>;
 
 /// Each objective's curve in turn (one value for an objective without a band), and then each
 /// constraint's value. Last come each band's residuals [between its samples](Band::with_checks_between).

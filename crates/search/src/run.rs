@@ -108,8 +108,8 @@ impl<'a> Run<'a> {
             .take(self.affordable())
             .map(|point| definition.design_at(point))
             .collect();
-        let responses = self.problem.simulate_watched(&designs, &mut |done| {
-            let evaluations = self.progress.evaluations + done;
+        let responses = self.problem.simulate_observed(&designs, &mut |batch| {
+            let evaluations = self.progress.evaluations + batch.evaluations;
             self.interrupted |=
                 (self.observer)(&Progress { evaluations, ..self.progress }).is_break();
             if self.interrupted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -1,6 +1,6 @@
 //! The rates of a response by central differences.
 
-use crate::{Definition, Problem, Stop, Watch};
+use crate::{Definition, Failure, Observer, Problem, Progress, Stop};
 
 /// A design on each side of the one that is studied.
 #[derive(Clone, Debug)]
@@ -33,6 +33,8 @@ pub struct Rates {
     pub by_probe: Vec<Vec<f64>>,
     /// How many designs were simulated.
     pub evaluations: usize,
+    /// Why each of those that failed did so.
+    pub failures: Vec<Failure>,
 }
 
 impl Rates {
@@ -41,10 +43,16 @@ impl Rates {
         problem: &dyn Problem,
         design: &[f64],
         probes: &[Probe],
-        watch: Watch,
+        observer: Observer,
     ) -> Result<Self, Stop> {
+        let sides = probes.iter().flat_map(|probe| &probe.sides).filter(|side| side.0 != 0.0);
+        let designs: Vec<_> = sides.map(|(_, design)| design.clone()).collect();
+        let evaluations = 1 + designs.len();
         let mut simulate = |designs: &[Vec<f64>], before: usize| {
-            let responses = problem.simulate_watched(designs, &mut |done| watch(before + done))?;
+            let in_batch = &mut |batch: &Progress| {
+                observer(&Progress::of_count(before + batch.evaluations, evaluations))
+            };
+            let responses = problem.simulate_observed(designs, in_batch)?;
             if responses.len() < designs.len() {
                 return Err(Stop::Interrupted);
             }
@@ -54,9 +62,10 @@ impl Rates {
         };
         let response = (simulate(&[design.to_vec()], 0)?.remove(0))
             .map_err(|failure| Stop::Broken(format!("the design itself fails: {failure}")))?;
-        let sides = probes.iter().flat_map(|probe| &probe.sides).filter(|side| side.0 != 0.0);
-        let designs: Vec<_> = sides.map(|(_, design)| design.clone()).collect();
-        let mut responses = simulate(&designs, 1)?.into_iter();
+        let responses = simulate(&designs, 1)?;
+        let failures =
+            responses.iter().filter_map(|response| response.as_ref().err().cloned()).collect();
+        let mut responses = responses.into_iter();
         let rates = |probe: &Probe| {
             let [(from, below), (to, above)] = probe.sides.each_ref().map(|&(distance, _)| {
                 let moved = if distance == 0.0 { None } else { responses.next() };
@@ -65,7 +74,7 @@ impl Rates {
             below.iter().zip(above).map(|(below, above)| (above - below) / (to - from)).collect()
         };
         let by_probe = probes.iter().map(rates).collect();
-        Ok(Self { response, by_probe, evaluations: 1 + designs.len() })
+        Ok(Self { response, by_probe, evaluations, failures })
     }
 
     /// The row of an objective on which a probe has the most effect, and the signed effect there:

@@ -8,7 +8,7 @@ use std::time::Instant;
 use input::Invalid;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::choice::choose;
 use crate::method::{Preset, within};
@@ -35,7 +35,7 @@ const BLOCK: usize = 20_000;
 const CONTENDERS: usize = 10_000;
 
 /// The `[spheres]` table of a study. Keys that are left out follow from the budget.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The first radius around each hard point.

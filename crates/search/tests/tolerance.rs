@@ -58,7 +58,7 @@ impl Problem for Formula {
     }
 }
 
-fn go_on(_: usize) -> ControlFlow<()> {
+fn go_on(_: &jounce_search::Progress) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 

@@ -1,7 +1,7 @@
 //! A search on a study, from its options to the designs that it offers.
 
 use search::morl_db::Policy;
-use search::selection::{self, Offer, Selection};
+use search::selection::{self, OfferedDesign, Selection};
 use search::surrogate::Record;
 use search::tolerance::HighestYield;
 use search::{Failure, Method, Observer, Outcome, Progress, Run, Stop};
@@ -154,7 +154,7 @@ impl Optimization {
     }
 
     /// The design to build.
-    pub fn best(&self) -> &Offer {
+    pub fn best(&self) -> &OfferedDesign {
         &self.selection.designs[0]
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use input::{Error, Invalid, Source};
 use search::{
-    Build, Definition, Method, Objective, Problem, Response, Scatter, Settings, Stop, Watch,
+    Build, Definition, Method, Objective, Observer, Problem, Response, Scatter, Settings, Stop,
 };
 use suspension::Suspension;
 
@@ -313,13 +313,19 @@ impl Problem for Study {
     }
 
     fn simulate(&self, designs: &[Vec<f64>]) -> Result<Vec<Response>, Stop> {
-        self.simulate_watched(designs, &mut |_| ControlFlow::Continue(()))
+        self.simulate_observed(designs, &mut |_| ControlFlow::Continue(()))
     }
 
-    fn simulate_watched(&self, designs: &[Vec<f64>], watch: Watch) -> Result<Vec<Response>, Stop> {
+    fn simulate_observed(
+        &self,
+        designs: &[Vec<f64>],
+        observer: Observer,
+    ) -> Result<Vec<Response>, Stop> {
         match &self.model {
             Model::Solver { quick, .. } => Ok(quick.respond(&self.variables.apply_all(designs))),
-            Model::Outside(simulator) => simulator.simulate(self, designs, watch),
+            Model::Outside(simulator) => simulator.simulate(self, designs, &mut |done| {
+                observer(&search::Progress::of_count(done, designs.len()))
+            }),
         }
     }
 

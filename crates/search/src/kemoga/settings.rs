@@ -1,12 +1,12 @@
 //! The `[kemoga]` table of a study.
 
 use input::Invalid;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::method::{Preset, within};
 
 /// How a gene's bits give its variable's level.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Coding {
     /// As a binary number.
@@ -16,7 +16,7 @@ pub enum Coding {
 }
 
 /// What two parents exchange.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Crossover {
     /// Every bit after a random cut.
@@ -26,7 +26,7 @@ pub enum Crossover {
 }
 
 /// The level by which designs live on and breed.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fitness {
     /// k among the parents and their children.
@@ -36,7 +36,7 @@ pub enum Fitness {
 }
 
 /// A preset, and departures from it.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// Gives a value to every key that has none.

@@ -1,12 +1,12 @@
 //! The `[morl-db]` table of a study.
 
 use input::Invalid;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::method::{Preset, within};
 
 /// The designs that a new design's k is taken against.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rivals {
     /// The latest 200 feasible designs.
@@ -16,7 +16,7 @@ pub enum Rivals {
 }
 
 /// What the critic is shown.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum CriticInput {
     /// The design that is evaluated. The actor is then also penalized for aiming past a bound.
@@ -26,7 +26,7 @@ pub enum CriticInput {
 }
 
 /// A preset, and departures from it.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize, PartialEq)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// Gives a value to every key that has none.

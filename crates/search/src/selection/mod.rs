@@ -23,7 +23,7 @@ pub enum Role {
     Best,
     /// Of its equals, the one with the highest k, and then the lowest mean objective.
     HighestK,
-    /// Of its equals, the one whose [least margin](Offer::least_margin) is largest.
+    /// Of its equals, the one whose [least margin](OfferedDesign::least_margin) is largest.
     BestCentered,
     /// Of its equals, the one nearest the starting design.
     LeastMoved,
@@ -50,7 +50,7 @@ impl Role {
 
 /// One offered design.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Offer {
+pub struct OfferedDesign {
     /// Its variables, in their own units.
     pub design: Vec<f64>,
     /// Its verified score.
@@ -69,7 +69,7 @@ pub struct Offer {
 pub struct Selection {
     /// The best design, and then the others by standing, k and mean objective. It is empty if
     /// every design failed.
-    pub designs: Vec<Offer>,
+    pub designs: Vec<OfferedDesign>,
     /// Why each band that the search gave up cannot be met.
     pub conflicts: Vec<Conflict>,
     /// For each constraint, the margin under which it is active: it then shapes the best design.
@@ -82,7 +82,7 @@ pub struct Selection {
 
 impl Selection {
     /// The design that has a role, if one does.
-    pub fn with_role(&self, role: Role) -> Option<&Offer> {
+    pub fn with_role(&self, role: Role) -> Option<&OfferedDesign> {
         self.designs.iter().find(|offer| offer.roles.contains(&role))
     }
 }
@@ -107,7 +107,7 @@ pub fn select(run: &mut Run, outcome: &mut Outcome, seed: u64, count: usize) -> 
             buildable = Some(design.clone());
         }
         let least_margin = verified.least_margin(&half_widths);
-        offers.push(Offer {
+        offers.push(OfferedDesign {
             design,
             score: verified.score,
             k: chosen.k,
@@ -155,10 +155,10 @@ fn constraint_half_widths(
 }
 
 /// Gives the sorted `offers` their roles, and moves the best one to the front.
-fn assign_roles(definition: &Definition, offers: &mut [Offer], buildable: Option<&[f64]>) {
+fn assign_roles(definition: &Definition, offers: &mut [OfferedDesign], buildable: Option<&[f64]>) {
     let Some(top) = offers.first().map(|offer| offer.score.merit) else { return };
     let equals = offers.partition_point(|offer| offer.score.merit.by_standing(&top).is_eq());
-    let least = |among: usize, figure: &dyn Fn(&Offer) -> f64| {
+    let least = |among: usize, figure: &dyn Fn(&OfferedDesign) -> f64| {
         let places = (0..among).map(|place| (figure(&offers[place]), place));
         places.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, place)| place)
     };
@@ -176,7 +176,7 @@ fn assign_roles(definition: &Definition, offers: &mut [Offer], buildable: Option
             best = centered;
         }
     }
-    let is_buildable = |offer: &Offer| Some(offer.design.as_slice()) == buildable;
+    let is_buildable = |offer: &OfferedDesign| Some(offer.design.as_slice()) == buildable;
     best = offers[..equals].iter().position(is_buildable).unwrap_or(best);
     holders.push((Role::Best, best));
     holders.sort_unstable();

@@ -1,6 +1,7 @@
 //! A curve as a few well-behaved numbers, and back.
 
 use faer::{Mat, MatRef, Side};
+use foundation::statistics::quantile;
 use learn::exp_m1;
 use learn::export::Value;
 
@@ -41,12 +42,13 @@ impl Encoding {
     pub fn new(curves: &[f64], samples: usize, band: Option<&Band>) -> Self {
         let column =
             |at: usize| curves.iter().skip(at).step_by(samples).copied().collect::<Vec<_>>();
-        let medians: Vec<_> = (0..samples).map(|at| quantile(&mut column(at), 0.5)).collect();
+        let medians: Vec<_> = (0..samples).map(|at| quantile(column(at), 0.5)).collect();
         // An error matters in proportion to the band's width there.
         let width = |at: usize| band.map_or(1.0, |band| band.upper()[at] - band.lower()[at]);
         let size = |(value, at): (&f64, usize)| (value - medians[at]).abs() / width(at);
-        let sizes = &mut curves.iter().zip((0..samples).cycle()).map(size).collect::<Vec<_>>();
-        let [usual, large, most] = [0.5, 0.9, 1.0].map(|share| quantile(sizes, share));
+        let sizes = curves.iter().zip((0..samples).cycle()).map(size).collect::<Vec<_>>();
+        let [usual, large, most] =
+            [0.5, 0.9, 1.0].map(|share| quantile(sizes.iter().copied(), share));
         let has_poles = band.is_some() && usual > 0.0 && most > POLE_RATIO * large;
         let (taming, unit) = match has_poles {
             true => (Taming::Wrap, 5.0 * usual),
@@ -151,11 +153,6 @@ fn unwrap(across: f64, height: f64) -> f64 {
     let up = height - 0.5;
     let below = (across * across + up * up).sqrt() + up;
     if below > 1e-12 { across / below } else { 1e6_f64.copysign(across) }
-}
-
-fn quantile(values: &mut [f64], share: f64) -> f64 {
-    let place = (share * (values.len() - 1) as f64).round() as usize;
-    *values.select_nth_unstable_by(place, f64::total_cmp).1
 }
 
 #[cfg(test)]

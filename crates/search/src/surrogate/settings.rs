@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use input::Invalid;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Sample;
 use crate::method::within;
@@ -14,7 +14,7 @@ const VALIDATED: usize = 2000;
 const SEARCHED: usize = 400_000;
 
 /// Which networks stand in for the problem.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     /// A network for each curve, with the bands applied to its prediction.
@@ -25,7 +25,7 @@ pub enum Kind {
 }
 
 /// How a search uses surrogates. Keys that are left out follow from the budget.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// Which networks.

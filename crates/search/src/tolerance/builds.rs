@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Tolerances;
 use crate::sensitivity::Rates;
-use crate::{BandRows, Definition, Failure, Problem, Response, Stop, Watch};
+use crate::{BandRows, Definition, Failure, Observer, Problem, Progress, Response, Stop};
 
 /// Builds are simulated in blocks whose responses have about this many numbers in all.
 const NUMBERS_PER_BLOCK: usize = 1 << 19;
@@ -113,7 +113,7 @@ impl<'a> Check<'a> {
 }
 
 impl Builds {
-    /// Simulates `count` builds of a design, or fewer if `watch` stops it. A build need not pass
+    /// Simulates `count` builds of a design, or fewer if the observer stops it. A build need not pass
     /// the checks that are `waived`.
     pub fn simulate(
         problem: &dyn Problem,
@@ -122,7 +122,7 @@ impl Builds {
         waived: &[usize],
         count: usize,
         rng: &mut ChaCha8Rng,
-        watch: Watch,
+        observer: Observer,
     ) -> Result<Self, Stop> {
         let definition = problem.definition();
         let (checks, rows) = (Check::all(definition), definition.constraint_range().end);
@@ -139,10 +139,15 @@ impl Builds {
         while builds.count < count {
             let (first, size) = (builds.count, block.min(count - builds.count));
             let drawn: Vec<_> = (0..size).map(|_| tolerances.draw(design, rng)).collect();
-            for response in problem.simulate_watched(&drawn, &mut |done| watch(first + done))? {
+            let in_block = &mut |block: &Progress| {
+                observer(&Progress::of_count(first + block.evaluations, count))
+            };
+            for response in problem.simulate_observed(&drawn, in_block)? {
                 builds.add(definition, &checks, waived, response);
             }
-            if watch(builds.count).is_break() || builds.count < first + size {
+            if observer(&Progress::of_count(builds.count, count)).is_break()
+                || builds.count < first + size
+            {
                 break;
             }
         }

@@ -15,7 +15,7 @@ use super::linear::{Estimate, Estimator, Linear};
 use crate::fit::bounded_newton_step;
 use crate::sampling::stream;
 use crate::selection::{Role, Selection, verify};
-use crate::{Definition, Failure, Problem, Run, Stop};
+use crate::{Definition, Failure, Problem, Progress, Run, Stop};
 
 const MOST_STEPS: usize = 60;
 /// The difference step, and the least standard deviation of a row, as shares of the ranges.
@@ -90,14 +90,15 @@ impl HighestYield {
 
         let mut simulate = |design: &[f64], task, count| {
             let (mut counted, mut stop) = (0, Ok(()));
-            let watch = &mut |done| {
+            let observer = &mut |&Progress { evaluations: done, .. }: &Progress| {
                 let share = done as f64 / count as f64;
                 stop = run.spend_aside(done - counted, "simulating builds", share);
                 counted = done;
                 if stop.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             let rng = &mut stream(seed, task);
-            let builds = Builds::simulate(problem, tolerances, design, &waived, count, rng, watch);
+            let builds =
+                Builds::simulate(problem, tolerances, design, &waived, count, rng, observer);
             stop.and(builds)
         };
         // The model knows nothing of curvature in the errors, or of builds that fail.

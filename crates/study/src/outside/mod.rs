@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use input::{Error, Invalid, Source};
-use search::{Failure, Problem, Response, Stop, Watch};
+use search::{Failure, Problem, Response, Stop};
 use serde_json::Value;
 
 use self::delegate::{Answer, Task, Verdict};
@@ -38,6 +38,8 @@ use crate::{Study, between};
 const DESIGN: &str = "design.json";
 /// The design again, if the study names a suspension.
 const SUSPENSION: &str = "suspension.toml";
+
+type Watch<'a> = &'a mut dyn FnMut(usize) -> ControlFlow<()>;
 
 /// What came of one simulation.
 struct Outcome {
