@@ -42,7 +42,9 @@ pub(super) fn find(path: &Path) -> Result<(&'static str, Portable), Error> {
         Agent::FILE => ("valve", Agent::load(&file)?.portable()),
         Advisor::FILE => (
             "process",
-            Advisor::load(&file)?.portable().ok_or_else(|| refusal("has no model with skill"))?,
+            Advisor::load(&file)?
+                .portable()
+                .ok_or_else(|| refusal("has no model, since training left out every objective"))?,
         ),
         SURROGATE => {
             let stored: Portable = input::read_versioned(&(&file).into())?;

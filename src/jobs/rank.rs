@@ -1,31 +1,37 @@
 //! `jounce rank`: any table's rows with their k-optimality level.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::path::PathBuf;
 
 use search::rank::k_levels;
 use serde::Serialize;
-use table::{Content, Table};
+use table::{Content, Csv, Table};
 
 use super::Common;
 use crate::Error;
-use crate::store::{NewFile, header_with};
+use crate::store::{NewFile, names_with};
 
 /// What a column `k` of the input is called in the output.
 const PREVIOUS: &str = "k_previous";
+/// Names of columns that number the rows if their numbers are whole and distinct, and may otherwise be quantities.
+const SERIAL_NAMES: [&str; 10] =
+    ["id", "no", "nr", "number", "index", "row", "run", "trial", "sample", "case"];
 
 /// What to rank.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
     /// A CSV file or a workbook, with a row for each design
     pub table: PathBuf,
-    /// The columns to rank by [default: every numeric one]
+    /// The columns to rank by [default: every one with numbers that are no labels]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub columns: Vec<String>,
     /// The columns in which more is better; the others are minimized
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub maximize: Vec<String>,
+    /// Columns of numbers that are not to be ranked by default
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "columns")]
+    pub ignore: Vec<String>,
     /// The sheet, if several in the workbook hold a table
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
@@ -48,6 +54,8 @@ pub struct Summary {
     pub minimized: Vec<String>,
     /// The ranked columns in which more is better.
     pub maximized: Vec<String>,
+    /// The columns that hold text or codes. The others hold numbers.
+    pub text_columns: Vec<String>,
     /// What the user should know.
     pub warnings: Vec<String>,
 }
@@ -60,11 +68,12 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         return Err(refuse("has no rows under its header"));
     }
     let name = |column: usize| table.columns()[column].name.clone();
+    let maximized = find_all(&table, &options.maximize)?;
     let ranked = match options.columns.as_slice() {
-        [] => numeric_columns(&table).map_err(refuse)?,
+        [] => default_columns(&table, &maximized, &find_all(&table, &options.ignore)?)
+            .map_err(refuse)?,
         names => find_all(&table, names)?,
     };
-    let maximized = find_all(&table, &options.maximize)?;
     if let Some(&stray) = maximized.iter().find(|column| !ranked.contains(column)) {
         let message = format!("`{}` is not ranked; list it in --columns too", name(stray));
         return Err(refuse(&message));
@@ -86,9 +95,13 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         ));
     }
     let mut warnings = Vec::new();
-    file.write(header_with(table.columns(), &["k"], &mut warnings).as_str())?;
+    let names = names_with(table.columns(), &["k"], &mut warnings);
+    let is_ranked: Vec<_> =
+        (0..table.columns().len()).map(|column| ranked.binary_search(&column).is_ok()).collect();
+    let is_text = |&column: &usize| !is_ranked[column] && table.is_text_or_codes(column);
+    file.write(Csv::with_header(&names).as_str())?;
     file.write_rows(ks.len(), |row, csv| {
-        table.copy_row(row, csv);
+        table.copy_row(row, |column| is_ranked[column], csv);
         csv.number(ks[row].map_or(f64::NAN, f64::from));
     })?;
 
@@ -105,6 +118,10 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         levels,
         minimized: ranked.iter().filter(|c| !maximized.contains(c)).copied().map(name).collect(),
         maximized: maximized.into_iter().map(name).collect(),
+        text_columns: (0..is_ranked.len())
+            .filter(is_text)
+            .map(|column| names[column].clone())
+            .collect(),
         warnings,
     })
 }
@@ -118,8 +135,31 @@ fn find_all(table: &Table, names: &[String]) -> Result<Vec<usize>, input::Error>
     Ok(columns)
 }
 
-/// The columns that are meant as numbers, less dates, row numbers and earlier rankings.
-fn numeric_columns(table: &Table) -> Result<Vec<usize>, &'static str> {
+/// Whether a column says which design a row is, and not how good it is.
+fn identifies_rows(table: &Table, index: usize) -> bool {
+    let column = &table.columns()[index];
+    let is_called = |name: &str| column.name.trim_end_matches('.').eq_ignore_ascii_case(name);
+    let has_distinct_whole_numbers = || {
+        let mut seen = HashSet::new();
+        let is_new = |value: &f64| value.fract() == 0.0 && seen.insert(value.to_bits());
+        table.numbers(&[index]).is_ok_and(|values| values.iter().all(is_new))
+    };
+    // Beside `OD`, `ID` is an inner diameter.
+    let is_diameter = is_called("id") && table.find("od").is_ok();
+    column.names_labels()
+        || column.has_leading_zeros()
+        || SERIAL_NAMES.into_iter().any(is_called)
+            && !is_diameter
+            && (column.content == Content::Mixed || has_distinct_whole_numbers())
+}
+
+/// The `maximized` columns, and those that are meant as numbers, less the `ignored` ones, labels,
+/// dates, row numbers and earlier rankings.
+fn default_columns(
+    table: &Table,
+    maximized: &[usize],
+    ignored: &[usize],
+) -> Result<Vec<usize>, &'static str> {
     let columns = table.columns();
     let holds = |index, test: &dyn Fn(usize, f64) -> bool| {
         let values = table.numbers(&[index]);
@@ -129,6 +169,10 @@ fn numeric_columns(table: &Table) -> Result<Vec<usize>, &'static str> {
         |_, k: f64| k.is_nan() || k.fract() == 0.0 && (-1.0..columns.len() as f64).contains(&k);
     let mut numeric = Vec::new();
     for (index, column) in columns.iter().enumerate() {
+        if maximized.contains(&index) {
+            numeric.push(index);
+            continue;
+        }
         let is_k = column.name.eq_ignore_ascii_case("k") || column.name.starts_with(PREVIOUS);
         // pandas and R number the rows in a first column, which their header leaves blank.
         let is_index = index == 0 && !column.is_named && columns.iter().any(|other| other.is_named);
@@ -136,6 +180,8 @@ fn numeric_columns(table: &Table) -> Result<Vec<usize>, &'static str> {
         let is_date = column.name.eq_ignore_ascii_case("date");
         let counts_from = |first| holds(index, &|row, value| value == (first + row) as f64);
         if matches!(column.content, Content::Empty | Content::Text)
+            || ignored.contains(&index)
+            || identifies_rows(table, index)
             || is_date
             || is_k && holds(index, &is_level)
             || is_index && (counts_from(0) || counts_from(1))

@@ -47,10 +47,9 @@ fn skill(history: &History, summary: &Summary) -> Section {
     let rows = summary.objectives.iter().map(|(name, skill)| {
         let [score, mean, alone] = [Some(skill.score), Some(skill.mean), skill.observed_alone]
             .map(|score| optional(score, |score| Cell::fixed(score, 3)));
-        let model = if skill.has_skill {
-            Cell::text(skill.model)
-        } else {
-            Cell::text("no skill: left out").with_tone(Tone::Bad)
+        let model = match skill.lack() {
+            None => Cell::text(skill.model),
+            Some(lack) => Cell::text(format!("{lack}: left out")).with_tone(Tone::Bad),
         };
         let measure = Cell::text(if skill.rmse.is_some() { "R²" } else { "Accuracy" });
         Row::from([

@@ -16,6 +16,15 @@ pub(crate) fn header_with<'a>(
     added: &[impl AsRef<str>],
     warnings: &mut Vec<String>,
 ) -> Csv {
+    Csv::with_header(names_with(columns, added, warnings))
+}
+
+/// The names in [`header_with`].
+pub(crate) fn names_with<'a>(
+    columns: impl IntoIterator<Item = &'a Column>,
+    added: &[impl AsRef<str>],
+    warnings: &mut Vec<String>,
+) -> Vec<String> {
     let mut names: Vec<_> = columns.into_iter().map(|column| column.name.clone()).collect();
     for added in added.iter().map(AsRef::as_ref) {
         if let Some(taken) = names.iter().position(|name| name == added) {
@@ -28,7 +37,8 @@ pub(crate) fn header_with<'a>(
             names[taken] = name;
         }
     }
-    Csv::with_header(names.iter().map(String::as_str).chain(added.iter().map(AsRef::as_ref)))
+    names.extend(added.iter().map(|name| name.as_ref().to_owned()));
+    names
 }
 
 impl NewFile {

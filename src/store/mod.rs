@@ -5,7 +5,7 @@ mod files;
 mod portable;
 mod record;
 
-pub(crate) use annotated::header_with;
+pub(crate) use annotated::{header_with, names_with};
 pub(crate) use files::{Folder, NewFile};
 pub(crate) use portable::file_name;
 pub(crate) use record::Record;

@@ -6,6 +6,7 @@ mod function_outage;
 mod hardship;
 mod moved_runs;
 mod process;
+mod process_trust;
 mod rank;
 mod ride;
 mod road;

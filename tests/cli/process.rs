@@ -238,7 +238,7 @@ fn joined_tables_with_gaps_a_class_and_dates_give_advice() {
 }
 
 /// Numbers from 0 to 1 that follow no pattern.
-fn noise(seed: u64) -> impl FnMut() -> f64 {
+pub fn noise(seed: u64) -> impl FnMut() -> f64 {
     let mut state = seed;
     move || {
         state =

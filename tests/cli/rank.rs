@@ -71,6 +71,74 @@ fn earlier_levels_dates_and_row_numbers_are_kept_but_not_ranked() {
 }
 
 #[test]
+fn a_header_of_numbers_is_not_ranked() {
+    let rows = "A,1,5\nB,2,3\nC,3,2\nD,4,4\n";
+    for header in [
+        "name,2023,2024",
+        "Land,2024,2023",
+        "Details,Values,\nname,2023,2024",
+        "design,10,20",
+        "fruit,mass,2023",
+        "\"x\",\"0.5\",\"1\"",
+        ",10,20",
+    ] {
+        assert_eq!(levels(&format!("{header}\n{rows}"), &[]), "0 0 0 -1", "{header}");
+    }
+    assert_eq!(levels(&format!("name,2023,2024\n{rows}"), &["--columns", "2024"]), "-1 -1 0 -1");
+    assert_eq!(levels("name, 2023, 2024\nA, 1, 5\nB, 2, 6", &["--columns", "2023"]), "0 -1");
+    // A table without a header loses no row, even if its first has numbers like years.
+    assert_eq!(levels(rows, &[]), "0 0 0 -1");
+    assert_eq!(levels("A,1950,2000\nB,1800,2200\nC,2300,2300\n", &[]), "0 0 -1");
+    let message = rank(&format!("fruit,100,200\n{rows}"), &[]).unwrap_err();
+    assert!(message.contains("in.csv:1: this row may be a header or data"), "{message}");
+}
+
+#[test]
+fn a_row_that_is_labeled_like_a_comment_stays() {
+    for row in ["#2,n/a,n/a", "#2,,", "#B,,", "# 2,-,-", "%2,NaN,"] {
+        let table = format!("design,mass,cost\n#1,1,4\n{row}\n# a remark,,\n#3,3,2\n");
+        assert_eq!(levels(&table, &[]), "0  0", "{row}");
+    }
+}
+
+#[test]
+fn what_is_not_ranked_is_copied_as_it_was_typed() {
+    for [first, second] in [
+        ["(4)", "(5)"],
+        ["007", "NA"],
+        ["1e5", "2e3"],
+        ["1.1", "1.10"],
+        ["5-", "1 234"],
+        ["\"1,2\"", "3"],
+    ] {
+        let table = format!("tag,mass,cost\n{first},1,4\n{second},2,(3)\n");
+        let (written, summary) = rank(&table, &["--columns", "mass,cost"]).unwrap();
+        assert_eq!(written, format!("tag,mass,cost,k\n{first},1,4,0\n{second},2,-3,0\n"));
+        assert_eq!(summary["text_columns"], json!(["tag"]), "{first}");
+    }
+    let (written, summary) =
+        rank("price;mass\n1,10;1,5\n1.200,5;2\n", &["--columns", "mass"]).unwrap();
+    assert_eq!(written, "price,mass,k\n1.10,1.5,0\n1200.5,2,-1\n");
+    assert_eq!(summary["text_columns"], json!([]));
+}
+
+#[test]
+fn labels_are_not_ranked_by_default() {
+    for table in [
+        "part,x\n(4),1\n(5),2",
+        "ID,x\n2,1\n1,2",
+        "Run no.,x\n2,1\n1,2",
+        "tag,x\n010,1\n007,2",
+        "version,x\n1.2,1\n1.10,2",
+    ] {
+        assert_eq!(levels(table, &[]), "0 -1", "{table}");
+    }
+    assert_eq!(levels("ID,OD\n22,25\n20,26", &[]), "0 0");
+    assert_eq!(levels("id,x\n1,1\n2,2", &["--maximize", "id"]), "0 0");
+    assert_eq!(levels("y,x\n2,1\n1,2", &["--ignore", "y"]), "0 -1");
+}
+
+#[test]
 fn bad_input_is_named() {
     let cases: [(&str, &[&str], &str); 9] = [
         ("x,y\n1,2\n3,oops\n4,5\n", &[], "in.csv:3: `oops` in column `y`"),

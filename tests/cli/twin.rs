@@ -58,6 +58,12 @@ fn a_log_gives_the_same_twin_however_it_was_saved() {
     let other = workshop.numbers("other-p.csv", "predicted");
     assert!((50..700).all(|row| (other[749 - row] - all[0][2 * row]).abs() < 3.0));
 
+    // A column of codes that the twin does not use is copied as it was typed.
+    let coded = lines[1..].iter().map(|line| format!("{line},(5)\n")).collect::<String>();
+    workshop.write("coded.csv", format!("{},valve\n{coded}", lines[0]));
+    workshop.summary("twin predict m0 coded.csv --out coded-p.csv");
+    assert_eq!(workshop.column("coded-p.csv", "valve"), ["(5)"; 1500]);
+
     for (text, options, cause) in [
         (clean.clone(), "--inputs load_N --output load_N", "named twice"),
         (lines[..60].join("\n"), "--inputs stroke_mm --output load_N", "300 unbroken rows"),

@@ -58,7 +58,8 @@ def write_process(folder, keys, controllable, observed, objectives):
 def test_the_honest_score_is_that_of_scikit_learn_or_better(jounce, tmp_path, data):
     table, keys, controllable, observed, objectives = data()
     file = write_process(tmp_path, keys, controllable, observed, objectives)
-    trained = jounce("process", "train", file, "--out", tmp_path / "model")
+    # The tablets get no advice: the product and its raw materials predict them as well as the settings do.
+    trained = jounce("process", "train", file, "--out", tmp_path / "model", status=int(data is pharma))
     split = pd.read_csv(tmp_path / "model/split.csv")
     table = table.iloc[split.row - 1]
     inputs, classes = table[controllable + observed], objectives == ["quality"]

@@ -24,11 +24,14 @@ pub struct Advisor {
     pub inputs: Inputs,
     /// The column on which several tables are joined.
     pub join_on: Option<String>,
-    /// The objectives whose models have skill.
+    /// The objectives on which the settings have an effect that the history shows.
     pub objectives: Vec<Objective>,
     /// The names of the others.
     pub left_out: Vec<String>,
-    /// The names of those that are predicted as well without the settings.
+    /// Those of the others that have a model with skill, but are predicted as well without the settings.
+    #[serde(default)]
+    pub without_effect: Vec<String>,
+    /// Such objectives that a stored model advises on all the same. Training leaves this empty.
     pub in_doubt: Vec<String>,
     pub(crate) quality: Quality,
     pub(crate) limits: Limits,
@@ -62,7 +65,7 @@ pub enum Status {
     /// This input is far beyond its range in the history, or is missing like most others. The
     /// models know nothing there.
     OutsideHistory(usize),
-    /// No objective has a model.
+    /// Every objective is left out.
     NoSkill,
 }
 
@@ -134,10 +137,9 @@ impl Advisor {
     pub fn set_priority(&mut self, name: &str, priority: f64) -> Result<(), String> {
         let names = self.objectives.iter().map(|objective| &objective.name).chain(&self.left_out);
         let at = table::find_name("objective", name, names.map(String::as_str))?;
-        let objective = self
-            .objectives
-            .get_mut(at)
-            .ok_or(format!("`{name}` is left out, since its model has no skill"))?;
+        let objective = self.objectives.get_mut(at).ok_or(format!(
+            "`{name}` is left out, since the history shows no effect of the settings on it"
+        ))?;
         check_priority(priority).map(|priority| objective.priority = priority)
     }
 

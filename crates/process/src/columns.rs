@@ -1,19 +1,12 @@
 //! A process's inputs, and how a network sees them.
 
-use std::collections::HashMap;
-
 use input::Error;
 use learn::Scaling;
 use learn::export::{Graph, Value};
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::Joined;
-
-/// What the spellings of one label have in common.
-pub(crate) fn folded(label: &str) -> String {
-    label.trim_end_matches('.').nfkc().collect::<String>().to_lowercase()
-}
+use crate::labels::{Respelling, matched};
 
 /// Beyond this many deviations a value counts only by its logarithm, so that an outlier does little.
 const USUAL: f64 = 3.0;
@@ -38,6 +31,9 @@ pub struct Inputs {
     pub continuous: usize,
     /// How many settings there are.
     pub settings: usize,
+    /// Whether levels are spelled as in the history. A stored model without this key has `7` for `007`.
+    #[serde(default)]
+    pub(crate) levels_as_typed: bool,
 }
 
 /// From a row to a network's features: each number in deviations from its mean, each category as
@@ -48,24 +44,6 @@ pub(crate) struct Encoding {
     levels: Vec<usize>,
     scaling: Scaling,
     marked: Vec<usize>,
-}
-
-/// A column's distinct labels from the commonest, whatever their letter case.
-pub(crate) fn levels_of(labels: &[Option<String>]) -> Vec<String> {
-    let mut counts = indexmap::IndexMap::new();
-    for label in labels.iter().flatten() {
-        counts.entry(folded(label)).or_insert((label, 0)).1 += 1;
-    }
-    counts.sort_by(|_, a, _, b| b.1.cmp(&a.1));
-    counts.into_values().map(|(label, _)| label.clone()).collect()
-}
-
-/// Each label's place among the levels, or NaN.
-pub(crate) fn numbered(labels: &[Option<String>], levels: &[String]) -> Vec<f64> {
-    let places: HashMap<_, _> =
-        levels.iter().enumerate().map(|(place, level)| (folded(level), place as f64)).collect();
-    let place = |label: &Option<String>| places.get(&folded(label.as_ref()?)).copied();
-    labels.iter().map(|label| place(label).unwrap_or(f64::NAN)).collect()
 }
 
 /// From columns to one row after another.
@@ -81,9 +59,11 @@ impl Input {
 }
 
 impl Inputs {
-    /// The rows of other tables. A level that the history did not have is missing.
+    /// The rows of other tables. An observed level that the history did not have is missing. Such a
+    /// level of a setting gets the number after the last, which puts its row outside the history.
     pub fn read(&self, joined: &Joined, warnings: &mut Vec<String>) -> Result<Vec<f64>, Error> {
-        let column = |input: &Input| {
+        let respelling = if self.levels_as_typed { Respelling::OfKnown } else { Respelling::Any };
+        let column = |(at, input): (usize, &Input)| {
             let place = joined
                 .find(&input.name)
                 .map_err(|advice| Error::in_file(joined.tables()[0].path(), advice))?;
@@ -91,15 +71,27 @@ impl Inputs {
                 return joined.numbers(place, warnings);
             }
             let labels = joined.labels(place);
-            let values = numbered(&labels, &input.levels);
-            let new = labels
-                .iter()
-                .zip(&values)
-                .find_map(|(label, value)| label.as_ref().filter(|_| value.is_nan()));
-            warnings.extend(new.map(|label| format!("`{}` has levels that the model does not know, as `{label}`; they count as missing", input.name)));
+            let is_strict = at < self.settings && self.levels_as_typed;
+            let (mut values, mut first_unknown) = (Vec::new(), None);
+            for (label, level) in labels.iter().zip(matched(&labels, &input.levels, respelling)) {
+                let unknown =
+                    label.as_ref().filter(|label| level.is_none() && !table::is_missing(label));
+                first_unknown = first_unknown.or(unknown);
+                let level =
+                    level.or((is_strict && unknown.is_some()).then_some(input.levels.len()));
+                values.push(level.map_or(f64::NAN, |level| level as f64));
+            }
+            let outcome =
+                if is_strict { "their rows get no advice" } else { "they count as missing" };
+            warnings.extend(first_unknown.map(|label| {
+                format!(
+                    "`{}` has levels that the model does not know, as `{label}`; {outcome}",
+                    input.name
+                )
+            }));
             Ok(values)
         };
-        Ok(interleaved(&self.all.iter().map(column).collect::<Result<Vec<_>, _>>()?))
+        Ok(interleaved(&self.all.iter().enumerate().map(column).collect::<Result<Vec<_>, _>>()?))
     }
 
     /// Gower's distance between two rows' settings: the mean of each one's change over its range,
@@ -112,12 +104,12 @@ impl Inputs {
         (0..self.settings).map(change).sum::<f64>() / self.settings as f64
     }
 
-    /// An input that puts a row outside the history: one that is beyond its range by half of that,
-    /// or a missing one if every setting is missing, or most of what is observed.
+    /// An input that puts a row outside the history: one that is beyond its range by half of that, a
+    /// new level, or a missing one if every setting is missing, or most of what is observed.
     pub(crate) fn first_unknown(&self, row: &[f64]) -> Option<usize> {
-        let is_beyond = |(input, value): (&Input, &f64)| {
-            (input.range[0] - value).max(value - input.range[1]) > 0.5 * input.span()
-                && input.levels.is_empty()
+        let is_beyond = |(input, value): (&Input, &f64)| match input.levels.len() {
+            0 => (input.range[0] - value).max(value - input.range[1]) > 0.5 * input.span(),
+            levels => *value >= levels as f64,
         };
         let missing = |values: &[f64]| values.iter().filter(|value| value.is_nan()).count();
         let (settings, observed) = row.split_at(self.settings);

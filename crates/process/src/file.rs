@@ -127,6 +127,16 @@ impl ProcessFile {
         Ok(file)
     }
 
+    /// Whether a limit or a constraint names this column, which makes it a number.
+    pub(crate) fn bounds(&self, column: &str) -> bool {
+        let summed = self.constraints.iter().flat_map(|constraint| match &constraint.sum {
+            Terms::Names(names) => names.iter().collect::<Vec<_>>(),
+            Terms::Factors(factors) => factors.keys().collect(),
+        });
+        let is_it = |name: &String| table::find_name("column", name, [column].into_iter()).is_ok();
+        self.limits.keys().chain(summed).any(is_it)
+    }
+
     fn check(&self) -> Result<(), Invalid> {
         let (tables, inputs) =
             (self.data.as_slice().len(), self.controllable.len() + self.observed.len());

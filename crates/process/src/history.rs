@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use input::{Error, Invalid, Source};
-use table::Table;
+use table::{Content, Table};
 
-use crate::columns::{interleaved, levels_of, numbered};
-use crate::file::AgentTable;
+use crate::centers::GROUP_SIZE;
+use crate::columns::interleaved;
+use crate::file::{AgentTable, Label};
 use crate::join::Place;
+use crate::labels::{counted, is_plain_number, levels_of, numbered};
 use crate::limits::Limits;
 use crate::{Input, Inputs, Joined, Objective, ProcessFile, Split, quantile};
 
@@ -56,6 +58,7 @@ impl Reader<'_> {
         key: &str,
         name: &str,
         is_category: impl Fn(&Joined, Place) -> bool,
+        wanted_class: Option<String>,
     ) -> Result<(Vec<f64>, Vec<String>), Error> {
         let (source, place) = (self.source, self.find(key, name)?);
         let refusal = |advice: String| source.error(Invalid::new(key, advice));
@@ -66,12 +69,31 @@ impl Reader<'_> {
         }
         self.used.push(place);
         if !is_category(&self.joined, place) {
-            let mut values = self.joined.numbers(place, &mut self.warnings)?;
+            let may_be_codes =
+                key != "objectives" && self.joined.column(place).content == Content::Mixed;
+            let with_hint = |error| match may_be_codes {
+                true => Error::new(format!("{error} (list a column of codes in `categorical`)")),
+                false => error,
+            };
+            let mut values = self.joined.numbers(place, &mut self.warnings).map_err(with_hint)?;
             self.warnings.extend(drop_glitches(name, &mut values));
             return Ok((values, Vec::new()));
         }
         let labels = self.joined.labels(place);
-        let mut levels = levels_of(&labels);
+        let mut counts = counted(&labels);
+        // `NA` may be a tool's name. Among plain numbers or as a result, it is a value that is lacking.
+        let is_numeric = self.joined.column(place).content == Content::Numbers
+            && counts.iter().all(|(level, _)| is_plain_number(level) || table::is_missing(level));
+        let is_lacking = |level: &str| match &wanted_class {
+            _ if is_numeric => table::is_missing(level),
+            Some(wanted) => level.eq_ignore_ascii_case("na") && !wanted.eq_ignore_ascii_case("na"),
+            None => false,
+        };
+        // Nothing is learned from an observed label that only a row or two have, and it would identify them.
+        counts.retain(|(level, count)| {
+            !is_lacking(level) && (key != "observed" || *count >= GROUP_SIZE)
+        });
+        let mut levels: Vec<_> = counts.into_iter().map(|(level, _)| level).collect();
         if levels.len() > MOST_LEVELS && key != "observed" {
             return Err(refusal(format!(
                 "`{name}` has {} different values, and a category at most {MOST_LEVELS}",
@@ -99,8 +121,9 @@ impl History {
         let mut reader = Reader { source, joined, used: Vec::new(), warnings: Vec::new() };
         let (mut objectives, mut measured) = (Vec::new(), Vec::new());
         for (name, table) in &file.objectives {
+            let class = table.class.as_ref().map(Label::text);
             let (values, levels) =
-                reader.column("objectives", name, |_, _| table.class.is_some())?;
+                reader.column("objectives", name, |_, _| table.class.is_some(), class)?;
             objectives.push(
                 Objective::new(name, table, &values, levels)
                     .map_err(|invalid| source.error(invalid))?,
@@ -203,18 +226,28 @@ fn read_inputs(
     let mut found = Vec::new();
     for (key, names) in [("controllable", &file.controllable), ("observed", &file.observed)] {
         for name in names {
-            let (values, levels) = reader.column(key, name, |joined, place| {
-                joined.is_text(place) || categorical.contains(&place)
-            })?;
+            let is_category = |joined: &Joined, place| {
+                let column = joined.column(place);
+                let has_codes = || {
+                    (column.has_leading_zeros() || column.names_labels())
+                        && !file.bounds(name)
+                        && levels_of(&joined.labels(place)).len() <= MOST_LEVELS
+                };
+                matches!(column.content, Content::Text | Content::Empty)
+                    || categorical.contains(&place)
+                    || has_codes()
+            };
+            let (values, levels) = reader.column(key, name, is_category, None)?;
             let values = kept(&values);
             let range = [0.0, 1.0].map(|end| quantile(values.iter().copied(), end));
             if range[0] < range[1] {
                 let part = if key == "observed" { 2 } else { usize::from(!levels.is_empty()) };
                 found.push((part, Input { name: name.clone(), levels, range }, values));
             } else {
-                reader
-                    .warnings
-                    .push(format!("`{name}` has no two different values, so it is left out"));
+                let is_rare = key == "observed"
+                    && levels_of(&reader.joined.labels(reader.find(key, name)?)).len() > 1;
+                let lacks = if is_rare { "values that recur" } else { "different values" };
+                reader.warnings.push(format!("`{name}` has no two {lacks}, so it is left out"));
             }
         }
     }
@@ -228,5 +261,5 @@ fn read_inputs(
         )));
     }
     let (all, columns) = found.into_iter().map(|(_, input, values)| (input, values)).unzip();
-    Ok((Inputs { all, continuous, settings }, columns))
+    Ok((Inputs { all, continuous, settings, levels_as_typed: true }, columns))
 }

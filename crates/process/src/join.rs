@@ -1,11 +1,11 @@
 //! One table, or several that are joined on a key.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use input::{Error, did_you_mean};
-use table::{Content, Table};
+use table::{Column, Content, Table};
 
-use crate::columns::folded;
+use crate::labels::{Respelling, first_repeat, matched};
 
 /// The rows of the first table, each with its row in the others if it has one.
 pub struct Joined {
@@ -17,6 +17,13 @@ pub struct Joined {
 /// A table's place, and a column's in it.
 pub(crate) type Place = (usize, usize);
 
+/// A column's labels. Among numbered batches, `NA` is a row without a key.
+fn keys(table: &Table, column: usize) -> Vec<Option<String>> {
+    let has_numbers = table.columns()[column].content == Content::Numbers;
+    let is_key = |label: &String| !(has_numbers && table::is_missing(label));
+    table.labels(column).into_iter().map(|label| label.filter(is_key)).collect()
+}
+
 impl Joined {
     /// Several tables need the `key`, which may repeat only in the first.
     pub fn new(tables: Vec<Table>, key: Option<&str>) -> Result<Self, Error> {
@@ -24,16 +31,17 @@ impl Joined {
             let key = key.ok_or_else(|| {
                 Error::in_file(other.path(), "the model has no `join_on`; give one table")
             })?;
-            let (column, mut rows) = (other.find(key)?, HashMap::new());
-            for (row, label) in other.labels(column).into_iter().enumerate() {
-                if label.is_some_and(|label| rows.insert(folded(&label), row).is_some()) {
-                    let advice =
-                        "stands in two rows; list the table in which the key repeats first";
-                    return Err(other.error(row, column, advice));
-                }
+            let column = other.find(key)?;
+            let own_keys = keys(other, column);
+            if let Some(row) = first_repeat(&own_keys) {
+                let advice = "stands in two rows; list the table in which the key repeats first";
+                return Err(other.error(row, column, advice));
             }
-            let keys = tables[0].labels(tables[0].find(key)?).into_iter();
-            let partners: Vec<_> = keys.map(|label| rows.get(&folded(&label?)).copied()).collect();
+            let (rows, known): (Vec<_>, Vec<_>) =
+                own_keys.into_iter().enumerate().filter_map(|(row, key)| Some((row, key?))).unzip();
+            let places =
+                matched(&keys(&tables[0], tables[0].find(key)?), &known, Respelling::OfEither);
+            let partners: Vec<_> = places.into_iter().map(|place| Some(rows[place?])).collect();
             if partners.iter().all(Option::is_none) {
                 return Err(Error::in_file(
                     other.path(),
@@ -83,8 +91,8 @@ impl Joined {
         })
     }
 
-    pub(crate) fn is_text(&self, (table, column): Place) -> bool {
-        self.tables[table].columns()[column].content == Content::Text
+    pub(crate) fn column(&self, (table, column): Place) -> &Column {
+        &self.tables[table].columns()[column]
     }
 
     fn spread<T: Clone>(&self, table: usize, values: &[T], missing: T) -> Vec<T> {

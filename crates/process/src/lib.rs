@@ -6,11 +6,14 @@
 
 mod advisor;
 mod agent;
+mod centers;
 mod columns;
+mod effect;
 mod export;
 mod file;
 mod history;
 mod join;
+mod labels;
 mod learners;
 mod limits;
 mod objective;

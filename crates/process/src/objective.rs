@@ -8,8 +8,8 @@ use learn::Scaling;
 use learn::export::Value;
 use serde::{Deserialize, Serialize};
 
-use crate::columns::folded;
 use crate::file::{Goal, ObjectiveTable};
+use crate::labels::{Respelling, matched};
 use crate::quantile;
 
 /// A priority is a bound on a KL divergence. The agent is trained over this range.
@@ -84,17 +84,14 @@ impl Objective {
             (None, Some(Goal::Maximize), None) => Aim::Maximize,
             (None, None, Some(class)) => {
                 let wanted = class.text();
-                let number = wanted.parse::<f64>().map(|number| number.to_string());
-                let is_it = |level: &String| {
-                    folded(level) == folded(&wanted) || Ok(level) == number.as_ref()
-                };
+                let place = matched(&[Some(wanted.clone())], &levels, Respelling::OfEither)[0];
                 let unknown = || {
                     refusal(format!(
                         "no row has the class `{wanted}`; {}",
                         input::did_you_mean(&wanted, &levels)
                     ))
                 };
-                Aim::Class { wanted: levels.iter().position(is_it).ok_or_else(unknown)?, levels }
+                Aim::Class { wanted: place.ok_or_else(unknown)?, levels }
             }
             _ => return Err(refusal("give one of `target`, `goal` and `class`".into())),
         };

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::columns::Encoding;
+use crate::effect::settings_add_skill;
 use crate::learners::{Form, Learner, candidates};
 use crate::quality::{Quality, Term};
-use crate::{Aim, History, Split, quantile, stream};
+use crate::{Aim, History, quantile, stream};
 
 /// An objective's model is the mean of up to this many candidates.
 const PICKS: usize = 3;
@@ -34,7 +35,7 @@ pub struct Skill {
     pub mean: f64,
     /// That of the best model that is not given the settings. Null with nothing observed.
     pub observed_alone: Option<f64>,
-    /// Where the settings drift and no order is given, the score on long stretches of rows. It needs skill there too.
+    /// The score again if it is on long stretches of rows, as it is where the settings drift and no order is given.
     pub in_stretches: Option<f64>,
     /// In the objective's unit. Null for a class.
     pub rmse: Option<f64>,
@@ -44,9 +45,22 @@ pub struct Skill {
     pub rows: usize,
     /// Whether it is better than luck. If not, advice leaves it out.
     pub has_skill: bool,
+    /// Whether it is also better than luck against the observed inputs alone. If not, advice leaves it out.
+    pub settings_add_skill: bool,
     /// For each row, the value or the class's number from a model that did not see it. NaN if it is not scored.
     #[serde(skip)]
     pub predicted: Vec<f64>,
+}
+
+impl Skill {
+    /// In a few words, why advice leaves the objective out, if it does.
+    pub fn lack(&self) -> Option<&'static str> {
+        match (self.has_skill, self.settings_add_skill) {
+            (false, _) => Some("no skill"),
+            (true, false) => Some("settings add no skill"),
+            (true, true) => None,
+        }
+    }
 }
 
 /// The candidates that were picked for an objective, and their mean outputs for each row.
@@ -69,35 +83,19 @@ impl Selection {
         let varying: Vec<_> =
             all.clone().filter(|&at| history.objectives[at].spread[1] > 0.0).collect();
         let learners = candidates(history, &varying);
-        let with_all = held_out(history, &history.split, &learners, 0, seed, &mut |done| {
-            observer(0.7 * done)
+        let settings = history.inputs.settings;
+        let has_observed = settings < history.inputs.all.len();
+        let share = if has_observed { 0.55 } else { 1.0 };
+        let with_all = held_out(history, &learners, 0, seed, &mut |done| observer(share * done))?;
+        // The baseline has the same candidates. With fewer, a setting that merely follows an observed
+        // input would get the credit for what the baseline's models are too stiff to learn.
+        let baselines = if has_observed { learners.as_slice() } else { &[] };
+        let with_observed = held_out(history, baselines, settings, seed, &mut |done| {
+            observer(share + (1.0 - share) * done)
         })?;
-        // A lesser effort does for a baseline: every linear model, and the networks that are most held back.
-        let is_plain = |learner: &&Learner| match learner.form {
-            Form::Smooth(decay) => {
-                decay > 0.1
-                    && (learner.objectives.len() > 1
-                        || varying.len() < 3
-                        || history.objectives[learner.objectives[0]].width() > 1)
-            }
-            form => matches!(form, Form::Linear(_)),
-        };
-        let has_observed = history.inputs.settings < history.inputs.all.len();
-        let plain: Vec<_> =
-            learners.iter().filter(is_plain).filter(|_| has_observed).cloned().collect();
-        let with_observed = held_out(
-            history,
-            &history.split,
-            &plain,
-            history.inputs.settings,
-            seed,
-            &mut |done| observer(0.7 + 0.3 * done),
-        )?;
         let judge = |at: usize| {
-            let (choice, alone) = (
-                choose(history, at, &learners, &with_all),
-                choose(history, at, &plain, &with_observed),
-            );
+            let choice = choose(history, at, &learners, &with_all);
+            let alone = choose(history, at, baselines, &with_observed);
             let linear = choice
                 .picks
                 .iter()
@@ -111,22 +109,12 @@ impl Selection {
                 "blend"
             };
             let observed_alone = has_observed.then(|| skill(history, at, &alone.outputs).score);
-            let skill = Skill { model, observed_alone, ..skill(history, at, &choice.outputs) };
+            let mut skill = Skill { model, observed_alone, ..skill(history, at, &choice.outputs) };
+            let baseline = has_observed.then_some(alone.outputs.as_slice());
+            skill.settings_add_skill &= settings_add_skill(history, at, &choice.outputs, baseline);
             (choice.picks, skill)
         };
-        let (picks, mut skills): (Vec<_>, Vec<Skill>) = all.map(judge).unzip();
-        if let Some(stretches) = &history.split.stretches {
-            let mut picked = picks.concat();
-            picked.sort_unstable();
-            picked.dedup();
-            let picked: Vec<_> = picked.into_iter().map(|pick| learners[pick].clone()).collect();
-            let outputs = held_out(history, stretches, &picked, 0, seed, &mut |_| observer(1.0))?;
-            for (at, own) in skills.iter_mut().enumerate() {
-                let there = skill(history, at, &choose(history, at, &picked, &outputs).outputs);
-                (own.in_stretches, own.has_skill) =
-                    (Some(there.score), own.has_skill && there.has_skill);
-            }
-        }
+        let (picks, skills) = all.map(judge).unzip();
         Some(Self { learners, picks, skills })
     }
 
@@ -158,13 +146,12 @@ impl Selection {
 /// Each learner's outputs for each row, from the fold that does not train on it, using the inputs from `first` on.
 fn held_out(
     history: &History,
-    split: &Split,
     learners: &[Learner],
     first: usize,
     seed: u64,
     observer: Observer,
 ) -> Option<Vec<Vec<f32>>> {
-    let (folds, width) = (split.each(), |learner: &Learner| {
+    let (folds, width) = (history.split.each(), |learner: &Learner| {
         learner.objectives.len() * history.objectives[learner.objectives[0]].width()
     });
     let mut outputs: Vec<_> = learners
@@ -265,6 +252,11 @@ fn choose(history: &History, at: usize, learners: &[Learner], outputs: &[Vec<f32
     choice
 }
 
+/// The share of a baseline's squared error that a model must remove on so many rows.
+pub(crate) fn least_share(rows: usize) -> f64 {
+    (LEAST_SKILL.1 / rows as f64).clamp(LEAST_SKILL.0, 0.7)
+}
+
 fn skill(history: &History, at: usize, outputs: &[f32]) -> Skill {
     let (objective, measured) = (&history.objectives[at], &history.measured[at]);
     let is_class = matches!(objective.aim, Aim::Class { .. });
@@ -304,7 +296,7 @@ fn skill(history: &History, at: usize, outputs: &[f32]) -> Skill {
         }
         false => Scores::of(pairs.iter().copied()).r2,
     });
-    let (rows, least) = (own.len() as f64, LEAST_SKILL.0.max(LEAST_SKILL.1 / own.len() as f64));
+    let rows = own.len() as f64;
     let removed = match objective.aim {
         Aim::Class { wanted, .. } => wanted_r2(outputs.chunks(objective.width()), measured, wanted),
         _ => score,
@@ -312,17 +304,19 @@ fn skill(history: &History, at: usize, outputs: &[f32]) -> Skill {
     // The conformal quantile, which covers nine in ten of further rows like these.
     let interval =
         quantile(own.iter().map(|(guess, value)| (guess - value).abs()), 0.9 * (rows + 1.0) / rows);
+    let has_skill = removed > least_share(own.len());
     Skill {
         model: "",
         measure: if is_class { "accuracy" } else { "r2" },
         score,
         mean,
         observed_alone: None,
-        in_stretches: None,
+        in_stretches: history.split.has_drift.then_some(score),
         rmse: (!is_class).then_some(scores.rmse),
         interval: (!is_class).then_some(interval),
         rows: own.len(),
-        has_skill: removed > least.min(0.7),
+        has_skill,
+        settings_add_skill: has_skill,
         predicted,
     }
 }

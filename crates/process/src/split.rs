@@ -11,6 +11,10 @@ use crate::{quantile, stream};
 const FOLDS: usize = 5;
 /// With this many rows, and a tenth as many groups, one fold is score enough.
 const PLENTY: usize = 3000;
+/// With this many distinct settings, the rows that share them count as one observation.
+const MANY_SETTINGS: usize = 20;
+/// A setting that changes no more often than this is stepped through, and does not drift.
+pub(crate) const LEAST_MOVES: usize = 20;
 /// The share of the rows, from the latest, that is scored.
 const LATEST: f64 = 0.25;
 
@@ -21,14 +25,16 @@ pub struct Split {
     pub name: &'static str,
     /// Each row's fold, from 1. A row of fold 0 is never scored.
     pub folds: Vec<u8>,
-    /// Where the settings drift from row to row and no order is given, a second split into long
-    /// stretches. Two things that both drift predict each other between neighbors, whatever their cause.
-    pub(crate) stretches: Option<Box<Self>>,
+    /// Each row's group, from 0. The errors within a group go together, so it counts as one observation.
+    pub(crate) groups: Vec<usize>,
+    /// Whether the settings drift from row to row and no order is given. The folds are then long
+    /// stretches, since a row's neighbors are near copies of it.
+    pub(crate) has_drift: bool,
 }
 
 impl Split {
-    /// The latest rows if there is an `order`. Otherwise whole `groups`, or else rows with the same
-    /// `settings`, go to each fold. The split does not depend on the seed.
+    /// The latest rows if there is an `order`. Otherwise each fold gets whole `groups`, long stretches
+    /// if the `settings` drift, or else rows with the same settings. The split does not depend on the seed.
     pub(crate) fn new(
         order: Option<&[f64]>,
         groups: &[Vec<f64>],
@@ -45,6 +51,9 @@ impl Split {
             *numbers.entry(key).or_insert(next)
         };
         let membership: Vec<usize> = (0..rows).map(group).collect();
+        // A few settings that were each run many times are no batches.
+        let is_grouped = !groups.is_empty() || numbers.len() >= MANY_SETTINGS;
+        let observations = if is_grouped { membership.clone() } else { (0..rows).collect() };
         if let Some(order) = order {
             let border = quantile(order.iter().copied(), 1.0 - LATEST);
             let mut is_late = vec![false; numbers.len()];
@@ -60,14 +69,23 @@ impl Split {
             let late = folds.iter().filter(|&&fold| fold == 1).count();
             let advice = "this does not set the latest rows apart from a quarter or more of earlier ones; name a finer column, or leave out `group_by`";
             Invalid::unless(late > 0 && 4 * late <= 3 * rows, "order_by", advice)?;
-            return Ok(Self { name: "latest rows", folds, stretches: None });
+            return Ok(Self { name: "latest rows", folds, groups: observations, has_drift: false });
         }
         if groups.is_empty() && continuous == 0 && numbers.len() < 2 * FOLDS {
             // A level that is held out whole cannot be predicted, and advice only chooses among these.
             return Ok(Self {
                 name: "stretches of rows",
                 folds: in_stretches(&membership, numbers.len()),
-                stretches: None,
+                groups: observations,
+                has_drift: false,
+            });
+        }
+        if groups.is_empty() && drifts(&settings[..continuous], &membership) {
+            return Ok(Self {
+                name: "long stretches",
+                folds: (0..rows).map(|row| (1 + row * 2 * FOLDS / rows % FOLDS) as u8).collect(),
+                groups: (0..rows).map(|row| row * 4 * FOLDS / rows).collect(),
+                has_drift: true,
             });
         }
         Invalid::unless(
@@ -82,13 +100,8 @@ impl Split {
             Some(shuffled[group] % FOLDS + 1).filter(|&fold| fold <= scored).unwrap_or(0) as u8
         };
         let name = if groups.is_empty() { "whole settings" } else { "whole groups" };
-        let stretches =
-            (groups.is_empty() && drifts(&settings[..continuous], &membership)).then(|| {
-                let folds =
-                    (0..rows).map(|row| (1 + row * 2 * FOLDS / rows % FOLDS) as u8).collect();
-                Box::new(Self { name: "long stretches", folds, stretches: None })
-            });
-        Ok(Self { name, folds: membership.iter().map(fold).collect(), stretches })
+        let folds = membership.iter().map(fold).collect();
+        Ok(Self { name, folds, groups: observations, has_drift: false })
     }
 
     /// Each fold's training rows and scored rows.
@@ -122,6 +135,6 @@ fn drifts(settings: &[Vec<f64>], membership: &[usize]) -> bool {
             .filter(|value| !value.is_nan())
             .collect();
         let moves = values.windows(2).filter(|pair| pair[0] != pair[1]).count();
-        moves > 20 && Scores::of(values.windows(2).map(|pair| (pair[0], pair[1]))).r2 > 0.6
+        moves > LEAST_MOVES && Scores::of(values.windows(2).map(|pair| (pair[0], pair[1]))).r2 > 0.6
     })
 }

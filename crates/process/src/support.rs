@@ -1,30 +1,37 @@
 //! How far settings are from those of real rows.
 //!
-//! Two measures are taken. The distance to the nearest real settings sees holes and corners. The
-//! Mahalanobis distance from the settings that are usual for what is observed sees broken
+//! Two measures are taken. The distance to the nearest group of real settings sees holes and corners.
+//! The Mahalanobis distance from the settings that are usual for what is observed sees broken
 //! relations, such as a mixture that no longer adds up. Each is given over its limit.
 
+use std::collections::HashMap;
+
 use faer::{Mat, Side};
-use learn::{Examples, Network, Pass, Ridge, squared_distance};
+use learn::{Examples, Network, Pass, Ridge};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::centers::{GROUP_SIZE, Settings, centers, gap};
 use crate::columns::Encoding;
 use crate::limits::dot;
 use crate::{History, Inputs, quantile};
 
-/// Distinct settings that are kept, at most.
+/// Distinct settings that are grouped, at most.
 const MOST_ROWS: usize = 2000;
 /// The share of the real rows that each limit lets through.
 const USUAL: f64 = 0.9;
+/// In a dense history, this share of a range is near enough.
+const NEAR: f64 = 0.05;
 /// Settings may leave an exact relation by this many of their deviations.
 const PLAY: f64 = 0.02;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Support {
-    /// Real settings as shares of their ranges, and levels by their numbers.
-    real: Vec<f32>,
-    /// The square of the usual distance from one of those to the next.
+    /// The centers of groups of real settings, one after another. In a stored model, a group may
+    /// also be a single row.
+    #[serde(rename = "real")]
+    centers: Vec<f32>,
+    /// The square of the furthest that settings may be from a center.
     spacing: f64,
     /// From the features of all else to those of the continuous settings.
     usual: Option<Network<f32>>,
@@ -35,7 +42,7 @@ pub(crate) struct Support {
 /// Both measures near one row, as squares that are 1 at their limits.
 pub(crate) struct Surroundings<'a> {
     support: &'a Support,
-    /// From the nearest real settings to the row's, and the part of that distance that is in categories.
+    /// From the nearest center to the row's, and the part of that distance that is in categories.
     offset: Vec<f64>,
     mismatches: f64,
     /// From the usual features to the row's, and their slopes by the changes.
@@ -44,7 +51,7 @@ pub(crate) struct Surroundings<'a> {
 }
 
 /// Missing settings are put in the middle.
-fn shares(inputs: &Inputs, row: &[f64]) -> Vec<f32> {
+fn shares(inputs: &Inputs, row: &[f64]) -> Settings {
     let share = |at: usize| {
         if at < inputs.continuous {
             (row[at] - inputs.all[at].range[0]) / inputs.all[at].span()
@@ -58,9 +65,32 @@ fn shares(inputs: &Inputs, row: &[f64]) -> Vec<f32> {
         .collect()
 }
 
-fn gap(continuous: usize, a: &[f32], b: &[f32]) -> f32 {
-    let mismatches = a[continuous..].iter().zip(&b[continuous..]).filter(|(a, b)| a != b).count();
-    squared_distance(&a[..continuous], &b[..continuous]) + mismatches as f32
+/// The centers of a history's settings, and the square of the furthest that advice may be from one.
+fn outline(history: &History) -> (Vec<Settings>, f64) {
+    let (inputs, count) = (&history.inputs, history.inputs.continuous);
+    let mut real: Vec<_> =
+        history.rows.chunks(inputs.all.len()).map(|row| shares(inputs, row)).collect();
+    let levels = |levels: &[f32]| levels.iter().map(|level| level.to_bits()).collect::<Vec<_>>();
+    let mut rows_with_levels = HashMap::new();
+    real.iter().for_each(|row| *rows_with_levels.entry(levels(&row[count..])).or_insert(0) += 1);
+    real.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+    real.dedup();
+    let real: Vec<_> = real.iter().step_by(real.len().div_ceil(MOST_ROWS)).cloned().collect();
+    let usual_gap = |others: &[Settings]| {
+        let nearest = |own: &Settings| {
+            let gaps = others.iter().map(|other| gap(count, own, other));
+            gaps.filter(|&gap| gap > 0.0).fold(f32::NAN, f32::min).into()
+        };
+        quantile(real.par_iter().map(nearest).collect::<Vec<f64>>(), USUAL)
+    };
+    let spacing = usual_gap(&real).max(NEAR * NEAR);
+    // Rounding to this step moves a center by about a tenth of the spacing.
+    let step = 0.35 * (spacing.min(1.0) / count.max(1) as f64).sqrt();
+    let centers =
+        centers(&real, count, step as f32, |own| rows_with_levels[&levels(own)] >= GROUP_SIZE);
+    // The real settings themselves must be within reach of the centers.
+    let spacing = spacing.max(usual_gap(&centers));
+    (centers, spacing)
 }
 
 /// The features of the continuous settings, and the others with a 1.
@@ -73,23 +103,10 @@ fn parts(encoding: &Encoding, continuous: usize, rows: &[f64]) -> (Vec<f32>, Vec
 
 impl Support {
     pub fn new(history: &History, encoding: &Encoding) -> Self {
-        let (inputs, count) = (&history.inputs, history.inputs.continuous);
-        let mut real: Vec<_> =
-            history.rows.chunks(inputs.all.len()).map(|row| shares(inputs, row)).collect();
-        real.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
-        real.dedup();
-        let real: Vec<_> = real.iter().step_by(real.len().div_ceil(MOST_ROWS)).cloned().collect();
-        let next = |own: &Vec<f32>| {
-            real.iter()
-                .map(|other| gap(count, own, other))
-                .filter(|&gap| gap > 0.0)
-                .fold(f32::NAN, f32::min)
-                .into()
-        };
-        // In a dense history, a twentieth of a range is near enough.
-        let spacing =
-            quantile(real.par_iter().map(next).collect::<Vec<f64>>(), USUAL).max(0.05 * 0.05);
-        let mut support = Self { real: real.concat(), spacing, usual: None, precision: Vec::new() };
+        let count = history.inputs.continuous;
+        let (centers, spacing) = outline(history);
+        let mut support =
+            Self { centers: centers.concat(), spacing, usual: None, precision: Vec::new() };
         if count == 0 {
             return support;
         }
@@ -126,13 +143,14 @@ impl Support {
             == (inputs.continuous > 0)
                 .then(|| (encoding.width() - inputs.continuous + 1, inputs.continuous))
             && self.precision.len() == inputs.continuous.pow(2)
-            && !self.real.is_empty()
-            && self.real.len().is_multiple_of(inputs.settings)
+            && !self.centers.is_empty()
+            && self.centers.len().is_multiple_of(inputs.settings)
     }
 
     pub fn around(&self, inputs: &Inputs, encoding: &Encoding, row: &[f64]) -> Surroundings<'_> {
         let (own, count) = (shares(inputs, row), inputs.continuous);
-        let gaps = self.real.chunks(inputs.settings).map(|real| (gap(count, &own, real), real));
+        let gaps =
+            self.centers.chunks(inputs.settings).map(|center| (gap(count, &own, center), center));
         let (_, nearest) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, &own));
         let offset = (0..count).map(|at| f64::from(own[at] - nearest[at])).collect();
         let mismatches = gap(0, &own[count..], &nearest[count..]).into();

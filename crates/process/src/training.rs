@@ -49,7 +49,7 @@ pub fn train(
 ) -> Option<Trained> {
     let selection = Selection::new(history, seed, &mut |done| observer(0.5 * done))?;
     let (kept, left_out): (Vec<_>, Vec<_>) =
-        (0..history.objectives.len()).partition(|&at| selection.skills[at].has_skill);
+        (0..history.objectives.len()).partition(|&at| selection.skills[at].settings_add_skill);
     let objectives = kept.iter().map(|&at| {
         let (mut objective, skill) = (history.objectives[at].clone(), &selection.skills[at]);
         objective.interval = skill.interval.unwrap_or(0.0);
@@ -58,22 +58,18 @@ pub fn train(
             objective.allowed.or(skill.rmse.map(|error| (error / objective.spread[1]).min(0.5)));
         objective
     });
-    let is_explained = |at: &&usize| {
-        selection.skills[**at]
-            .observed_alone
-            .is_some_and(|alone| selection.skills[**at].score < alone + 0.01)
-    };
     let quality = selection.refit(history, &kept, seed);
     let mut advisor = Advisor {
         inputs: history.inputs.clone(),
         join_on: history.join_on.clone(),
         objectives: objectives.collect(),
         left_out: left_out.iter().map(|&at| history.objectives[at].name.clone()).collect(),
-        in_doubt: kept
+        without_effect: left_out
             .iter()
-            .filter(is_explained)
+            .filter(|&&at| selection.skills[at].has_skill)
             .map(|&at| history.objectives[at].name.clone())
             .collect(),
+        in_doubt: Vec::new(),
         limits: history.limits.clone(),
         support: Support::new(history, &quality.encoding),
         quality,

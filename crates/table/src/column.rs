@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use input::did_you_mean;
 
-use crate::number::Reading;
+use crate::number::{Mark, Reading};
 use crate::unit::is_quantity;
 
 /// One column of a table.
@@ -22,6 +22,65 @@ pub struct Column {
     pub(crate) place: usize,
     /// Whether each cell is empty or a number as a program writes it.
     pub(crate) is_plain: bool,
+    pub(crate) tally: Tally,
+}
+
+/// The usual names of columns that say which thing a row is about.
+const LABEL_NAMES: [&str; 24] = [
+    "#",
+    "batch",
+    "candidate",
+    "code",
+    "concept",
+    "config",
+    "configuration",
+    "design",
+    "item",
+    "label",
+    "lot",
+    "model",
+    "name",
+    "option",
+    "part",
+    "product",
+    "recipe",
+    "revision",
+    "serial",
+    "setup",
+    "sku",
+    "supplier",
+    "variant",
+    "version",
+];
+/// Words that end such a name, as in `run id` or `Part no.`.
+const LABEL_ENDINGS: [&str; 6] = ["id", "no", "nr", "code", "name", "#"];
+
+/// Whether a column's name says that it holds labels. A lone `ID` does not, since it may be a diameter.
+pub(crate) fn names_labels(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words: Vec<_> = name.split([' ', '_', '-', '.']).filter(|word| !word.is_empty()).collect();
+    match words[..] {
+        [word] | [word, "number"] => LABEL_NAMES.contains(&word),
+        [word, last] => {
+            LABEL_ENDINGS.contains(&last) && (last != "id" || !HOLLOW_PARTS.contains(&word))
+        }
+        _ => false,
+    }
+}
+
+/// The parts whose `ID` is an inner diameter.
+const HOLLOW_PARTS: [&str; 6] = ["tube", "pipe", "spring", "coil", "bushing", "bearing"];
+
+impl Column {
+    /// Whether its name says that it holds labels, as `part`, `design_id` and `Serial number` do.
+    pub fn names_labels(&self) -> bool {
+        names_labels(&self.name)
+    }
+
+    /// Whether it has a whole number with a leading zero, such as `007`, which marks it as codes.
+    pub fn has_leading_zeros(&self) -> bool {
+        self.tally.leading_zeros > 0
+    }
 }
 
 /// What a column holds, apart from missing values.
@@ -38,13 +97,18 @@ pub enum Content {
 }
 
 /// A count of a column's cells by kind.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
     filled: usize,
     plain: usize,
     numbers: usize,
     quantities: usize,
     words: usize,
+    leading_zeros: usize,
+    /// Numbers that may have a decimal comma.
+    pub commas: usize,
+    /// Numbers whose spelling would be lost with their text: `007`, `1e5`, `(5)`, or over 15 digits.
+    pub odd: usize,
 }
 
 impl Tally {
@@ -56,7 +120,31 @@ impl Tally {
             Reading::Missing => {}
             Reading::Word if is_quantity(text) => self.quantities += 1,
             Reading::Word => self.words += 1,
-            _ => self.numbers += 1,
+            _ => self.count_number(text, reading),
+        }
+    }
+
+    #[inline]
+    fn count_number(&mut self, text: &str, reading: Reading) {
+        self.numbers += 1;
+        match reading {
+            Reading::Plain(value) if value == (value as i64) as f64 || value.abs() >= 1e15 => {
+                if !text.contains(['.', '+', '-']) {
+                    let has_leading_zero = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+                    self.leading_zeros += usize::from(has_leading_zero);
+                    self.odd += usize::from(
+                        has_leading_zero || text.len() > 15 || text.contains(['e', 'E']),
+                    );
+                }
+            }
+            Reading::Plain(_) | Reading::Ambiguous { mark: Mark::Point, .. } => {}
+            Reading::Spelled(_, Some(Mark::Comma)) | Reading::Ambiguous { .. }
+                if text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.,eE".contains(&byte))
+                    && !text.ends_with('-') =>
+            {
+                self.commas += 1;
+            }
+            _ => self.odd += 1,
         }
     }
 
@@ -66,6 +154,9 @@ impl Tally {
         self.numbers += other.numbers;
         self.quantities += other.quantities;
         self.words += other.words;
+        self.leading_zeros += other.leading_zeros;
+        self.commas += other.commas;
+        self.odd += other.odd;
     }
 
     fn content(self) -> Content {
@@ -93,6 +184,7 @@ pub(crate) fn columns(names: &[String], units: &[String], tallies: &[Tally]) -> 
                 content: tally.content(),
                 place,
                 is_plain: tally.plain == tally.filled,
+                tally: *tally,
             });
         }
     }

@@ -10,6 +10,7 @@ use input::Error;
 
 use crate::cells::{Cell, Row, Separator};
 use crate::number::Reading;
+use crate::numbered_header::{self, FirstRow};
 use crate::unit::{is_unit, without_brackets};
 use crate::{MOST_COLUMNS, Sheet};
 
@@ -30,6 +31,10 @@ pub(crate) struct Layout {
     header: Option<Row>,
     /// The rows before the data.
     skipped: usize,
+    /// Whether the first row of data may be a header of numbers.
+    starts_in_doubt: bool,
+    /// Whether rows of data are labeled like `#A`.
+    has_marked_labels: bool,
 }
 
 /// A row of the sample.
@@ -76,6 +81,10 @@ impl<'a> Line<'a> {
 
     fn texts(&self) -> impl Iterator<Item = &'a str> {
         self.cells.iter().map(|(cell, _)| cell.raw).filter(|text| !text.is_empty())
+    }
+
+    fn repeats_a_name(&self) -> bool {
+        self.texts().collect::<HashSet<_>>().len() < self.texts().count()
     }
 
     /// Whether the row has units, and no number, in the numeric columns.
@@ -145,7 +154,7 @@ impl Profile {
         }
         let gives_way = |upper: &Line, lower: &Line| {
             let set_apart = lower.row.line > upper.row.line + 1 || upper.is_comment;
-            let names_groups = upper.texts().collect::<HashSet<_>>().len() < upper.texts().count();
+            let names_groups = upper.repeats_a_name();
             let is_label = upper.texts().next().is_some_and(|text| text.ends_with(':'));
             let is_data = self.numeric.is_empty() || lower.has_numbers();
             let is_units = lower.index == upper.index + 1 && lower.is_units(&self.numeric);
@@ -171,11 +180,21 @@ impl Layout {
             .map(|(index, row)| Line::new(sheet, index, row))
             .collect();
         let profile = Profile::new(&sample);
-        let header = profile.header(&sample);
+        let mut with_numbers = sample.iter().filter(|line| line.has_numbers());
+        let (named, first_data) = (profile.header(&sample), with_numbers.next());
+        // A row that leaves columns of numbers without a name may only name groups of them.
+        let is_partial = |line: &Line| {
+            !profile.numeric.iter().skip(1).all(|&column| line.is_filled(column))
+                || line.repeats_a_name()
+        };
+        let first_row = first_data.filter(|_| named.is_none_or(is_partial)).map(|first| {
+            let below: Vec<_> = with_numbers.clone().map(|line| line.cells.as_slice()).collect();
+            numbered_header::judge(&first.cells, &below, &profile.numeric)
+        });
+        let header = first_data.filter(|_| first_row == Some(FirstRow::Header)).or(named);
         let units = header
             .and_then(|header| sample.iter().find(|line| line.index > header.index))
             .filter(|line| line.is_units(&profile.numeric));
-        let first_data = sample.iter().find(|line| line.has_numbers());
         let texts = |line: Option<&Line>| -> Vec<String> {
             line.iter().flat_map(|line| &line.cells).map(|(cell, _)| cell.text().into()).collect()
         };
@@ -191,6 +210,9 @@ impl Layout {
             numeric: (0..width).map(|c| profile.numeric.binary_search(&c).is_ok()).collect(),
             width,
             header: header.map(|line| line.row),
+            starts_in_doubt: named.is_none() && first_row == Some(FirstRow::InDoubt),
+            has_marked_labels: (first_data.into_iter().chain(with_numbers))
+                .any(|line| after_comment_mark(line.cells[0].0).is_some()),
             skipped: match units.or(header) {
                 Some(line) => line.index + 1,
                 None => first_data.map_or(0, |line| line.index),
@@ -201,6 +223,10 @@ impl Layout {
     /// Leaves only the rows of data in the sheet.
     pub fn keep_data(&self, sheet: &mut Sheet) -> Result<(), Error> {
         self.refuse_split_numbers(sheet)?;
+        if self.starts_in_doubt {
+            let message = "this row may be a header or data; put a word in each column's name, or add a header above it";
+            return Err(sheet.error(sheet.rows[self.skipped].line as usize, message));
+        }
         let mut rows = std::mem::take(&mut sheet.rows);
         rows.drain(..self.skipped);
         // Logs that were joined end to end repeat their header.
@@ -217,15 +243,23 @@ impl Layout {
         refuse_totals(sheet)
     }
 
-    /// A line with a comment mark is data all the same if it has a row's cells and a number, as
-    /// `#12,0.5,3` has.
+    /// A line with a comment mark is data all the same if it has a row's cells, and either a value, as
+    /// `#12,0.5,3` and `#12,n/a,n/a` have, or a label like those of rows, as `#12,,` has.
     fn is_comment(&self, sheet: &Sheet, row: Row) -> bool {
-        let mut cells = sheet.cells(row);
-        sheet.cells(row).next().and_then(after_comment_mark).is_some()
-            && !(cells.clone().count() >= self.width
-                && (matches!(sheet.separator, Separator::Mark(_))
-                    || !Line::new(sheet, 0, row).is_comment)
-                && cells.any(|cell| Reading::of(cell.raw).is_number() || cell.raw == "#N/A"))
+        let cells = sheet.cells(row);
+        let Some(rest) = cells.clone().next().and_then(after_comment_mark) else { return false };
+        let is_value = |cell: Cell| !cell.raw.is_empty() && Reading::of(cell.raw) != Reading::Word;
+        let is_label = !rest.contains(' ')
+            && (rest.starts_with(|first: char| first.is_ascii_digit())
+                || self.has_marked_labels && rest.starts_with(char::is_alphabetic));
+        let is_data = cells.clone().count() >= self.width
+            && match sheet.separator {
+                Separator::Mark(_) => cells.clone().any(is_value) || is_label && self.width > 1,
+                Separator::Spaces(_) => {
+                    !Line::new(sheet, 0, row).is_comment && cells.clone().any(is_value)
+                }
+            };
+        !is_data
     }
 
     /// How many rows at the end are lone texts below an empty row.

@@ -7,8 +7,10 @@
 
 mod cells;
 mod column;
+mod copy;
 mod layout;
 mod number;
+mod numbered_header;
 mod pieces;
 mod separator;
 mod sheet;

@@ -49,7 +49,9 @@ impl Trial {
             let (mut width, mut digits) = (0, 0);
             for cell in Cells::new(&text[row.offset as usize..], separator) {
                 width += 1;
-                digits += if Reading::of(cell.raw).is_number() { cell.raw.len() } else { 0 };
+                // Split at its spaces, `1, 5` would give the number `1,`.
+                let is_number = !cell.raw.ends_with(',') && Reading::of(cell.raw).is_number();
+                digits += if is_number { cell.raw.len() } else { 0 };
             }
             if width > 1 {
                 trial.split_rows += 1;

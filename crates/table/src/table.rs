@@ -13,17 +13,38 @@ use crate::column::{self, Tally, find_name};
 use crate::layout::Layout;
 use crate::number::{Mark, Reading, proven_mark};
 use crate::unit::is_quantity;
-use crate::{Column, Content, Csv, MOST_CELLS, MOST_COLUMNS, Sheet};
+use crate::{Column, Content, MOST_CELLS, MOST_COLUMNS, Sheet};
 
 const ROWS_PER_TASK: usize = 4096;
 
 /// A table as someone saved it. Rows and columns are counted from 0, over the data alone.
 #[derive(Debug)]
 pub struct Table {
-    sheet: Sheet,
+    pub(crate) sheet: Sheet,
     columns: Vec<Column>,
-    /// The decimal marks that each column proves, found when a cell is in doubt.
-    marks: OnceLock<Vec<Option<Mark>>>,
+    /// Found when a cell is in doubt.
+    marks: OnceLock<Marks>,
+}
+
+/// The decimal marks that a table's cells prove.
+#[derive(Debug)]
+struct Marks {
+    /// Each column's own.
+    proven: Vec<Option<Mark>>,
+    /// How many columns prove a point, and how many a comma.
+    points: usize,
+    commas: usize,
+}
+
+impl Marks {
+    /// A column's own mark, or else the one on which the others agree.
+    fn of(&self, column: usize) -> Option<Mark> {
+        self.proven[column].or(match (self.points, self.commas) {
+            (1.., 0) => Some(Mark::Point),
+            (0, 1..) => Some(Mark::Comma),
+            _ => None,
+        })
+    }
 }
 
 impl Table {
@@ -147,47 +168,7 @@ impl Table {
         Ok((cells.into_iter().map(|cell| cell.unwrap_or(f64::NAN)).collect(), mangled))
     }
 
-    /// One column as the names of categories. A number has one spelling, so `3,0` is `3`. Among
-    /// words, `none` is a name and not a missing value.
-    pub fn labels(&self, column: usize) -> Vec<Option<String>> {
-        let is_text = self.columns[column].content == Content::Text;
-        let label = |row| {
-            let cell = self.cell(row, column);
-            match self.number(cell, column) {
-                Some(number) if number.is_nan() => {
-                    (is_text && cell.raw.eq_ignore_ascii_case("none")).then(|| cell.raw.to_owned())
-                }
-                Some(number) if number.abs() < 1e15 => Some(number.to_string()),
-                _ => Some(cell.text().into_owned()),
-            }
-        };
-        (0..self.rows()).into_par_iter().map(label).collect()
-    }
-
-    /// Adds a row's cells to `csv`. Numbers lose any local spelling, and keep their digits.
-    pub fn copy_row(&self, row: usize, csv: &mut Csv) {
-        self.cells(row).enumerate().for_each(|(column, cell)| self.copy(cell, column, csv));
-    }
-
-    /// Likewise one cell.
-    pub fn copy_cell(&self, row: usize, column: usize, csv: &mut Csv) {
-        self.copy(self.cell(row, column), column, csv);
-    }
-
-    #[inline]
-    fn copy(&self, cell: Cell, index: usize, csv: &mut Csv) {
-        let column = &self.columns[index];
-        let number =
-            || (column.content == Content::Numbers).then(|| self.number(cell, index)).flatten();
-        match (!column.is_plain).then(number) {
-            None => csv.verbatim(cell.raw),
-            Some(Some(number)) if cell.raw.parse() == Ok(number) => csv.verbatim(cell.raw),
-            Some(Some(number)) => csv.number(number),
-            Some(None) => csv.text(&cell.text()),
-        };
-    }
-
-    fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+    pub(crate) fn cell(&self, row: usize, column: usize) -> Cell<'_> {
         self.cells(row).nth(column).unwrap_or_default()
     }
 
@@ -200,7 +181,7 @@ impl Table {
 
     /// One cell for each column.
     #[inline]
-    fn cells(&self, row: usize) -> impl Iterator<Item = Cell<'_>> {
+    pub(crate) fn cells(&self, row: usize) -> impl Iterator<Item = Cell<'_>> {
         let (mut cells, mut next) = (self.sheet.cells(self.sheet.rows[row]), 0);
         self.columns.iter().map(move |column| {
             let skipped = column.place - std::mem::replace(&mut next, column.place + 1);
@@ -209,12 +190,21 @@ impl Table {
     }
 
     #[inline]
-    fn number(&self, cell: Cell, column: usize) -> Option<f64> {
-        value(&self.sheet, cell, || self.marks.get_or_init(|| self.decimal_marks())[column])
+    pub(crate) fn number(&self, cell: Cell, column: usize) -> Option<f64> {
+        value(&self.sheet, cell, || self.marks.get_or_init(|| self.decimal_marks()).of(column))
     }
 
-    /// Each column's decimal mark: the one that its own cells prove, or else that of the others.
-    fn decimal_marks(&self) -> Vec<Option<Mark>> {
+    /// Whether the rest of the table says that `1,2` in this column is a number, and not a list. Most
+    /// other columns decide, or else the separator.
+    pub(crate) fn has_decimal_commas(&self, column: usize) -> bool {
+        let marks = self.marks.get_or_init(|| self.decimal_marks());
+        let is_own = |mark| usize::from(marks.proven[column] == Some(mark));
+        let (points, commas) =
+            (marks.points - is_own(Mark::Point), marks.commas - is_own(Mark::Comma));
+        commas > points || commas == points && self.sheet.separator != Separator::COMMA
+    }
+
+    fn decimal_marks(&self) -> Marks {
         let mut proven = vec![None; self.columns.len()];
         for row in 0..self.rows() {
             for ((cell, column), proven) in self.cells(row).zip(&self.columns).zip(&mut proven) {
@@ -228,9 +218,8 @@ impl Table {
                 break;
             }
         }
-        let mut others = proven.iter().flatten().copied();
-        let shared = others.next().filter(|&first| others.all(|mark| mark == first));
-        proven.iter().map(|own| own.or(shared)).collect()
+        let count = |mark| proven.iter().filter(|&&own| own == Some(mark)).count();
+        Marks { points: count(Mark::Point), commas: count(Mark::Comma), proven }
     }
 
     fn no_number(&self, row: usize, column: usize) -> Error {
@@ -274,7 +263,7 @@ pub(crate) fn value(
 }
 
 #[inline]
-fn reading(sheet: &Sheet, cell: Cell) -> Reading {
+pub(crate) fn reading(sheet: &Sheet, cell: Cell) -> Reading {
     // A workbook's text is held with the writer's guard.
     let text = if cell.quoted { cell.raw.strip_prefix('\'') } else { None };
     match Reading::of(text.unwrap_or(cell.raw)) {

@@ -23,7 +23,7 @@ fn copy(table: Result<Table, Error>) -> Result<String, String> {
     table.numbers(&numeric).map_err(|error| error.to_string())?;
     let mut csv = Csv::with_header(table.columns().iter().map(|column| &column.name));
     for row in 0..table.rows() {
-        table.copy_row(row, &mut csv);
+        table.copy_row(row, |_| true, &mut csv);
         csv.end_row();
     }
     Ok(csv.into_string())

@@ -66,8 +66,10 @@ pub struct Summary {
     pub still_flagged: usize,
     /// Those that are too far from the history to be judged.
     pub outside_history: usize,
-    /// The objectives whose models have no skill.
+    /// The objectives on which the history shows no effect of the settings.
     pub left_out: Vec<String>,
+    /// The table's columns that hold text or codes. The others hold numbers.
+    pub text_columns: Vec<String>,
     /// Why there is no advice, if there is none.
     pub shortfall: Option<String>,
     /// What to know before trusting it.
@@ -134,6 +136,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
     let (layout, mut file) =
         (Layout::new(&advisor, &joined), NewFile::create(common.out.as_deref(), "advice", "csv")?);
     file.write(layout.header(&mut summary.warnings).as_str())?;
+    summary.text_columns = layout.text_columns();
     let mut observer = stage(observer, "advising");
     for block in rows.chunks(BLOCK * width) {
         let first = summary.rows;

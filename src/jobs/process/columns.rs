@@ -3,13 +3,17 @@
 use process::{Advice, Advisor, Aim, Joined, Status};
 use table::Csv;
 
-use crate::store::header_with;
+use crate::store::names_with;
+
+/// The added columns that hold words.
+const WORDED: [&str; 5] =
+    ["advice", "stationary", "active_bounds", "out_of_tolerance_after", "outside_history"];
 
 /// Writes the rows of some tables with their settings replaced, and the columns that explain each.
 pub(super) struct Layout<'a> {
     advisor: &'a Advisor,
     joined: &'a Joined,
-    /// Each column that is copied: its table, its place there, and the setting that it holds, if any.
+    /// Each column that is copied: its table, its place there, and the input that it holds, if any.
     columns: Vec<(usize, usize, Option<usize>)>,
     /// How many columns follow those.
     added: usize,
@@ -18,29 +22,46 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// Of two columns with one name, such as the key, the later table's is left out.
     pub fn new(advisor: &'a Advisor, joined: &'a Joined) -> Self {
-        let settings: Vec<_> = advisor.inputs.all[..advisor.inputs.settings]
-            .iter()
-            .map(|input| joined.find(&input.name))
-            .collect();
+        let places: Vec<_> =
+            advisor.inputs.all.iter().map(|input| joined.find(&input.name)).collect();
         let mut columns = Vec::new();
         for (index, table) in joined.tables().iter().enumerate() {
             let is_first = |&column: &usize| {
                 index == 0 || joined.find(&table.columns()[column].name) == Ok((index, column))
             };
-            let with_setting = |column| {
-                (index, column, settings.iter().position(|place| *place == Ok((index, column))))
+            let with_input = |column| {
+                (index, column, places.iter().position(|place| *place == Ok((index, column))))
             };
-            columns.extend((0..table.columns().len()).filter(is_first).map(with_setting));
+            columns.extend((0..table.columns().len()).filter(is_first).map(with_input));
         }
         Self { advisor, joined, columns, added: added(advisor).len() }
     }
 
     pub fn header(&self, warnings: &mut Vec<String>) -> Csv {
+        Csv::with_header(self.names(warnings))
+    }
+
+    fn names(&self, warnings: &mut Vec<String>) -> Vec<String> {
         let names = self
             .columns
             .iter()
             .map(|&(table, column, _)| &self.joined.tables()[table].columns()[column]);
-        header_with(names, &added(self.advisor), warnings)
+        names_with(names, &added(self.advisor), warnings)
+    }
+
+    /// The names of the written columns that hold text or codes.
+    pub fn text_columns(&self) -> Vec<String> {
+        let (inputs, names) = (&self.advisor.inputs, self.names(&mut Vec::new()));
+        let copied =
+            self.columns.iter().zip(&names).filter(|&(&(table, column, input), _)| match input {
+                Some(at) => !inputs.all[at].levels.is_empty(),
+                None => self.joined.tables()[table].is_text_or_codes(column),
+            });
+        let categories = &inputs.all[inputs.continuous..inputs.settings];
+        (copied.map(|(_, name)| name.clone()))
+            .chain(categories.iter().map(|input| format!("{}_was", input.name)))
+            .chain(WORDED.map(String::from))
+            .collect()
     }
 
     /// The answer to a line that cannot be read.
@@ -54,21 +75,18 @@ impl<'a> Layout<'a> {
     /// Adds the cells of one row, whose inputs were `before`.
     pub fn row(&self, row: usize, before: &[f64], advice: &Advice, csv: &mut Csv) {
         let inputs = &self.advisor.inputs;
-        let setting = |at: usize, value: f64, csv: &mut Csv| match inputs.all[at]
-            .levels
-            .get(value as usize)
-        {
-            Some(level) if !value.is_nan() => _ = csv.text(level),
-            _ => _ = csv.number(value),
+        let copy = |&(table, column, input): &(usize, usize, Option<usize>), csv: &mut Csv| {
+            let is_number = input.is_some_and(|at| inputs.all[at].levels.is_empty());
+            match self.joined.row_in(table, row) {
+                Some(own) => self.joined.tables()[table].copy_cell(own, column, is_number, csv),
+                None => _ = csv.text(""),
+            }
         };
-        for &(table, column, place) in &self.columns {
-            match (
-                place.filter(|&at| (advice.row[at] - before[at]).abs() > 0.0),
-                self.joined.row_in(table, row),
-            ) {
-                (Some(at), _) => setting(at, advice.row[at], csv),
-                (None, Some(own)) => self.joined.tables()[table].copy_cell(own, column, csv),
-                (None, None) => _ = csv.text(""),
+        for copied in &self.columns {
+            match copied.2.filter(|&at| (advice.row[at] - before[at]).abs() > 0.0) {
+                Some(at) if at < inputs.continuous => _ = csv.number(advice.row[at]),
+                Some(at) => _ = csv.text(&inputs.all[at].levels[advice.row[at] as usize]),
+                None => copy(copied, csv),
             }
         }
         csv.text(match advice.status {
@@ -78,7 +96,13 @@ impl<'a> Layout<'a> {
             Status::OutsideHistory(_) => "outside the history",
             Status::NoSkill => "no skill",
         });
-        (0..inputs.settings).for_each(|at| setting(at, before[at], csv));
+        csv.numbers(&before[..inputs.continuous]);
+        for at in inputs.continuous..inputs.settings {
+            match self.columns.iter().find(|copied| copied.2 == Some(at)) {
+                Some(copied) => copy(copied, csv),
+                None => _ = csv.text(""),
+            }
+        }
         if let Status::NoSkill | Status::OutsideHistory(_) = advice.status {
             // A prediction there would only look like one.
             (inputs.settings + 2..self.added).for_each(|_| _ = csv.text(""));

@@ -17,26 +17,25 @@ pub enum Command {
     Advise(advise::Options),
 }
 
-/// What to know of the objectives whose models are weak, and the shortfall if none has skill.
+/// What to know of the objectives that are left out, and the shortfall if all are.
 fn cautions(advisor: &process::Advisor) -> (Vec<String>, Option<String>) {
     let listed =
         |names: &[String]| (!names.is_empty()).then(|| format!("`{}`", names.join("`, `")));
-    let (left_out, in_doubt) = (listed(&advisor.left_out), listed(&advisor.in_doubt));
+    let mut without_skill = advisor.left_out.clone();
+    without_skill.retain(|name| !advisor.without_effect.contains(name));
+    let causes = [
+        listed(&without_skill).map(|names| format!("no model of {names} has skill on held-out rows")),
+        listed(&advisor.without_effect).map(|names| {
+            format!("the observed inputs, or drift, explain {names} about as well without the settings; vary the settings on purpose to learn their effect")
+        }),
+    ];
+    let causes: Vec<_> = causes.into_iter().flatten().collect();
     if advisor.objectives.is_empty() {
-        return (
-            Vec::new(),
-            left_out.map(|names| {
-                format!("there is no advice: no model of {names} has skill on the honest split")
-            }),
-        );
+        return (Vec::new(), Some(format!("there is no advice: {}", causes.join(", and "))));
     }
-    let left_out = left_out.map(|names| {
-        format!("advice leaves out {names}, for which no model has skill on the honest split")
+    let left_out = causes.iter().map(|cause| format!("advice leaves out an objective: {cause}"));
+    let in_doubt = listed(&advisor.in_doubt).map(|names| {
+        format!("the settings' effect on {names} is in doubt: the observed inputs alone predict as well; train the model again to test that")
     });
-    let in_doubt = in_doubt.map(|names| {
-        format!(
-            "the settings' effect on {names} is in doubt: the observed inputs alone predict as well"
-        )
-    });
-    (left_out.into_iter().chain(in_doubt).collect(), None)
+    (left_out.chain(in_doubt).collect(), None)
 }

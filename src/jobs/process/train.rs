@@ -58,10 +58,7 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
 
     let names = history.objectives.iter().map(|objective| objective.name.clone());
     let objectives: IndexMap<_, _> = names.zip(trained.skills.iter().cloned()).collect();
-    let (mut warnings, shortfall) = cautions(&trained.advisor);
-    if trained.skills.iter().any(|skill| skill.in_stretches.is_some()) {
-        warnings.push("the settings drift from row to row, which flatters these scores; give `order_by`, or see `in_stretches`".to_owned());
-    }
+    let (warnings, shortfall) = cautions(&trained.advisor);
     let summary = Summary {
         out: folder.path().to_owned(),
         rows: history.places.len(),
@@ -125,7 +122,7 @@ impl fmt::Display for Summary {
         for (name, skill) in &self.objectives {
             let [score, mean, alone] = [Some(skill.score), Some(skill.mean), skill.observed_alone]
                 .map(|score| score.map_or("-".to_owned(), shown));
-            let model = if skill.has_skill { skill.model } else { "no skill" };
+            let model = skill.lack().unwrap_or(skill.model);
             writeln!(
                 f,
                 "{name:<width$}  {:<9}{score:>10}{mean:>10}{alone:>16}  {model}",

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use input::Model;
 use serde::Serialize;
-use twin::{Outside, Twin};
+use twin::{Clock, Outside, Twin};
 
 use super::Reading;
 use crate::Error;
@@ -55,6 +55,10 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         Outside::Settings => "combination of settings",
         Outside::Rate(input) => &rates[usize::from(input)],
     };
+    let clock = if let Clock::Column(name) = &twin.columns.clock { Some(name) } else { None };
+    let used: Vec<_> = (names.iter().chain([&twin.columns.output]).chain(clock))
+        .filter_map(|name| pieces.head().find(name).ok())
+        .collect();
     let mut written = 0;
     pieces.for_each(|piece, rows| {
         let (values, outside) = (
@@ -62,8 +66,11 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
             prediction.outside.get(written..).unwrap_or_default(),
         );
         written += rows.len();
+        let is_number: Vec<_> = (0..piece.columns().len())
+            .map(|column| used.contains(&column) || !piece.is_text_or_codes(column))
+            .collect();
         file.write_rows(rows.len().min(values.len()), |row, csv| {
-            piece.copy_row(rows.start + row, csv);
+            piece.copy_row(rows.start + row, |column| is_number[column], csv);
             csv.number(values[row]).text(outside[row].map_or("", cause));
         })
     })?;
