@@ -4,7 +4,7 @@ mod command;
 mod progress;
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{self, Write};
 
 use clap::Parser;
 
@@ -52,14 +52,18 @@ pub struct Cli {
 /// The whole program, from its name and arguments to its exit status. It takes over the process's
 /// thread pool and its Ctrl-C, so it is called once.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let mut cli = Cli::parse_from(arguments);
+    let mut cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => return status_of_printing(help.print()),
+    };
     cli.common.wording = WORDING;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
     // The main thread works too, so that one thread means one.
     if let Err(error) = threads.use_current_thread().build_global() {
         return fail(&error, PARTIAL);
     }
-    let warn = |warning: &str| _ = writeln!(std::io::stderr(), "warning: {warning}");
+    let warn = |warning: &str| _ = writeln!(io::stderr(), "warning: {warning}");
     // A run may take hours, so what is known beforehand is said at once.
     let notice = cli.command.notice(&cli.common).inspect(|notice| warn(notice));
     let result = match &cli.command {
@@ -70,8 +74,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             cli.quiet = true;
             command::shown(process::stream::run(
                 options,
-                std::io::stdin().lock(),
-                std::io::stdout().lock(),
+                io::stdin().lock(),
+                io::stdout().lock(),
                 warn,
             ))
         }
@@ -82,19 +86,31 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Err(error @ Error::Input(_)) => return fail(&error.worded(WORDING), BAD_INPUT),
         Err(error) => return fail(&error, PARTIAL),
     };
+    let mut status = 0;
     if cli.json || !cli.quiet {
-        // The files are written, so a reader that has closed the pipe loses nothing.
-        let _ = writeln!(std::io::stdout(), "{}", if cli.json { &shown.json } else { &shown.text });
+        let summary = if cli.json { &shown.json } else { &shown.text };
+        status = status_of_printing(writeln!(io::stdout(), "{summary}"));
     }
     shown
         .warnings
         .iter()
         .filter(|&warning| Some(warning) != notice.as_ref())
         .for_each(|warning| warn(warning));
-    shown.shortfall.map_or(0, |shortfall| fail(&shortfall, PARTIAL))
+    shown.shortfall.map_or(status, |shortfall| fail(&shortfall, PARTIAL))
+}
+
+/// A reader that has closed the pipe, as `head` does, has all that it wants. Any other failure, such
+/// as a full disk, loses output that someone expects.
+fn status_of_printing(printed: io::Result<()>) -> u8 {
+    match printed.and_then(|()| io::stdout().flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            fail(&format!("standard output cannot be written: {cause}"), PARTIAL)
+        }
+        _ => 0,
+    }
 }
 
 fn fail(message: &dyn std::fmt::Display, status: u8) -> u8 {
-    let _ = writeln!(std::io::stderr(), "error: {message}");
+    let _ = writeln!(io::stderr(), "error: {message}");
     status
 }

@@ -1,5 +1,6 @@
 //! Progress on standard error, and Ctrl-C.
 
+use std::io::{Write, stderr};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -27,7 +28,7 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
         }
     });
     if let Err(error) = handler {
-        eprintln!("warning: Ctrl-C will lose the results: {error}");
+        _ = writeln!(stderr(), "warning: Ctrl-C will lose the results: {error}");
     }
     let style = ProgressStyle::with_template("{bar:24} {eta:>3} left  {wide_msg}");
     let bar = ProgressBar::new(STEPS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
@@ -36,7 +37,8 @@ pub fn watch<R>(quiet: bool, job: impl FnOnce(Observer) -> R) -> R {
         LISTENS.store(true, Ordering::Relaxed);
         if !quiet && Instant::now() >= next_shown {
             if bar.is_hidden() {
-                eprintln!("{progress}");
+                // A full log must not end the job.
+                _ = writeln!(stderr(), "{progress}");
                 next_shown = Instant::now() + LOG_INTERVAL;
             } else {
                 bar.set_position((STEPS as f64 * progress.share_done()) as u64);

@@ -1,6 +1,8 @@
 //! The program, run as a user runs it.
 
 mod force;
+#[cfg(target_os = "linux")]
+mod full_output;
 mod function_outage;
 #[cfg(unix)]
 mod hardship;
