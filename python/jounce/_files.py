@@ -9,10 +9,11 @@ import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from . import _native
 from .errors import InputError
+from .results import Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +24,10 @@ Document: TypeAlias = "AnyPath | Mapping[str, Any]"
 """A TOML file, or a dictionary with its keys. A key that names a file may hold its contents."""
 Table: TypeAlias = "AnyPath | pd.DataFrame | NDArray[Any] | Mapping[str, Any] | Sequence[Mapping[str, Any]]"
 """A table's file, or anything that `pandas.DataFrame` takes."""
+R = TypeVar("R", bound=Result)
+
+# Spellings of "no value" that are also the names of things, and so may stand among codes.
+NAMES = ["NA", "None", "none"]
 
 # Where a document names other files, and whether each is a table.
 FILE_KEYS = {
@@ -75,11 +80,53 @@ def with_index(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def numeric_columns(table: Any) -> list[str] | None:
-    """Those of a DataFrame whose index is written, so that the index is not taken for one of them."""
-    if not hasattr(table, "select_dtypes") or with_index(with_names(table[:0])).shape == table[:0].shape:
-        return None
-    return [name for name in with_names(table).select_dtypes("number") if name != "k"]
+def as_frame(table: Any) -> pd.DataFrame:
+    """With the columns and the names that its file will have."""
+    import pandas as pd
+
+    try:
+        return with_index(with_names(pd.DataFrame(table)))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"this is no table: {error}") from error
+
+
+def hidden_types(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns whose type their file will not show: `"text"` for strings, and `"truth"` for booleans."""
+    import pandas as pd
+
+    kinds = {"string": "text", "boolean": "truth"}
+    found = {}
+    for name, column in frame.select_dtypes(exclude="number").items():
+        values = column.cat.categories if column.dtype == "category" else column
+        if kind := kinds.get(pd.api.types.infer_dtype(values)):
+            found[str(name)] = kind
+    # A frame of strings alone was read without types, so that they say nothing.
+    is_untyped = len(found) == frame.shape[1] and set(found.values()) == {"text"}
+    return {} if is_untyped else found
+
+
+def code_columns(table: Any) -> list[str]:
+    """A DataFrame's columns of strings that all look like numbers. In its file they would pass for such."""
+    if is_path(table):
+        return []
+    import pandas as pd
+
+    frame = as_frame(table)
+    types = hidden_types(frame)
+    return [
+        str(name)
+        for name, column in frame.items()
+        if types.get(str(name)) == "text"
+        and pd.to_numeric(column[~column.isin(NAMES)].dropna().astype(str), errors="coerce").notna().all()
+    ]
+
+
+def index_columns(table: Any) -> list[str]:
+    """The names under which a DataFrame's index is written."""
+    if not hasattr(table, "select_dtypes"):
+        return []
+    names = list(as_frame(table[:0]))
+    return names[: len(names) - table.shape[1]]
 
 
 def non_finite_key(value: Any, key: str = "") -> str | None:
@@ -94,10 +141,16 @@ class Files:
 
     def __enter__(self) -> Files:
         self._folder, self._count = tempfile.TemporaryDirectory(prefix="jounce-"), 0
+        self._types: dict[str, str] = {}
         return self
 
     def __exit__(self, *_: object) -> None:
         self._folder.cleanup()
+
+    def with_types(self, result: R) -> R:
+        """Tells a result that copies the written tables which types their columns had."""
+        result._given_types = self._types
+        return result
 
     def _new(self, stem: str, suffix: str) -> Path:
         self._count += 1
@@ -117,19 +170,16 @@ class Files:
     def table(self, table: Any) -> str:
         if is_path(table):
             return os.fspath(table)
-        import pandas as pd
-
-        try:
-            frame = pd.DataFrame(table)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"this is no table: {error}") from error
-        frame, path = with_index(with_names(frame)), self._new("table", "csv")
+        frame, path = as_frame(table), self._new("table", "csv")
+        self._types = hidden_types(frame) | self._types
         for name in frame.select_dtypes("timedelta"):
             frame[name] = frame[name].dt.total_seconds()
-        # Unquoted, a row that starts with `#` is a comment. An empty one would be skipped.
+        # Unquoted, a row that starts with `#` is a comment.
         has_text = frame.iloc[:, :1].select_dtypes("number").empty
+        # An empty row would be skipped.
+        missing = "NaN" if frame.isna().all(axis=1).any() else ""
         frame.to_csv(
-            path, index=False, na_rep="NaN", quoting=csv.QUOTE_ALL if has_text else csv.QUOTE_MINIMAL
+            path, index=False, na_rep=missing, quoting=csv.QUOTE_ALL if has_text else csv.QUOTE_MINIMAL
         )
         return str(path)
 

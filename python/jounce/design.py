@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
 from . import results
-from ._files import AnyPath, Document, Files, Table, numeric_columns
+from ._files import AnyPath, Document, Files, Table, code_columns, index_columns
 from ._jobs import Common, Simulated, call
 
 
@@ -123,17 +123,17 @@ def rank(
     *,
     columns: Sequence[str] | None = None,
     maximize: Sequence[str] | None = None,
+    ignore: Sequence[str] | None = None,
     sheet: str | None = None,
     **common: Unpack[Common],
 ) -> results.Ranking:
     """Adds each row's k to a table. Every numeric column is minimized unless told otherwise."""
+    if columns is None or len(columns) == 0:
+        named = [] if ignore is None else [ignore] if isinstance(ignore, str) else ignore
+        ignore = [*named, *index_columns(table), *code_columns(table)]
+    options = {"columns": columns, "maximize": maximize, "ignore": ignore, "sheet": sheet, **common}
     with Files() as files:
-        return call(
-            results.Ranking,
-            "rank",
-            [files.table(table)],
-            {"columns": columns or numeric_columns(table), "maximize": maximize, "sheet": sheet, **common},
-        )
+        return files.with_types(call(results.Ranking, "rank", [files.table(table)], options))
 
 
 def import_(

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import html
-import re
+from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from ._tables import read_table
 from .errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-# The apostrophe that keeps a spreadsheet from running a text.
-GUARD = re.compile(r"^'(?=['\s]*[-=+@\uff1d\uff0b\uff0d\uff20])")
 
 
 class Record(dict[str, Any]):
@@ -39,6 +37,8 @@ class Result:
     out: Path
     summary: dict[str, Any]
     """As `--json` gives it."""
+    _given_types: Mapping[str, str] = MappingProxyType({})
+    """`"text"` or `"truth"` for the columns of the caller's DataFrames whose type no file shows."""
 
     def __init__(self, summary: dict[str, Any], text: str, home: Path) -> None:
         for key, value in summary.items():
@@ -47,16 +47,18 @@ class Result:
 
     def table(self, name: str | None = None) -> pd.DataFrame:
         """One of the tables that were written, such as `"designs"`. With only one, it needs no name."""
-        import pandas as pd
-
         names = self.tables
         if name not in names and (name is not None or len(names) != 1):
             raise InputError(f"name one of the tables {names}")
         path = self.out if self.out.is_file() else self.out / f"{name or names[0]}.csv"
-        start = pd.read_csv(path, nrows=1000, dtype=str, keep_default_na=False)
-        codes = {name: str for name in start if start[name].str.match(r"0\d").any()}
-        frame = pd.read_csv(path, dtype=codes, keep_default_na=False, na_values=[""])
-        return frame.rename(columns=lambda name: GUARD.sub("", name)).replace(GUARD, "", regex=True)
+        given = {name for name, kind in self._given_types.items() if kind == "text"}
+        frame = read_table(path, given | self._text_columns(), "text_columns" in self.summary)
+        for column in (self._given_types.keys() - given) & set(frame.select_dtypes(exclude="bool")):
+            frame[column] = frame[column].map({"True": True, "False": False, True: True, False: False})
+        return frame
+
+    def _text_columns(self) -> set[str]:
+        return set(self.summary.get("text_columns", []))
 
     @property
     def tables(self) -> list[str]:
@@ -187,6 +189,7 @@ class Ranking(Result):
     levels: Record
     minimized: list[str]
     maximized: list[str]
+    text_columns: list[str]
     warnings: list[str]
 
 
@@ -358,6 +361,9 @@ class Process(Result):
     shortfall: str | None
     warnings: list[str]
 
+    def _text_columns(self) -> set[str]:
+        return {f"{name}_predicted" for name, skill in self.objectives.items() if skill.measure == "accuracy"}
+
 
 class Advice(Result):
     """Of `process.advise`."""
@@ -368,5 +374,6 @@ class Advice(Result):
     still_flagged: int
     outside_history: int
     left_out: list[str]
+    text_columns: list[str]
     shortfall: str | None
     warnings: list[str]

@@ -65,7 +65,7 @@ def predict(
 ) -> results.Prediction:
     """Adds `predicted` and `outside_range` to a log's rows, from the inputs alone."""
     with Files() as files:
-        return call(
+        result = call(
             results.Prediction,
             "twin predict",
             [model, files.table(table)],
@@ -77,6 +77,7 @@ def predict(
                 **common,
             },
         )
+        return files.with_types(result)
 
 
 def monitor(

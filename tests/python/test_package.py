@@ -265,6 +265,42 @@ def test_a_dataframes_labels_are_neither_data_nor_lost():
     assert list(tables[4]["index"]) == ["007", "#2", "@a"]
 
 
+@pytest.mark.parametrize(
+    "codes", [["1e5", "2e3"], ["1.1", "1.10"], ["7", "007"], ["NA", "None"], ["TRUE", "FALSE"]]
+)
+def test_a_files_codes_stay_text_and_its_numbers_stay_numbers(codes, tmp_path):
+    # The second code first shows far down the table.
+    tags = 1500 * codes[:1] + codes[1:]
+    rows = [f"{tag},{'n/a' if row == 3 else '1.50'},{row}" for row, tag in enumerate(tags)]
+    (tmp_path / "in.csv").write_text("\n".join(["tag,price,mass", *rows]))
+    table = jounce.rank("in.csv", columns=["mass"]).table()
+    assert list(table.tag) == tags
+    assert table.price.sum() == 1.5 * 1500 and table.mass.dtype == np.int64
+
+
+def test_a_dataframes_strings_and_truths_come_back_as_they_went_in():
+    frame = pd.DataFrame(
+        {
+            "tag": ["2.50", "NA", None],
+            "ok": [True, False, True],
+            "note": ["NA", None, "-x"],
+            "mass": [1, 2, 3],
+        }
+    )
+    result = jounce.rank(frame)
+    assert result.minimized == ["mass"]
+    pd.testing.assert_frame_equal(result.table(), frame.assign(k=[0, -1, -1]))
+
+
+def test_a_dataframes_strings_are_a_processes_categories():
+    history = pd.DataFrame({"recipe": 20 * ["1.1", "1.10", "1.2"], "heat": np.arange(60) * 7 % 11})
+    history["rough"] = (history.recipe != "1.10") + 0.001 * history.heat
+    objectives = {"rough": {"goal": "minimize", "limit": 0.5}}
+    keys = {"controllable": ["recipe", "heat"], "objectives": objectives, "agent": {"updates": 20}}
+    advice = jounce.process.advise(jounce.process.train({"data": history, **keys}), history).table()
+    assert set(advice.recipe) == {"1.10"} and list(advice.recipe_was) == list(history.recipe)
+
+
 def test_a_study_takes_a_dataframes_columns_by_name():
     study = jounce.Study(STUDY)
     frame = pd.DataFrame([study.start], columns=study.variables)
