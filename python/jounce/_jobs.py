@@ -11,16 +11,15 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias, TypedDict, TypeVar
+from typing import Any, TypeAlias, TypedDict
+from uuid import uuid4
 
 from . import _native
-from ._files import AnyPath, plain
+from ._files import AnyPath, R, plain
 from .errors import IncompleteError, InputError, JounceError, JounceWarning
-from .results import Result
 
 Model: TypeAlias = Callable[[dict[str, Any]], Mapping[str, Any]]
 """From each variable's value to each objective, curve and constrained value, by their names."""
-R = TypeVar("R", bound=Result)
 
 # How long a job has after Ctrl-C to write what it has found, in seconds.
 GRACE = 5.0
@@ -70,6 +69,12 @@ def ask(model: Model, design: str) -> str:
         return json.dumps(f"{type(error).__name__}: {error}")
 
 
+def run_afresh(work: Callable[[str], str], task: str, _unique: str) -> str:
+    """Dask reuses the answer to a call with the same arguments, though a model's files may have changed
+    since. An argument that never repeats prevents that, with any executor."""
+    return work(task)
+
+
 def carry_out(
     job: _native.Job, work: Callable[[str], str], tasks: list[str], executor: Executor | None
 ) -> None:
@@ -78,7 +83,9 @@ def carry_out(
         return
     pending: dict[Future[str], int] = {}
     try:
-        pending = {executor.submit(work, task): place for place, task in enumerate(tasks)}
+        pending = {
+            executor.submit(run_afresh, work, task, uuid4().hex): place for place, task in enumerate(tasks)
+        }
         while pending:
             for future in wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).done:
                 if not job.answer(pending.pop(future), future.result()):

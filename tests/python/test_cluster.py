@@ -77,6 +77,25 @@ def test_dask_loses_a_worker_and_ends_with_the_serial_designs(study, serial, tmp
     assert (out / "designs.csv").read_text() == serial
 
 
+def test_dask_gives_no_stale_answer_after_a_models_file_changes(tmp_path):
+    factor_file = tmp_path / "factor.txt"
+    study = {"objectives": ["f"], "variables": {"x": {"min": 1, "max": 2}}}
+
+    def model(design):
+        return {"f": float(factor_file.read_text()) * design["x"]}
+
+    with Client(processes=False, protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0") as client:
+        # Dask forgets an answer some time after its future is dropped. Holding them makes that too late.
+        held, submit = [], client.submit
+        client.submit = lambda *arguments, **options: held.append(submit(*arguments, **options)) or held[-1]
+        for factor in [1, 2]:
+            factor_file.write_text(str(factor))
+            options = {"model": model, "executor": client.get_executor(), "out": tmp_path / f"{factor}.csv"}
+            table = jounce.sample(study, count=8, **options).table()
+            assert list(table.f) == pytest.approx(list(factor * table.x))
+        assert len(held) == 16
+
+
 def test_a_broken_executor_loses_nothing(study, serial, tmp_path):
     class Failing(ThreadPoolExecutor):
         def submit(self, *arguments):
