@@ -67,17 +67,18 @@ pub(crate) fn choose_with(
     places.sort_by(|a, b| by_standing_and_mean(&rows[*a], &rows[*b]));
     let mut chosen = Vec::new();
     for tier in places.chunk_by(|a, b| merits[rows[*a]].by_standing(&merits[rows[*b]]).is_eq()) {
-        let room = count - chosen.len();
-        if front::needs_spreading(m) && (1..tier.len()).contains(&room) {
+        let vacancies = count - chosen.len();
+        if front::needs_spreading(m) && (1..tier.len()).contains(&vacancies) {
             let best = highest_k(&objectives, m, tier, 1)[0].0;
             let own: Vec<_> =
                 tier.iter().flat_map(|place| &objectives[place * m..][..m]).copied().collect();
             let first = tier.iter().take_while(|&&place| place != best).count();
-            let mut picked = front::spread(&own, m, first, room);
+            let mut picked = front::spread(&own, m, first, vacancies);
             picked.sort_unstable();
-            chosen.extend(rank(&Vec::from_iter(picked.iter().map(|&index| tier[index])), room));
+            chosen
+                .extend(rank(&Vec::from_iter(picked.iter().map(|&index| tier[index])), vacancies));
         } else {
-            chosen.extend(rank(tier, room));
+            chosen.extend(rank(tier, vacancies));
         }
     }
     for row in &notable {

@@ -5,10 +5,14 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use foundation::random::stream;
+
 use crate::choice::choose;
-use crate::sampling::{latin_hypercube, stream};
+use crate::sampling::latin_hypercube;
 use crate::selection::verify;
-use crate::{Definition, History, Method, Observer, Outcome, Problem, Response, Run, Stop};
+use crate::{
+    Definition, History, Method, Observer, Outcome, Precision, Problem, Response, Run, Stop,
+};
 
 /// A method, or the baseline that any should beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
@@ -83,7 +87,8 @@ impl<'a> Timed<'a> {
     }
 
     fn time<R>(&self, work: impl FnOnce() -> R) -> R {
-        let (start, result) = (Instant::now(), work());
+        let start = Instant::now();
+        let result = work();
         self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
         result
     }
@@ -108,6 +113,10 @@ impl Problem for Timed<'_> {
 
     fn exact(&self) -> Option<Box<dyn Problem + '_>> {
         self.problem.exact()
+    }
+
+    fn precision(&self) -> Precision {
+        self.problem.precision()
     }
 }
 

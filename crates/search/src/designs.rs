@@ -12,22 +12,22 @@ const HELD: usize = 16 << 20;
 #[derive(Debug)]
 pub(crate) struct Designs {
     width: usize,
-    /// The first rows, with the file's length in bytes, and where its reader stands.
+    /// The file with the first rows, and its reader's position in bytes.
     stored: Option<Mutex<(BufReader<File>, u64)>>,
     stored_rows: usize,
     latest: Vec<f64>,
-    /// How many values `latest` may reach. It is raised if the disk takes none.
-    room: usize,
+    /// How many values `latest` may hold. It is raised if the disk takes none.
+    capacity: usize,
 }
 
 impl Designs {
     pub fn new(width: usize) -> Self {
-        Self { width, stored: None, stored_rows: 0, latest: Vec::new(), room: HELD }
+        Self { width, stored: None, stored_rows: 0, latest: Vec::new(), capacity: HELD }
     }
 
     pub fn push(&mut self, design: &[f64]) {
-        if self.latest.len() >= self.room && self.store().is_err() {
-            self.room = usize::MAX;
+        if self.latest.len() >= self.capacity && self.store().is_err() {
+            self.capacity = usize::MAX;
         }
         self.latest.extend_from_slice(design);
     }
@@ -37,7 +37,7 @@ impl Designs {
             Some(stored) => stored,
             none => none.insert(Mutex::new((BufReader::new(tempfile::tempfile()?), 0))),
         };
-        let (reader, place) = stored.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let (reader, position) = stored.get_mut().unwrap_or_else(PoisonError::into_inner);
         let written = reader
             .seek(SeekFrom::Start((8 * self.stored_rows * self.width) as u64))
             .and_then(|_| {
@@ -48,7 +48,7 @@ impl Designs {
                     .chunks(1 << 16)
                     .try_for_each(|values| reader.get_mut().write_all(&bytes(values)))
             });
-        *place = reader.stream_position()?;
+        *position = reader.stream_position()?;
         written?;
         self.stored_rows += self.latest.len() / self.width;
         self.latest.clear();
@@ -59,14 +59,14 @@ impl Designs {
         let Some(stored) = self.stored.as_ref().filter(|_| row < self.stored_rows) else {
             return self.latest[(row - self.stored_rows) * self.width..][..self.width].into();
         };
-        let ((reader, place), mut bytes) =
-            (&mut *stored.lock().unwrap_or_else(PoisonError::into_inner), vec![0; 8 * self.width]);
+        let (reader, position) = &mut *stored.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = vec![0; 8 * self.width];
         let start = (row * bytes.len()) as u64;
         let read = reader
-            .seek_relative(start as i64 - *place as i64)
+            .seek_relative(start as i64 - *position as i64)
             .and_then(|()| reader.read_exact(&mut bytes));
         read.expect("a temporary file that was written can be read");
-        *place = start + bytes.len() as u64;
+        *position = start + bytes.len() as u64;
         bytes.as_chunks().0.iter().map(|&value| f64::from_ne_bytes(value)).collect()
     }
 }
@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn rows_come_back_from_the_file_in_any_order_between_writes() {
-        let (mut designs, design) = (Designs { room: 30, ..Designs::new(3) }, |row: usize| {
+        let (mut designs, design) = (Designs { capacity: 30, ..Designs::new(3) }, |row: usize| {
             [0.1, 1.0, -7.0].map(|factor| factor * row as f64)
         });
         for row in 0..1000 {

@@ -1,9 +1,10 @@
 //! Spreading designs along a front of two or three objectives, where k says little: without ties,
 //! all Pareto-optimal designs but one have k = 0.
 //!
-//! k ≥ 0 asks whether a design wins in some objective against every other. Its *lead* asks by how
-//! much: it is the least, over the others, of its widest win, in shares of the front's ranges. A
-//! lead is large in a gap of the front or ahead of it, near zero in a crowd, and negative behind.
+//! k ≥ 0 asks whether a design wins in some objective against every other. The additive ε-indicator
+//! asks by how much: against one other design it is the widest win, in shares of the front's ranges,
+//! and against a set it is the least of those. A design's ε is large in a gap of the front or ahead
+//! of it, near zero in a crowd, and negative behind the front.
 
 use std::cmp::Ordering;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
@@ -24,39 +25,40 @@ pub fn is_sought(definition: &Definition, preset: Preset, spread: Option<bool>) 
     needs_spreading(m) && spread.unwrap_or(preset == Preset::Repaired && definition.bands() < m)
 }
 
-/// During a search, this share of a design's wins and losses is added to its lead. Without it, the
+/// During a search, this share of a design's wins and losses is added to its ε. Without it, the
 /// slightest win in one objective would keep alive a design that is far behind in the others.
-const PULL: f64 = 0.02;
+const AUGMENTATION: f64 = 0.02;
 
-/// Up to `count` rows, each with the greatest lead over those before it, from `first` on. So a few
+/// Up to `count` rows, each with the greatest ε over those before it, from `first` on. So a few
 /// outline the front, the next fill its gaps, and dominated rows follow by their nearness to it.
 pub fn spread(objectives: &[f64], m: usize, first: usize, count: usize) -> Vec<usize> {
-    by_lead(objectives, &Scale::new(objectives, m, 0.0), first, count)
+    by_epsilon(objectives, &Scale::new(objectives, m, 0.0), first, count)
 }
 
-/// The rows for a search to go on from: as [`spread`], but with a pull toward the front.
+/// The rows for a search to go on from: as [`spread`], but by the augmented ε.
 pub fn survivors(objectives: &[f64], m: usize, count: usize) -> Vec<usize> {
-    let scale = Scale::new(objectives, m, PULL);
+    let scale = Scale::new(objectives, m, AUGMENTATION);
     let sums = objectives.chunks_exact(m).map(|row| scale.wins(&objectives[..m], row).sum());
     let least = sums.enumerate().min_by(|a: &(_, f64), b| a.1.total_cmp(&b.1));
-    least.map_or(Vec::new(), |(first, _)| by_lead(objectives, &scale, first, count))
+    least.map_or(Vec::new(), |(first, _)| by_epsilon(objectives, &scale, first, count))
 }
 
-fn by_lead(objectives: &[f64], scale: &Scale, first: usize, count: usize) -> Vec<usize> {
+fn by_epsilon(objectives: &[f64], scale: &Scale, first: usize, count: usize) -> Vec<usize> {
     let m = scale.reciprocals.len();
     let at = |row: usize| &objectives[row * m..][..m];
     let mut chosen = vec![first];
     let mut waiting: BinaryHeap<_> = ((0..objectives.len() / m).filter(|&row| row != first))
-        .map(|row| Waiting { lead: scale.lead(at(row), at(first)), row, met: 1 })
+        .map(|row| Candidate { epsilon: scale.epsilon(at(row), at(first)), row, compared: 1 })
         .collect();
-    // A lead only falls as rows are chosen, so just the greatest needs to be brought up to date.
+    // An ε only falls as rows are chosen, so just the greatest needs to be brought up to date.
     while chosen.len() < count {
         let Some(mut top) = waiting.peek_mut() else { break };
-        if top.met == chosen.len() {
+        if top.compared == chosen.len() {
             chosen.push(PeekMut::pop(top).row);
         } else {
-            let leads = chosen[top.met..].iter().map(|&other| scale.lead(at(top.row), at(other)));
-            (top.lead, top.met) = (leads.fold(top.lead, f64::min), chosen.len());
+            let epsilons =
+                chosen[top.compared..].iter().map(|&other| scale.epsilon(at(top.row), at(other)));
+            (top.epsilon, top.compared) = (epsilons.fold(top.epsilon, f64::min), chosen.len());
         }
     }
     chosen.truncate(count);
@@ -72,8 +74,8 @@ pub struct Front {
 impl Front {
     /// How many rows make the outline.
     const ROWS: usize = 100;
-    /// Aims reach this far past the outline's ends, so that it grows.
-    const REACH: f64 = 1.25;
+    /// Aims extend by this factor past the outline's ends, so that it grows.
+    const AIM_EXTENSION: f64 = 1.25;
 
     pub fn new(m: usize) -> Self {
         Self { m, objectives: Vec::new() }
@@ -88,57 +90,60 @@ impl Front {
         }
     }
 
-    /// How far a row lags behind its aim: the aim's lead over it. An aim is an offset from the
-    /// outline's least values, in shares of its ranges. Each point of the front lags least behind
-    /// the aim that lies diagonally ahead of it, so aims that sum to zero cover any front.
-    pub fn lag(&self) -> impl Fn(&[f64], &[f64]) -> f64 + use<> {
-        let scale = Scale::new(&self.objectives, self.m, PULL);
+    /// The achievement function of a row and its aim: the aim's ε over the row, which is lower for
+    /// a better row. An aim is an offset from the outline's least values, in shares of its ranges.
+    /// Each point of the front is the best for the aim that lies diagonally ahead of it, so aims
+    /// that sum to zero cover any front.
+    pub fn achievement(&self) -> impl Fn(&[f64], &[f64]) -> f64 + use<> {
+        let scale = Scale::new(&self.objectives, self.m, AUGMENTATION);
         let extremes = extremes(self.objectives.chunks_exact(self.m), self.m);
         move |row, aim| {
             let shares = extremes.iter().zip(aim).zip(&scale.reciprocals);
-            let aim = shares.map(|(((least, _), aim), scale)| least + Self::REACH * aim / scale);
-            scale.lead(&aim.collect::<Vec<_>>(), row)
+            let aim =
+                shares.map(|(((least, _), aim), scale)| least + Self::AIM_EXTENSION * aim / scale);
+            scale.epsilon(&aim.collect::<Vec<_>>(), row)
         }
     }
 }
 
-/// A row's lead over the first `met` rows that were chosen.
-struct Waiting {
-    lead: f64,
+/// A row's ε over the first `compared` rows that were chosen.
+struct Candidate {
+    epsilon: f64,
     row: usize,
-    met: usize,
+    compared: usize,
 }
 
-impl Ord for Waiting {
+impl Ord for Candidate {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.lead.total_cmp(&other.lead).then(other.row.cmp(&self.row))
+        self.epsilon.total_cmp(&other.epsilon).then(other.row.cmp(&self.row))
     }
 }
 
-impl PartialOrd for Waiting {
+impl PartialOrd for Candidate {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Waiting {
+impl PartialEq for Candidate {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Waiting {}
+impl Eq for Candidate {}
 
-/// How leads are measured, free of units.
+/// How ε is measured, free of units.
 struct Scale {
-    /// Of each objective's range.
+    /// One over each objective's range.
     reciprocals: Vec<f64>,
-    pull: f64,
+    /// The share of the summed wins and losses that is added to ε.
+    augmentation: f64,
 }
 
 impl Scale {
     /// From the Pareto-optimal rows, or for an objective in which they agree from all rows.
-    fn new(objectives: &[f64], m: usize, pull: f64) -> Self {
+    fn new(objectives: &[f64], m: usize, augmentation: f64) -> Self {
         let (rows, levels) = (objectives.chunks_exact(m), k_levels(objectives, m));
         let front = rows.clone().zip(levels).filter(|(_, k)| *k >= 0).map(|(row, _)| row);
         let reciprocal = |(front, all)| {
@@ -146,13 +151,13 @@ impl Scale {
             ranges.find(|range| range.is_normal()).map_or(1.0, f64::recip)
         };
         let extremes = extremes(front, m).into_iter().zip(extremes(rows, m));
-        Self { reciprocals: extremes.map(reciprocal).collect(), pull }
+        Self { reciprocals: extremes.map(reciprocal).collect(), augmentation }
     }
 
-    /// A row's lead over one other.
-    fn lead(&self, row: &[f64], other: &[f64]) -> f64 {
+    /// A row's ε over one other.
+    fn epsilon(&self, row: &[f64], other: &[f64]) -> f64 {
         let widest = self.wins(row, other).fold(f64::NEG_INFINITY, f64::max);
-        widest + self.pull * self.wins(row, other).sum::<f64>()
+        widest + self.augmentation * self.wins(row, other).sum::<f64>()
     }
 
     fn wins(&self, row: &[f64], other: &[f64]) -> impl Iterator<Item = f64> {
@@ -179,19 +184,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_row_has_the_greatest_lead_over_those_before_it() {
-        let random = &mut crate::sampling::stream(0, 0);
+    fn each_row_has_the_greatest_epsilon_over_those_before_it() {
+        let random = &mut foundation::random::stream(0, 0);
         for m in [2, 3] {
             let objectives: Vec<f64> = (0..m * 80).map(|_| random.random()).collect();
             let (scale, at) = (Scale::new(&objectives, m, 0.0), |row| &objectives[row * m..][..m]);
             let order = spread(&objectives, m, 7, 100);
             assert_eq!((order.len(), order[0]), (80, 7));
             for place in 1..80 {
-                let lead = |&row: &usize| {
-                    let leads = order[..place].iter().map(|&other| scale.lead(at(row), at(other)));
-                    leads.fold(f64::INFINITY, f64::min)
+                let epsilon = |&row: &usize| {
+                    let epsilons =
+                        order[..place].iter().map(|&other| scale.epsilon(at(row), at(other)));
+                    epsilons.fold(f64::INFINITY, f64::min)
                 };
-                assert!(order[place..].iter().all(|later| lead(later) <= lead(&order[place])));
+                assert!(
+                    order[place..].iter().all(|later| epsilon(later) <= epsilon(&order[place]))
+                );
             }
         }
     }

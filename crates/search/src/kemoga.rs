@@ -9,24 +9,17 @@ mod settings;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use foundation::random::stream;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 
-use crate::sampling::stream;
-use crate::{Run, Score, Stop, front};
+use crate::{Run, Stop, front};
+use fitness::Member;
 use genes::{Chromosome, Genetics};
 pub use settings::{Coding, Crossover, Fitness, Settings};
 
 /// How many chromosomes are drawn for each place in a generation, before it is left smaller.
 const DRAWS: usize = 100;
-
-/// A design of the population.
-struct Member {
-    chromosome: Chromosome,
-    score: Score,
-    /// Its share of the roulette wheel.
-    weight: f64,
-}
 
 /// Breeds generations until the run's budget is spent, or no new chromosome turns up.
 ///

@@ -14,24 +14,30 @@ mod history;
 pub mod kemoga;
 mod method;
 pub mod morl_db;
+mod outcome;
+mod preset;
 mod problem;
+mod range_check;
 pub mod rank;
 mod run;
 pub mod sampling;
+mod scalarization;
 pub mod selection;
 pub mod sensitivity;
 pub mod spheres;
 pub mod surrogate;
-mod tabulate;
+mod tabulation;
 pub mod tolerance;
 
 pub use band::{Band, residual};
 pub use foundation::progress::{Merit, Observer, Progress};
 pub use history::History;
-pub use method::{Method, Outcome, Preset, Settings};
+pub use method::{Method, Settings};
+pub use outcome::Outcome;
+pub use preset::Preset;
 pub use problem::{
-    BandRows, Build, Definition, Failure, Objective, Problem, Response, Scatter, Score, Stop,
-    Variable,
+    BandRows, Build, Definition, Failure, Objective, Precision, Problem, Response, Scatter, Score,
+    Stop, Variable,
 };
 pub use run::{Evaluated, Run, Trial};
-pub use tabulate::tabulate;
+pub use tabulation::tabulate;

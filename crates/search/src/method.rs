@@ -2,21 +2,23 @@
 
 use std::str::FromStr;
 
-use input::Invalid;
 use serde::{Deserialize, Serialize};
 
 use crate::fit::{self, Findings};
 use crate::surrogate::{self, Record, workflow};
-use crate::{Run, Stop, kemoga, morl_db, spheres};
+use crate::{Outcome, Run, kemoga, morl_db, spheres};
 
-/// A way to search.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
+/// A way to search. Its name is read in any letter case.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case", try_from = "String")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Method {
     /// Descent on the curves' residuals.
     #[default]
     Fit,
-    /// A DDPG agent that is paid in k.
+    /// A DDPG agent whose reward is k.
     MorlDb,
     /// A genetic algorithm whose fitness is k.
     Kemoga,
@@ -37,46 +39,13 @@ pub struct Settings {
     pub surrogate: surrogate::Settings,
 }
 
-/// The values that the keys left out of a method's settings take.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
-#[serde(rename_all = "kebab-case")]
-pub enum Preset {
-    /// Settings that scale with the budget and give up no objective.
-    #[default]
-    Repaired,
-    /// The printed ones.
-    Paper,
-}
-
-/// Refuses a setting that is given and out of range.
-pub(crate) fn within<T>(key: &str, value: Option<T>, least: T, most: T) -> Result<(), Invalid>
-where
-    T: PartialOrd + std::fmt::Display,
-{
-    let holds = value.is_none_or(|value| least <= value && value <= most);
-    Invalid::unless(holds, key, &format!("use a value from {least} to {most}"))
-}
-
-/// How a search ended.
-#[derive(Clone, Debug, Default)]
-pub struct Outcome {
-    /// What the band fit found, if that was the method.
-    pub findings: Option<Findings>,
-    /// The surrogates' quality and the effort of each phase, if the search used any.
-    pub surrogate: Option<Record>,
-    /// The trained agent, if the method has one.
-    pub policy: Option<morl_db::Policy>,
-    /// What stopped the search, unless it ended by itself or with its budget.
-    pub stop: Option<Stop>,
-}
-
 impl Method {
     /// Every method.
     pub const ALL: [Self; 4] = [Self::Fit, Self::MorlDb, Self::Kemoga, Self::Spheres];
 
     /// Its name in files and on the command line.
     pub fn name(self) -> &'static str {
-        ["fit", "morl-db", "kemoga", "spheres"][self as usize]
+        self.into()
     }
 
     /// Its budget unless another is given.
@@ -130,15 +99,19 @@ impl Method {
                 &mut record,
             )
         } else {
-            workflow::search(self, run, settings, seed, &mut record, &mut outcome)
+            let method = |inner: &mut Run, seed| self.search(inner, settings, seed);
+            let most_evaluations = self.default_evaluations();
+            workflow::search(
+                run,
+                &settings.surrogate,
+                method,
+                most_evaluations,
+                seed,
+                &mut record,
+                &mut outcome,
+            )
         };
         Outcome { surrogate: Some(record), ..outcome }.ended(ended)
-    }
-}
-
-impl Outcome {
-    fn ended(self, how: Result<(), Stop>) -> Self {
-        Self { stop: how.err().filter(|stop| *stop != Stop::Budget), ..self }
     }
 }
 
@@ -150,5 +123,34 @@ impl FromStr for Method {
         known.ok_or_else(|| {
             format!("unknown method; {}", input::did_you_mean(name, Self::ALL.map(Self::name)))
         })
+    }
+}
+
+impl TryFrom<String> for Method {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_names_a_method_in_any_letter_case() {
+        #[derive(Debug, Deserialize)]
+        struct File {
+            method: Method,
+        }
+        let read = |name: &str| {
+            input::Source::new("study.toml", format!("method = '{name}'"))?.parse::<File>()
+        };
+        for (name, method) in ["Fit", "MORL-DB", "kemoga", "SPHERES"].into_iter().zip(Method::ALL) {
+            assert_eq!(read(name).unwrap().method, method);
+            assert_eq!(method.name(), name.to_lowercase());
+        }
+        assert!(read("kemogo").unwrap_err().to_string().contains("kemoga"));
     }
 }

@@ -1,4 +1,4 @@
-//! MORL-DB: a DDPG agent that is paid each design's k. From "An Application of Reinforcement
+//! MORL-DB: a DDPG agent whose reward is each design's k. From "An Application of Reinforcement
 //! Learning to the Optimal Design of Road Vehicle Suspension Systems"; docs/morl-db.md lists the
 //! departures from it.
 
@@ -7,10 +7,10 @@ mod policy;
 mod reward;
 mod settings;
 
+use foundation::random::stream;
 use learn::Pass;
 use learn::ddpg::{Agent, Sizes, StateAndAction, View};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use crate::front::{Front, is_sought};
@@ -28,7 +28,7 @@ pub use settings::{CriticInput, Rivals, Settings};
 pub fn search(run: &mut Run, settings: &Settings, seed: u64) -> (Policy, Option<Stop>) {
     let (definition, budget) = (run.definition(), run.remaining());
     let plan = settings.plan(budget);
-    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let random = &mut stream(seed, 0);
     let m = definition.objectives.len();
     let aimed = is_sought(definition, settings.preset, settings.spread).then_some(m);
     let moves = Moves::new(&definition.unit_start(), aimed);
@@ -71,8 +71,14 @@ pub fn search(run: &mut Run, settings: &Settings, seed: u64) -> (Policy, Option<
         let episodes = states.chunks_exact(state).zip(actions.chunks_exact(width));
         let designs: Vec<_> =
             episodes.clone().map(|(state, action)| moves.design(state, action)).collect();
-        let Ok(trials) = run.evaluate(&designs).map_err(|cause| stop = Some(cause)) else { break };
-        let rewards = reward.pay(&trials, &moves.aims(&states));
+        let trials = match run.evaluate(&designs) {
+            Ok(trials) => trials,
+            Err(cause) => {
+                stop = Some(cause);
+                break;
+            }
+        };
+        let rewards = reward.of_batch(&trials, &moves.aims(&states));
         for ((state, action), reward) in episodes.zip(rewards) {
             agent.remember(state, action, reward as f32);
         }

@@ -30,6 +30,11 @@ pub trait Problem: Sync {
         None
     }
 
+    /// How exact its responses are. The fit chooses its finite-difference steps by this.
+    fn precision(&self) -> Precision {
+        Precision::Unknown
+    }
+
     /// How the builds of a design differ from it, under the problem's tolerances.
     fn scatter(&self, _design: &[f64]) -> Scatter {
         Scatter::None
@@ -39,6 +44,15 @@ pub trait Problem: Sync {
     fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
         vec![Err(Failure("this problem has no tolerances".into())); builds.len()]
     }
+}
+
+/// How many digits of a problem's responses can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// They may be rounded, as a program's printed outputs are, so the fit looks at their digits.
+    Unknown,
+    /// They are computed in double precision, and never rounded.
+    Full,
 }
 
 /// What a problem knows of the errors with which its designs are built.

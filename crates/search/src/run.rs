@@ -156,7 +156,7 @@ impl<'a> Run<'a> {
         self.first_failure = self.first_failure.take().or(first_failure);
     }
 
-    /// Adds a design that another run has paid for, unless its response is not whole.
+    /// Adds a design that another run has evaluated, unless its response is not whole.
     pub fn adopt(&mut self, design: &[f64], response: &[f64]) {
         if let Ok(score) = self.definition().score(response) {
             self.keep(design, &score);

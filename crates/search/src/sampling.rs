@@ -1,12 +1,12 @@
 //! Designs that fill the unit box.
 
+use foundation::random::Random;
 pub use foundation::random::stream;
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 /// A Latin hypercube: along every variable, each of `count` equal slices holds one point.
-pub fn latin_hypercube(count: usize, variables: usize, rng: &mut ChaCha8Rng) -> Vec<Vec<f64>> {
+pub fn latin_hypercube(count: usize, variables: usize, rng: &mut Random) -> Vec<Vec<f64>> {
     let mut points: Vec<_> = (0..count).map(|_| Vec::with_capacity(variables)).collect();
     let mut slices: Vec<usize> = (0..count).collect();
     for _ in 0..variables {

@@ -2,21 +2,20 @@
 //! Road Vehicle Suspension Systems". Each round draws every hard point in a sphere around the design
 //! of highest k. docs/spheres.md says what the paper leaves open.
 
-use std::ops::ControlFlow;
 use std::time::Instant;
 
+use foundation::progress::unobserved;
+use foundation::random::{Random, stream};
 use input::Invalid;
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::choice::choose;
-use crate::method::{Preset, within};
+use crate::range_check::within;
 use crate::rank::highest_k;
-use crate::sampling::stream;
-use crate::surrogate::workflow::{SEARCHING, most_promising, simulate, too_few_rows, train};
+use crate::surrogate::stages::{SEARCHING, most_promising, simulate, too_few_rows, train};
 use crate::surrogate::{self, Phase, Record, Sample, Surrogate, Training};
-use crate::{Definition, History, Progress, Run, Stop, front};
+use crate::{Definition, History, Preset, Run, Stop, front};
 
 /// The paper's 20 mm in a cube of 80 mm.
 const RADIUS_SHARE: f64 = 0.25;
@@ -109,16 +108,17 @@ impl<'a> Neighborhood<'a> {
         if centers.is_empty() {
             // Everything so far has failed, so any place is as good.
             centers.push(variables.iter().map(|variable| variable.start).collect());
-            spheres
-                .iter_mut()
-                .filter(|_| round > 0)
-                .for_each(|sphere| sphere.radius = f64::INFINITY);
+            if round > 0 {
+                for sphere in &mut spheres {
+                    sphere.radius = f64::INFINITY;
+                }
+            }
         }
         Self { definition, spheres, centers }
     }
 
     /// Points of the unit box, uniform in the part of each sphere that lies within the bounds.
-    fn draw(&self, count: usize, random: &mut ChaCha8Rng) -> Vec<Vec<f64>> {
+    fn draw(&self, count: usize, random: &mut Random) -> Vec<Vec<f64>> {
         let variables = &self.definition.variables;
         let draw_one = |_| {
             let center = &self.centers[random.random_range(0..self.centers.len())];
@@ -208,9 +208,14 @@ pub(crate) fn search_on_surrogates(
         if sample.rows() < Sample::LEAST {
             continue;
         }
-        let (kind, seconds, drawn) = (networks.kind, networks.training_seconds, points.len());
-        let training =
-            Training { kind, seconds, rounds, local: true, drawn, seed: random.random() };
+        let training = Training {
+            kind: networks.kind,
+            seconds: networks.training_seconds,
+            rounds,
+            local: true,
+            drawn: points.len(),
+            seed: random.random(),
+        };
         let surrogate = train(run, &sample, training, record)?;
         let candidates =
             settings.candidates.unwrap_or(CANDIDATES.min(CANDIDATES_PER_EVALUATION * share));
@@ -234,8 +239,8 @@ fn screen(
     for first in (0..candidates).step_by(BLOCK) {
         let (start, size) = (Instant::now(), BLOCK.min(candidates - first));
         best.extend(draw(size));
-        let unobserved = &mut |_: &Progress| ControlFlow::Continue(());
-        let mut inner = Run::new(surrogate, best.len(), unobserved);
+        let observer = &mut unobserved;
+        let mut inner = Run::new(surrogate, best.len(), observer);
         best.chunks(1024).try_for_each(|batch| inner.evaluate(batch).map(drop))?;
         best = most_promising(&inner, None, count);
         phase.add(start, size);

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use jounce_search::rank::{Archive, highest_k, k_levels};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 /// By definition: a row has level k if it is Pareto-optimal in every subset of m − k objectives.
 fn k_by_subsets(row: &[f64], others: &[f64]) -> i32 {
@@ -44,7 +43,7 @@ const SHAPES: [Shape; 5] =
 
 fn rows(shape: Shape, count: usize, m: usize, seed: u64) -> Vec<f64> {
     const FEW: [f64; 6] = [-0.0, 0.0, 1.0, 2.0, f64::INFINITY, f64::NEG_INFINITY];
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut rng = foundation::random::stream(seed, 0);
     let few = &FEW[..rng.random_range(3..=FEW.len())];
     let mut values = Vec::new();
     for index in 0..count {

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use jounce_search::sampling::{latin_hypercube, stream};
+use foundation::random::stream;
+use jounce_search::sampling::latin_hypercube;
 use jounce_search::surrogate::{self, Kind, Record};
 use jounce_search::{
     Band, Definition, Failure, Method, Objective, Outcome, Problem, Progress, Response, Run,

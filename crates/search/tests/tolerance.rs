@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use jounce_search::sampling::stream;
+use foundation::random::stream;
 use jounce_search::sensitivity::{Probe, Rates};
 use jounce_search::tolerance::{Builds, Distribution, HighestYield, Tolerance, Tolerances, Yield};
 use jounce_search::{

@@ -1,15 +1,16 @@
 //! Finds why a band could not be met.
 
+use super::band_descent::meet_bands;
+use super::iterate::Iterate;
 use super::model::Model;
-use super::reach;
-use crate::{Run, Stop};
+use crate::{Definition, Run, Stop};
 
 /// A constraint holds a descent back if its margin is under this share of its change across the
 /// bounds.
 const ACTIVE_MARGIN: f64 = 0.01;
 
 /// A band that could not be met together with the others. If neither bands nor constraints are
-/// named, it is out of reach within the variables' bounds.
+/// named, it cannot be met within the variables' bounds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conflict {
     /// The objective that was given up.
@@ -23,6 +24,21 @@ pub struct Conflict {
 }
 
 impl Conflict {
+    /// A failed try for one more `band`, with the other bands that it pushed farthest out, worst first.
+    pub(super) fn at(
+        definition: &Definition,
+        iterate: &Iterate,
+        band: usize,
+        others: &[bool],
+    ) -> Self {
+        let worst = iterate.worst_residuals(definition);
+        let mut rivals: Vec<_> = (0..worst.len()).filter(|&other| others[other]).collect();
+        rivals.sort_by(|a, b| worst[*b].total_cmp(&worst[*a]));
+        let farthest = rivals.first().map_or(0.0, |&rival| worst[rival]);
+        rivals.retain(|&rival| worst[rival] >= 0.8 * farthest);
+        Self { objective: band, against: rivals, constraints: Vec::new() }
+    }
+
     /// Tests the causes by further descents from `from`, a design that meets the bands in `met`.
     pub(super) fn explained(
         &self,
@@ -31,7 +47,7 @@ impl Conflict {
         met: &[bool],
     ) -> Result<Self, Stop> {
         let mut wanted: Vec<_> = (0..met.len()).map(|band| band == self.objective).collect();
-        let is_reachable_alone = reach(run, &mut from.clone(), &wanted)?;
+        let is_reachable_alone = meet_bands(run, &mut from.clone(), &wanted)?;
         let mut against = Vec::new();
         if is_reachable_alone {
             against.clone_from(&self.against);
@@ -49,13 +65,14 @@ fn blocking_constraints(run: &mut Run, from: &Model, bands: &[bool]) -> Result<V
         return Ok(Vec::new());
     }
     let mut stalled = from.clone();
-    reach(run, &mut stalled, bands)?;
+    meet_bands(run, &mut stalled, bands)?;
     let mut relaxed = stalled.clone();
     relaxed.ignores_constraints = true;
-    if !reach(run, &mut relaxed, bands)? {
+    if !meet_bands(run, &mut relaxed, bands)? {
         return Ok(Vec::new());
     }
-    let excess = |model: &Model, constraint: usize| model.here.residuals[rows.start + constraint];
+    let excess =
+        |model: &Model, constraint: usize| model.current.residuals[rows.start + constraint];
     let broken: Vec<_> = (0..rows.len()).filter(|&own| excess(&relaxed, own) > 0.0).collect();
     // A free descent may break constraints that were never in the way.
     let is_active =

@@ -1,13 +1,16 @@
 //! Traces the Pareto front of objectives that have no band, by descent toward one aim after another.
 //!
-//! First each objective is minimized alone. Those ends span a simplex. An aim is a point below it,
-//! and descent lowers the largest excess over the aim, which reaches concave fronts too.
+//! First each objective is minimized alone. Those ends span a simplex. An *aim* is a reference point
+//! below it, and descent lowers the largest excess over the aim. That is Chebyshev scalarization,
+//! which finds concave fronts too.
 
+use foundation::random::Random;
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 
+use super::descent::{Until, descend};
 use super::goal::{Aim, Goal};
-use super::model::{Model, Site, Until};
+use super::iterate::Iterate;
+use super::model::Model;
 use crate::{Run, Stop};
 
 /// One descent in this many starts from a random design, to find other basins.
@@ -20,7 +23,7 @@ pub(super) fn trace(
     run: &mut Run,
     start: &Model,
     held: &[bool],
-    rng: &mut ChaCha8Rng,
+    rng: &mut Random,
     shortlist: &mut Vec<usize>,
 ) -> Result<(), Stop> {
     let definition = run.definition();
@@ -48,30 +51,31 @@ pub(super) fn trace(
             None => scales.between(&next_shares(&mut aimed_at, rows.len(), rng)),
         });
         let mut model = if restart && descent >= rows.len() {
-            let point = start.here.point.iter().map(|_| rng.random()).collect();
-            let Some(site) = Site::evaluate(run, vec![point])?.pop().flatten() else { continue };
-            start.moved_to(run, site)?
+            let point = start.current.point.iter().map(|_| rng.random()).collect();
+            let Some(iterate) = Iterate::evaluate_one(run, point)? else { continue };
+            start.moved_to(run, iterate)?
         } else {
             let cost =
-                |model: &&Model| model.here.cost(definition, &goal.clone().scaled_for(start));
+                |model: &&Model| goal.clone().scaled_for(start).cost_at(definition, &model.current);
             models.iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(start).clone()
         };
         let until = match end {
             // The ends may take a quarter of what is left.
             Some(_) => {
-                let affordable = run.remaining() / (8 * rows.len() * (start.here.point.len() + 1));
-                Until { met: None, gain: 1e-5, jacobians: affordable.clamp(3, 20) }
+                let affordable =
+                    run.remaining() / (8 * rows.len() * (start.current.point.len() + 1));
+                Until { gain: 1e-5, jacobians: affordable.clamp(3, 20) }
             }
-            None => Until { met: None, gain: 1e-3, jacobians: 8 },
+            None => Until { gain: 1e-3, jacobians: 8 },
         };
-        let first_row = model.here.row;
-        let mut outcome = model.descend(run, &goal, until);
-        if outcome.is_ok() && model.here.row == first_row {
+        let first_row = model.current.row;
+        let mut outcome = descend(run, &mut model, &goal, until);
+        if outcome.is_ok() && model.current.row == first_row {
             // At an end of the front the way along it may be level, so come from elsewhere.
             model = models[rng.random_range(0..models.len())].clone();
-            outcome = model.descend(run, &goal, until);
+            outcome = descend(run, &mut model, &goal, until);
         }
-        shortlist.push(model.here.row);
+        shortlist.push(model.current.row);
         outcome?;
         if models.len() == MOST_MODELS {
             models.swap_remove(rng.random_range(2 * rows.len().min(MOST_MODELS / 4)..MOST_MODELS));
@@ -87,9 +91,9 @@ struct Scales(Vec<Aim>);
 impl Scales {
     fn new(models: &[Model], rows: &[usize], run: &Run) -> Self {
         let values = |model: &Model| -> Vec<f64> {
-            rows.iter().map(|&row| model.here.residuals[row]).collect()
+            rows.iter().map(|&row| model.current.residuals[row]).collect()
         };
-        let feasible = models.iter().filter(|model| model.here.is_feasible(run.definition()));
+        let feasible = models.iter().filter(|model| model.current.is_feasible(run.definition()));
         let mut points: Vec<_> = feasible.flat_map(values).collect();
         if points.is_empty() {
             points = values(&models[0]);
@@ -129,7 +133,7 @@ impl Scales {
 
 /// Of a few random points on the simplex, the one farthest from those before, so that the front
 /// fills evenly however soon the budget ends.
-fn next_shares(before: &mut Vec<Vec<f64>>, count: usize, rng: &mut ChaCha8Rng) -> Vec<f64> {
+fn next_shares(before: &mut Vec<Vec<f64>>, count: usize, rng: &mut Random) -> Vec<f64> {
     let recent = &before[before.len().saturating_sub(MOST_MODELS)..];
     let candidates = (0..20).map(|_| {
         let draws: Vec<_> = (0..count).map(|_| -(1.0 - rng.random::<f64>()).ln()).collect();

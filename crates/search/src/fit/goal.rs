@@ -1,17 +1,19 @@
 //! What one descent minimizes: a convex function of the residuals and the design.
 
+use super::derivatives::Derivatives;
+use super::iterate::Iterate;
 use super::model::Model;
 use super::rejects;
 use crate::{BandRows, Definition};
 
 /// Bands that must hold are held this far inside their edge, so that they hold with a margin.
 const INNER_EDGE: f64 = 0.98;
-/// The weight of a squared step over that edge.
-const WALL: f64 = 30.0;
+/// The penalty on the square of a residual's excess over that edge.
+const BAND_PENALTY: f64 = 30.0;
 /// Constraints are held this far inside theirs, as a distance in the unit box.
 const CONSTRAINT_MARGIN: f64 = 2e-4;
-/// Stiff enough that the pull of the other terms stays within that margin.
-const CONSTRAINT_WALL: f64 = 3e5;
+/// Stiff enough that the other terms cannot push a design through that margin.
+const CONSTRAINT_PENALTY: f64 = 3e5;
 
 /// An objective without a band, or a constraint, as a residual: its excess over `from`, in `unit`s.
 #[derive(Clone, Copy, Debug)]
@@ -21,27 +23,27 @@ pub(super) struct Aim {
     pub unit: f64,
 }
 
-/// A pull toward one point of the unit box. The default has none.
+/// `Σ w (x - p)²`, which keeps a design x near a point p of the unit box. The default is zero.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Anchoring {
+pub(super) struct ProximalTerm {
     pub point: Vec<f64>,
     /// For each variable, the weight of its squared distance from the point.
     pub weights: Vec<f64>,
 }
 
-impl Anchoring {
+impl ProximalTerm {
     pub fn cost(&self, point: &[f64]) -> f64 {
         let terms = self.weights.iter().zip(point).zip(&self.point);
-        terms.map(|((weight, at), anchor)| weight * (at - anchor).powi(2)).sum()
+        terms.map(|((weight, at), center)| weight * (at - center).powi(2)).sum()
     }
 
-    /// The pull whose cost is this one's plus `slope·s + stiffness |s|²`, but for a constant, where `s`
+    /// The term whose cost is this one's plus `slope·s + stiffness |s|²`, but for a constant, where `s`
     /// is the step from the point `from`.
     pub fn tilted(&self, from: &[f64], slope: &[f64], stiffness: f64) -> Self {
         let weights: Vec<_> = self.weights.iter().map(|weight| weight + stiffness).collect();
         let lowest = |variable: usize| {
-            let pull = self.pull(variable, from[variable]) + 0.5 * slope[variable];
-            from[variable] - pull / weights[variable]
+            let half_slope = self.half_slope(variable, from[variable]) + 0.5 * slope[variable];
+            from[variable] - half_slope / weights[variable]
         };
         Self { point: (0..from.len()).map(lowest).collect(), weights }
     }
@@ -51,8 +53,8 @@ impl Anchoring {
     }
 
     /// Half the cost's derivative by one variable, where that is `at`.
-    pub fn pull(&self, variable: usize, at: f64) -> f64 {
-        self.point.get(variable).map_or(0.0, |anchor| self.weights[variable] * (at - anchor))
+    pub fn half_slope(&self, variable: usize, at: f64) -> f64 {
+        self.point.get(variable).map_or(0.0, |center| self.weights[variable] * (at - center))
     }
 }
 
@@ -70,20 +72,12 @@ pub(super) struct Goal {
     /// The weight of the objective itself.
     pub weights: Vec<f64>,
     /// The cost of moving.
-    pub anchoring: Anchoring,
+    pub proximal: ProximalTerm,
     /// For each residual, its standard deviation over builds. With these, the goal includes the
     /// share of builds that would miss a held band or break a constraint.
     pub deviations: Vec<f64>,
     /// For each constraint, how much it changes across the unit box.
     pub constraint_units: Vec<f64>,
-}
-
-/// A goal's first and second derivatives by each residual.
-pub(super) struct Slopes {
-    pub first: Vec<f64>,
-    pub second: Vec<f64>,
-    /// The first derivative by each residual's standard deviation, if the goal has those.
-    pub by_deviation: Vec<f64>,
 }
 
 impl Goal {
@@ -98,21 +92,33 @@ impl Goal {
         Self { constraint_units: units.to_vec(), ..self }
     }
 
-    /// The part of the goal that depends on the residuals; `slopes` receives its derivatives.
-    pub fn cost(&self, definition: &Definition, residuals: &[f64], slopes: &mut Slopes) -> f64 {
-        slopes.first.fill(0.0);
-        slopes.second.fill(0.0);
-        let mut cost = self.centering_cost(definition, residuals, slopes);
+    /// The whole cost of an evaluated design.
+    pub fn cost_at(&self, definition: &Definition, iterate: &Iterate) -> f64 {
+        let derivatives = &mut Derivatives::new(iterate.residuals.len());
+        self.cost(definition, &iterate.residuals, derivatives) + self.proximal.cost(&iterate.point)
+    }
+
+    /// The part of the goal that depends on the residuals; `derivatives` receives its derivatives.
+    pub fn cost(
+        &self,
+        definition: &Definition,
+        residuals: &[f64],
+        derivatives: &mut Derivatives,
+    ) -> f64 {
+        derivatives.first.fill(0.0);
+        derivatives.second.fill(0.0);
+        let mut cost = self.centering_cost(definition, residuals, derivatives);
         if !self.deviations.is_empty() {
-            slopes.by_deviation.fill(0.0);
-            cost += rejects::cost(definition, &self.held, residuals, &self.deviations, slopes);
+            derivatives.by_deviation.fill(0.0);
+            cost += rejects::cost(definition, &self.held, residuals, &self.deviations, derivatives);
         }
         let mut add = |row: usize, [value, first, second]: [f64; 3]| {
             cost += value;
-            slopes.first[row] += first;
-            slopes.second[row] += second;
+            derivatives.first[row] += first;
+            derivatives.second[row] += second;
         };
-        let wall = |weight: f64, over: f64, sign: f64| {
+        // A quadratic penalty, with its first and second derivatives.
+        let penalty = |weight: f64, over: f64, sign: f64| {
             [over * over, 2.0 * over * sign, 2.0].map(|term| weight * term)
         };
         for band in definition.band_rows() {
@@ -133,7 +139,11 @@ impl Goal {
                 for row in band.rows().filter(|&row| residuals[row].abs() > INNER_EDGE) {
                     add(
                         row,
-                        wall(WALL, residuals[row].abs() - INNER_EDGE, residuals[row].signum()),
+                        penalty(
+                            BAND_PENALTY,
+                            residuals[row].abs() - INNER_EDGE,
+                            residuals[row].signum(),
+                        ),
                     );
                 }
             }
@@ -141,7 +151,7 @@ impl Goal {
         for (row, unit) in definition.constraint_range().zip(&self.constraint_units) {
             let over = residuals[row] + CONSTRAINT_MARGIN * unit;
             if over > 0.0 {
-                add(row, wall(CONSTRAINT_WALL / (unit * unit), over, 1.0));
+                add(row, penalty(CONSTRAINT_PENALTY / (unit * unit), over, 1.0));
             }
         }
         cost
@@ -153,7 +163,7 @@ impl Goal {
         &self,
         definition: &Definition,
         residuals: &[f64],
-        slopes: &mut Slopes,
+        derivatives: &mut Derivatives,
     ) -> f64 {
         // Each term's row, its value, and that value's rate by the row's residual.
         let terms = || {
@@ -173,22 +183,15 @@ impl Goal {
             (self.sharpness, worst * 1e-9_f64.powf(1.0 / f64::from(self.sharpness)));
         let mut sum = 0.0;
         for (row, value, _) in terms().filter(|(_, value, _)| value.abs() > negligible) {
-            slopes.second[row] = (value / worst).powi(order - 2);
-            sum += slopes.second[row] * (value / worst).powi(2);
+            derivatives.second[row] = (value / worst).powi(order - 2);
+            sum += derivatives.second[row] * (value / worst).powi(2);
         }
         let norm = worst * sum.powf(1.0 / f64::from(order));
         let scale = norm / (sum * worst * worst);
         for (row, value, rate) in terms() {
-            slopes.first[row] = scale * slopes.second[row] * value * rate;
-            slopes.second[row] *= scale * f64::from(order - 1) * rate * rate;
+            derivatives.first[row] = scale * derivatives.second[row] * value * rate;
+            derivatives.second[row] *= scale * f64::from(order - 1) * rate * rate;
         }
         norm
-    }
-}
-
-impl Slopes {
-    pub fn new(residuals: usize) -> Self {
-        let zeros = vec![0.0; residuals];
-        Self { first: zeros.clone(), second: zeros.clone(), by_deviation: zeros }
     }
 }

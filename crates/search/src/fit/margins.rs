@@ -2,18 +2,20 @@
 
 use faer::ColRef;
 
-use super::goal::{Aim, Anchoring, Goal};
-use super::model::{Model, Site, Until};
+use super::descent::{Until, descend};
+use super::goal::{Aim, Goal, ProximalTerm};
+use super::iterate::Iterate;
+use super::model::Model;
 use super::rejects::AMPLE_DEVIATIONS;
-use super::scatter::Spread;
+use super::scatter::LinearScatter;
 use crate::{Definition, Run, Stop};
 
 /// What it costs, as a share of builds, to move every hard point by its whole range. A typical move
 /// of a fifth of the ranges is then worth 0.2% of the yield.
-const PRICE_OF_MOVING: f64 = 0.05;
+const COST_OF_MOVING: f64 = 0.05;
 /// What the distance to the bands that are missed costs, as a share of builds. It keeps their curves
 /// from drifting farther out for a slight gain elsewhere.
-const PRICE_OF_MISSING: f64 = 0.03;
+const COST_OF_MISSING: f64 = 0.03;
 /// Variables that are no hard points, such as rates, share this further weight in the move.
 const WEIGHT_OF_OTHERS: f64 = 1.0;
 /// The scatter changes as the design moves, so it is measured this many times at most.
@@ -24,7 +26,7 @@ const FEW_REJECTS: f64 = 0.04;
 /// less than this share.
 const SCATTER_STEPS: usize = 6;
 const LEAST_GAIN: f64 = 0.005;
-/// How far the scatter's gradient may pull in the first of those steps, in the unit box.
+/// How far the scatter's gradient may move the design in the first of those steps, in the unit box.
 const FIRST_RADIUS: f64 = 1.0;
 /// Beside the bands' half-widths, a constraint's margin is measured in this share of its change
 /// across the bounds.
@@ -44,45 +46,47 @@ pub(crate) struct Margins {
 }
 
 /// Goes on from `start`, a feasible point of the unit box, and keeps the bands that it meets.
-/// Movement counts from `anchor`. `found` holds what was found, even if the run stops early.
+/// Movement counts from `origin`. `found` holds what was found, even if the run stops early.
 pub(crate) fn find(
     run: &mut Run,
     start: Vec<f64>,
-    anchor: Vec<f64>,
+    origin: Vec<f64>,
     found: &mut Margins,
 ) -> Result<(), Stop> {
     let definition = run.definition();
-    let Some(site) = Site::evaluate(run, vec![start])?.pop().flatten() else { return Ok(()) };
-    let met = site.bands_met(definition);
-    let mut model = Model::new(run, site)?;
+    let Some(iterate) = Iterate::evaluate_one(run, start)? else { return Ok(()) };
+    let met = iterate.bands_met(definition);
+    let mut model = Model::new(run, iterate)?;
     found.constraint_half_widths =
         model.constraint_units.iter().map(|unit| CONSTRAINT_HALF_WIDTH * unit).collect();
 
-    let weights = prices_of_missing(definition, &model.here, &met);
-    let anchoring = Anchoring { point: anchor, weights: prices_of_moving(definition) };
-    let mut goal = Goal { anchoring, held: met.clone(), weights, ..Goal::default() };
+    let weights = weights_of_missing(definition, &model.current, &met);
+    let proximal = ProximalTerm { point: origin, weights: weights_of_moving(definition) };
+    let mut goal = Goal { proximal, held: met.clone(), weights, ..Goal::default() };
     let mut can_lessen_scatter = false;
     for round in 0..ROUNDS {
-        let Some(Spread { deviations, is_simulated, .. }) = Spread::measure(run, &model)? else {
+        let Some(LinearScatter { deviations, is_simulated, .. }) =
+            LinearScatter::measure(run, &model)?
+        else {
             break;
         };
         can_lessen_scatter = is_simulated;
         let constraints = &deviations[definition.constraint_range()];
         found.ample_margins = constraints.iter().map(|own| AMPLE_DEVIATIONS * own).collect();
         goal.deviations = deviations;
-        let before = model.here.cost(definition, &goal);
-        let outcome = model.descend(run, &goal, Until { met: None, gain: 0.02, jacobians: 8 });
+        let before = goal.cost_at(definition, &model.current);
+        let outcome = descend(run, &mut model, &goal, Until { gain: 0.02, jacobians: 8 });
         if model.meets(definition, &met) {
-            found.buildable = Some(model.here.row);
+            found.buildable = Some(model.current.row);
         }
         outcome?;
-        if round > 0 && model.here.cost(definition, &goal) > 0.95 * before {
+        if round > 0 && goal.cost_at(definition, &model.current) > 0.95 * before {
             break;
         }
     }
-    if can_lessen_scatter && found.buildable == Some(model.here.row) {
+    if can_lessen_scatter && found.buildable == Some(model.current.row) {
         let outcome = lessen_scatter(run, &mut model, &goal);
-        found.buildable = Some(model.here.row);
+        found.buildable = Some(model.current.row);
         outcome?;
     }
 
@@ -90,30 +94,30 @@ pub(crate) fn find(
         let aims = (definition.constraint_range().zip(&found.constraint_half_widths))
             .map(|(row, &half_width)| Aim { row, from: -half_width, unit: half_width });
         let goal = Goal { aims: aims.collect(), ..Goal::center(&met, 64) };
-        let outcome = model.descend(run, &goal, Until { met: None, gain: 3e-3, jacobians: 10 });
-        found.centered = Some(model.here.row);
+        let outcome = descend(run, &mut model, &goal, Until { gain: 3e-3, jacobians: 10 });
+        found.centered = Some(model.current.row);
         outcome?;
     }
     Ok(())
 }
 
-/// Each objective's weight, such that the missed bands together cost [`PRICE_OF_MISSING`] at `site`.
-fn prices_of_missing(definition: &Definition, site: &Site, met: &[bool]) -> Vec<f64> {
+/// Each objective's weight, such that the missed bands together cost [`COST_OF_MISSING`] at `iterate`.
+fn weights_of_missing(definition: &Definition, iterate: &Iterate, met: &[bool]) -> Vec<f64> {
     let missed = || definition.band_rows().filter(|band| !met[band.objective]);
-    let (worst, mut weights) = (site.worst(definition), vec![0.0; met.len()]);
+    let (worst, mut weights) = (iterate.worst_residuals(definition), vec![0.0; met.len()]);
     for band in missed() {
         // Outside its band, a sample costs twice its residual.
         weights[band.objective] =
-            PRICE_OF_MISSING / (2.0 * worst[band.objective] * missed().count() as f64);
+            COST_OF_MISSING / (2.0 * worst[band.objective] * missed().count() as f64);
     }
     weights
 }
 
 /// Each variable's weight in the cost of moving.
-fn prices_of_moving(definition: &Definition) -> Vec<f64> {
+fn weights_of_moving(definition: &Definition) -> Vec<f64> {
     let weights = definition.distance_weights();
     let other = WEIGHT_OF_OTHERS / weights.len() as f64;
-    weights.iter().map(|&own| PRICE_OF_MOVING * if own > 0.0 { own } else { other }).collect()
+    weights.iter().map(|&own| COST_OF_MOVING * if own > 0.0 { own } else { other }).collect()
 }
 
 /// Where margin alone leaves many rejects, moves on toward a design that scatters less. Each step
@@ -121,28 +125,28 @@ fn prices_of_moving(definition: &Definition) -> Vec<f64> {
 /// bears it out.
 fn lessen_scatter(run: &mut Run, model: &mut Model, goal: &Goal) -> Result<(), Stop> {
     let (definition, held) = (run.definition(), &goal.held);
-    let cost_of = |model: &Model, spread: &Spread| {
-        spread.rejects(definition, model, held) + goal.anchoring.cost(&model.here.point)
+    let cost_of = |model: &Model, scatter: &LinearScatter| {
+        scatter.rejects(definition, model, held) + goal.proximal.cost(&model.current.point)
     };
-    let Some(mut spread) = Spread::measure(run, model)? else { return Ok(()) };
+    let Some(mut scatter) = LinearScatter::measure(run, model)? else { return Ok(()) };
     let (mut radius, mut known_gradient) = (FIRST_RADIUS, None);
     for _ in 0..SCATTER_STEPS {
-        if spread.rejects(definition, model, held) < FEW_REJECTS {
+        if scatter.rejects(definition, model, held) < FEW_REJECTS {
             break;
         }
         let gradient = match known_gradient.take() {
             Some(gradient) => gradient,
-            None => spread.gradient(run, model, held)?,
+            None => scatter.gradient(run, model, held)?,
         };
         let stiffness = 0.5 * ColRef::from_slice(&gradient).norm_l2() / radius;
-        let anchoring = goal.anchoring.tilted(&model.here.point, &gradient, stiffness);
-        let tilted = Goal { anchoring, deviations: spread.deviations.clone(), ..goal.clone() };
+        let proximal = goal.proximal.tilted(&model.current.point, &gradient, stiffness);
+        let tilted = Goal { proximal, deviations: scatter.deviations.clone(), ..goal.clone() };
         let mut trial = model.clone();
-        trial.descend(run, &tilted, Until { met: None, gain: 0.01, jacobians: 3 })?;
-        let Some(trial_spread) = Spread::measure(run, &trial)? else { break };
-        let (before, after) = (cost_of(model, &spread), cost_of(&trial, &trial_spread));
+        descend(run, &mut trial, &tilted, Until { gain: 0.01, jacobians: 3 })?;
+        let Some(trial_scatter) = LinearScatter::measure(run, &trial)? else { break };
+        let (before, after) = (cost_of(model, &scatter), cost_of(&trial, &trial_scatter));
         if after < before && trial.meets(definition, held) {
-            (*model, spread, radius) = (trial, trial_spread, 2.0 * radius);
+            (*model, scatter, radius) = (trial, trial_scatter, 2.0 * radius);
             if before - after < LEAST_GAIN * before.max(1.0) {
                 break;
             }

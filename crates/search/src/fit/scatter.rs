@@ -2,7 +2,7 @@
 
 use faer::{Col, ColRef, Mat};
 
-use super::goal::Slopes;
+use super::derivatives::Derivatives;
 use super::model::Model;
 use super::rejects;
 use crate::{Build, Definition, Response, Run, Scatter, Stop};
@@ -20,7 +20,7 @@ const STEP: f64 = 0.02;
 const STAGE: &str = "measuring the scatter";
 
 /// A linear model of the errors of one design's builds.
-pub(super) struct Spread {
+pub(super) struct LinearScatter {
     /// Each residual's change (a row) for one standard deviation of each source (a column).
     pub changes: Mat<f64>,
     /// Each residual's standard deviation.
@@ -29,11 +29,11 @@ pub(super) struct Spread {
     pub is_simulated: bool,
 }
 
-impl Spread {
-    /// The spread of the model's design. It is `None` for a problem with no tolerances.
+impl LinearScatter {
+    /// The scatter of the model's design. It is `None` for a problem with no tolerances.
     pub fn measure(run: &mut Run, model: &Model) -> Result<Option<Self>, Stop> {
-        let (definition, here) = (run.definition(), &model.here);
-        let design = definition.design_at(&here.point);
+        let (definition, current) = (run.definition(), &model.current);
+        let design = definition.design_at(&current.point);
         let scatter = run.problem().scatter(&design);
         let columns: Vec<Col<f64>> = match &scatter {
             Scatter::None => return Ok(None),
@@ -43,22 +43,23 @@ impl Spread {
                     Build { design: design.clone(), errors }
                 };
                 let builds: Vec<_> = (0..sources).map(one_off).collect();
-                let nominal = ColRef::from_slice(&here.residuals);
+                let nominal = ColRef::from_slice(&current.residuals);
                 simulate(run, &builds)?.into_iter().map(|built| built - nominal).collect()
             }
             Scatter::Designs(builds) => {
                 let predicted = |build: &Vec<f64>| {
                     let point = definition.point_of(build);
-                    &model.jacobian * (ColRef::from_slice(&point) - ColRef::from_slice(&here.point))
+                    &model.jacobian
+                        * (ColRef::from_slice(&point) - ColRef::from_slice(&current.point))
                 };
                 builds.iter().map(predicted).collect()
             }
         };
-        let changes = Mat::from_fn(here.residuals.len(), columns.len(), |row, source| {
+        let changes = Mat::from_fn(current.residuals.len(), columns.len(), |row, source| {
             zero_if_undefined(columns[source][row])
         });
 
-        let mut deviations = vec![LEAST_BAND_DEVIATION; here.residuals.len()];
+        let mut deviations = vec![LEAST_BAND_DEVIATION; current.residuals.len()];
         for (row, unit) in definition.constraint_range().zip(&model.constraint_units) {
             deviations[row] = LEAST_CONSTRAINT_DEVIATION * unit;
         }
@@ -71,8 +72,8 @@ impl Spread {
 
     /// Minus the logarithm of the yield of the `held` bands and the constraints.
     pub fn rejects(&self, definition: &Definition, model: &Model, held: &[bool]) -> f64 {
-        let slopes = &mut Slopes::new(self.deviations.len());
-        rejects::cost(definition, held, &model.here.residuals, &self.deviations, slopes)
+        let derivatives = &mut Derivatives::new(self.deviations.len());
+        rejects::cost(definition, held, &model.current.residuals, &self.deviations, derivatives)
     }
 
     /// The part of the gradient of [`Self::rejects`], by the variables, that comes from a change of
@@ -82,22 +83,21 @@ impl Spread {
     /// where `M = w changes / σ`. Few rows cause rejects, so `M` has a few large singular values,
     /// and builds along their vectors stand in for one build for each source.
     pub fn gradient(&self, run: &mut Run, model: &Model, held: &[bool]) -> Result<Vec<f64>, Stop> {
-        let (definition, point) = (run.definition(), &model.here.point);
+        let (definition, point) = (run.definition(), &model.current.point);
         let weights = self.rates_by_deviation(definition, model, held);
-        let pressures = Mat::from_fn(weights.len(), self.changes.ncols(), |row, source| {
+        let weighted_changes = Mat::from_fn(weights.len(), self.changes.ncols(), |row, source| {
             weights[row] * self.changes[(row, source)] / self.deviations[row]
         });
-        let Ok(svd) = pressures.thin_svd() else { return Ok(vec![0.0; point.len()]) };
+        let Ok(svd) = weighted_changes.thin_svd() else { return Ok(vec![0.0; point.len()]) };
         let sizes = svd.S().column_vector();
         let directions =
             sizes.iter().take(MOST_DIRECTIONS).filter(|&&size| size > 0.1 * sizes[0]).count();
 
         let steps: Vec<_> = point.iter().map(|at| STEP.copysign(0.5 - at)).collect();
         let mut points = vec![point.clone(); point.len() + 1];
-        steps
-            .iter()
-            .enumerate()
-            .for_each(|(variable, step)| points[variable + 1][variable] += step);
+        for (variable, step) in steps.iter().enumerate() {
+            points[variable + 1][variable] += step;
+        }
         // At each point: the design itself, and then one build along each direction.
         let mut errors = vec![vec![0.0; self.changes.ncols()]];
         errors.extend(
@@ -130,9 +130,9 @@ impl Spread {
         model: &Model,
         held: &[bool],
     ) -> Vec<f64> {
-        let slopes = &mut Slopes::new(self.deviations.len());
-        rejects::cost(definition, held, &model.here.residuals, &self.deviations, slopes);
-        std::mem::take(&mut slopes.by_deviation)
+        let derivatives = &mut Derivatives::new(self.deviations.len());
+        rejects::cost(definition, held, &model.current.residuals, &self.deviations, derivatives);
+        std::mem::take(&mut derivatives.by_deviation)
     }
 }
 

@@ -3,49 +3,56 @@
 use faer::linalg::solvers::Solve;
 use faer::{Col, ColRef, Mat, Side};
 
-use super::goal::{Goal, Slopes};
+use super::derivatives::Derivatives;
+use super::goal::Goal;
 use super::model::Model;
 use crate::Definition;
 
 const MOST_ITERATIONS: usize = 40;
 
-/// Minimizes `goal(r + J s) + damping |s|²` by projected Newton steps. Returns the new point, and
-/// the goal's value there by the model.
-pub(super) fn best_step(
-    definition: &Definition,
-    model: &Model,
-    goal: &Goal,
-    damping: f64,
-) -> (Vec<f64>, f64) {
-    let origin = &model.here.point;
-    let mut slopes = Slopes::new(model.here.residuals.len());
-    let cost = |point: &[f64], slopes: &mut Slopes| {
+/// Where a step ends.
+pub(super) struct Step {
+    pub point: Vec<f64>,
+    /// The goal's cost there, by the linear model.
+    pub predicted_cost: f64,
+}
+
+/// Minimizes `goal(r + J s) + damping |s|²` by projected Newton steps.
+pub(super) fn best_step(definition: &Definition, model: &Model, goal: &Goal, damping: f64) -> Step {
+    let origin = &model.current.point;
+    let mut derivatives = Derivatives::new(model.current.residuals.len());
+    // The cost with the damping term, and without it.
+    let cost = |point: &[f64], derivatives: &mut Derivatives| {
         let step = Col::from_fn(point.len(), |variable| point[variable] - origin[variable]);
-        let residuals = ColRef::from_slice(&model.here.residuals) + &model.jacobian * &step;
+        let residuals = ColRef::from_slice(&model.current.residuals) + &model.jacobian * &step;
         let residuals: Vec<_> = residuals.iter().copied().collect();
-        let value = goal.cost(definition, &residuals, slopes) + goal.anchoring.cost(point);
+        let value = goal.cost(definition, &residuals, derivatives) + goal.proximal.cost(point);
         (value + damping * step.squared_norm_l2(), value)
     };
     let mut point = origin.clone();
-    let (first, mut value) = cost(&point, &mut slopes);
+    let (first, mut value) = cost(&point, &mut derivatives);
     let mut least = first;
     for _ in 0..MOST_ITERATIONS {
-        let mut gradient = model.jacobian.transpose() * ColRef::from_slice(&slopes.first);
+        let mut gradient = model.jacobian.transpose() * ColRef::from_slice(&derivatives.first);
         for (variable, slope) in gradient.iter_mut().enumerate() {
             let at = point[variable];
-            *slope += 2.0 * (damping * (at - origin[variable]) + goal.anchoring.pull(variable, at));
+            *slope +=
+                2.0 * (damping * (at - origin[variable]) + goal.proximal.half_slope(variable, at));
         }
         let curved: Vec<_> =
-            (0..slopes.second.len()).filter(|&row| slopes.second[row] > 0.0).collect();
-        let roots: Vec<_> = curved.iter().map(|&row| slopes.second[row].sqrt()).collect();
+            (0..derivatives.second.len()).filter(|&row| derivatives.second[row] > 0.0).collect();
+        let roots: Vec<_> = curved.iter().map(|&row| derivatives.second[row].sqrt()).collect();
         let weighted = Mat::from_fn(curved.len(), point.len(), |row, variable| {
             roots[row] * model.jacobian[(curved[row], variable)]
         });
         let mut hessian = weighted.transpose() * &weighted;
         for variable in 0..point.len() {
-            hessian[(variable, variable)] += 2.0 * (damping + goal.anchoring.weight(variable));
+            hessian[(variable, variable)] += 2.0 * (damping + goal.proximal.weight(variable));
         }
-        let Some(direction) = bounded_newton_step(&hessian, &gradient, &point) else { break };
+        let Some(direction) = bounded_newton_step(&hessian, &gradient, &point, model.pinned())
+        else {
+            break;
+        };
 
         let along = |length: f64| -> Vec<f64> {
             point
@@ -55,11 +62,11 @@ pub(super) fn best_step(
                 .collect()
         };
         let mut length = 1.0;
-        let mut trial = cost(&along(length), &mut slopes).0;
+        let mut trial = cost(&along(length), &mut derivatives).0;
         // Go further while that helps, or else shorter until it does.
         let factor = if trial < least { 2.0 } else { 0.5 };
         for _ in 0..20 {
-            let next = cost(&along(length * factor), &mut slopes).0;
+            let next = cost(&along(length * factor), &mut derivatives).0;
             if trial < least && next >= trial {
                 break;
             }
@@ -70,26 +77,30 @@ pub(super) fn best_step(
         }
         let gain = least - trial;
         point = along(length);
-        (least, value) = cost(&point, &mut slopes);
+        (least, value) = cost(&point, &mut derivatives);
         if gain < 2e-3 * (first - least) {
             break;
         }
     }
-    (point, value)
+    Step { point, predicted_cost: value }
 }
 
-/// The Newton step with each variable held at a bound that the step would cross.
+/// The Newton step with each variable held at a bound that the step would cross. The variables
+/// that are `pinned` do not move.
 pub(crate) fn bounded_newton_step(
     hessian: &Mat<f64>,
     gradient: &Col<f64>,
     point: &[f64],
+    pinned: &[bool],
 ) -> Option<Vec<f64>> {
-    let pressed = |&variable: &usize| match point[variable] {
+    let is_held_by_bound = |&variable: &usize| match point[variable] {
         0.0 => gradient[variable] > 0.0,
         1.0 => gradient[variable] < 0.0,
         _ => false,
     };
-    let mut free: Vec<_> = (0..point.len()).filter(|variable| !pressed(variable)).collect();
+    let mut free: Vec<_> = (0..point.len())
+        .filter(|variable| !pinned[*variable] && !is_held_by_bound(variable))
+        .collect();
     let mut step = vec![0.0; point.len()];
     while !free.is_empty() {
         let slope = gradient + hessian * ColRef::from_slice(&step);
@@ -98,18 +109,18 @@ pub(crate) fn bounded_newton_step(
         let change =
             block.llt(Side::Lower).ok()?.solve(Col::from_fn(free.len(), |row| -slope[free[row]]));
         // Go as far as the first bound, hold that variable, and solve again for the others.
-        let room = |row: usize| {
+        let share_to_bound = |row: usize| {
             let bound = if change[row] > 0.0 { 1.0 } else { 0.0 };
             ((bound - point[free[row]] - step[free[row]]) / change[row]).abs()
         };
         let blocked = (0..free.len())
-            .map(|row| (room(row), row))
-            .filter(|(room, _)| *room < 1.0)
+            .map(|row| (share_to_bound(row), row))
+            .filter(|(share, _)| *share < 1.0)
             .min_by(|a, b| a.0.total_cmp(&b.0));
-        let share = blocked.map_or(1.0, |(room, _)| room);
-        free.iter()
-            .zip(change.iter())
-            .for_each(|(&variable, change)| step[variable] += share * change);
+        let share = blocked.map_or(1.0, |(share, _)| share);
+        for (&variable, change) in free.iter().zip(change.iter()) {
+            step[variable] += share * change;
+        }
         let Some((_, row)) = blocked else { break };
         let variable = free.remove(row);
         step[variable] = (point[variable] + step[variable]).round() - point[variable];

@@ -2,14 +2,22 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::Member;
+use super::genes::Chromosome;
 use super::settings::{Fitness, Plan};
-use crate::front;
-use crate::history::places;
 use crate::rank::k_levels;
+use crate::scalarization::{self, standardized_ranks};
+use crate::{Score, front};
 
 /// ε of kε, as a share of each objective's range among the designs that are ranked.
 const EPSILON: f64 = 0.05;
+
+/// A design of the population.
+pub struct Member {
+    pub chromosome: Chromosome,
+    pub score: Score,
+    /// Its share of the roulette wheel.
+    pub weight: f64,
+}
 
 /// The fittest of a pool, with their weights on the roulette wheel. Infeasible designs only fill
 /// places that are left, by violation.
@@ -39,9 +47,12 @@ fn rank(members: &mut [Member], plan: &Plan, spread: bool) -> Vec<usize> {
         return front::survivors(&objectives, m, plan.population);
     }
     let standings: Vec<_> =
-        members.iter().map(|member| (0.0, crate::history::cost(&member.score.merit))).collect();
-    let fitness: Vec<_> =
-        levels.iter().zip(places(&standings)).map(|(k, at)| k - plan.mean_weight * at).collect();
+        members.iter().map(|member| (0.0, scalarization::cost(&member.score.merit))).collect();
+    let fitness: Vec<_> = levels
+        .iter()
+        .zip(standardized_ranks(&standings))
+        .map(|(k, at)| k - plan.mean_weight * at)
+        .collect();
     // Ties go to the children, which come last, so that a population on one level still moves.
     let mut order: Vec<_> = (0..members.len()).rev().collect();
     order.sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
@@ -84,7 +95,7 @@ mod tests {
 
     #[test]
     fn k_epsilon_is_k_when_every_win_is_wide() {
-        let random = &mut crate::sampling::stream(0, 0);
+        let random = &mut foundation::random::stream(0, 0);
         for _ in 0..50 {
             let objectives: Vec<_> =
                 (0..60).map(|_| f64::from(random.random_range(0..4))).collect();

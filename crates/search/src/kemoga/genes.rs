@@ -85,7 +85,7 @@ impl<'a> Genetics<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sampling::stream;
+    use foundation::random::stream;
 
     #[test]
     fn both_codings_return_every_level_and_gray_neighbors_differ_in_one_bit() {

@@ -3,7 +3,8 @@
 use input::Invalid;
 use serde::{Deserialize, Serialize};
 
-use crate::method::{Preset, within};
+use crate::Preset;
+use crate::range_check::within;
 
 /// How a gene's bits give its variable's level.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]

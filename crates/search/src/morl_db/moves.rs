@@ -15,8 +15,8 @@ const START_SPREAD: f32 = 0.1;
 #[derive(Clone, Debug)]
 pub struct Moves {
     reference: Vec<f32>,
-    /// The move of a full action: enough to reach either bound from any start.
-    reach: Vec<f32>,
+    /// The move of a full action: enough to get to either bound from any start.
+    full_move: Vec<f32>,
     /// How many objectives an aim has, if states are aims.
     aimed: Option<usize>,
 }
@@ -24,8 +24,9 @@ pub struct Moves {
 impl Moves {
     pub fn new(reference: &[f64], aimed: Option<usize>) -> Self {
         let reference: Vec<f32> = reference.iter().map(|&share| share as f32).collect();
-        let reach = reference.iter().map(|share| share.max(1.0 - share) + START_SPREAD).collect();
-        Self { reference, reach, aimed }
+        let full_move =
+            reference.iter().map(|share| share.max(1.0 - share) + START_SPREAD).collect();
+        Self { reference, full_move, aimed }
     }
 
     /// How many numbers a state has.
@@ -44,7 +45,8 @@ impl Moves {
         let mut states: Vec<f32> = (0..count * m).map(|_| random.sample(Exp1)).collect();
         for aim in states.chunks_exact_mut(m) {
             let sum: f32 = aim.iter().sum();
-            aim.iter_mut().for_each(|share| *share = ZOOM * (*share / sum - (m as f32).recip()));
+            aim.iter_mut()
+                .for_each(|share| *share = INPUT_SCALE * (*share / sum - (m as f32).recip()));
         }
         states
     }
@@ -52,7 +54,7 @@ impl Moves {
     /// Each state's aim at the front; none if states are starts.
     pub fn aims(&self, states: &[f32]) -> Vec<Vec<f64>> {
         let aims = self.aimed.into_iter().flat_map(|m| states.chunks_exact(m));
-        aims.map(|aim| aim.iter().map(|share| f64::from(share / ZOOM)).collect()).collect()
+        aims.map(|aim| aim.iter().map(|share| f64::from(share / INPUT_SCALE)).collect()).collect()
     }
 
     /// The final design.
@@ -64,7 +66,7 @@ impl Moves {
     pub fn write<'g>(&self, state: Value<'g>, action: Value<'g>) -> Value<'g> {
         let wide =
             |values: &[f32]| values.iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
-        let moved = action * wide(&self.reach);
+        let moved = action * wide(&self.full_move);
         if self.aimed.is_some() { moved + wide(&self.reference) } else { moved + state }
             .max(0.0)
             .min(1.0)
@@ -73,13 +75,13 @@ impl Moves {
     /// Where the move would end if there were no bounds.
     fn end<'a>(&'a self, state: &'a [f32], action: &[f32]) -> impl Iterator<Item = f32> {
         let start = if self.aimed.is_some() { &self.reference } else { state };
-        let moves = self.reach.iter().zip(action).map(|(reach, action)| reach * action);
+        let moves = self.full_move.iter().zip(action).map(|(full_move, action)| full_move * action);
         start.iter().zip(moves).map(|(start, moved)| start + moved)
     }
 }
 
 /// Networks see the unit box and aims centered and this wide, so that their inputs are of order 1.
-const ZOOM: f32 = 4.0;
+const INPUT_SCALE: f32 = 4.0;
 
 /// The actor's loss for moving a whole range past a bound.
 const OVERSHOOT_PENALTY: f32 = 100.0;
@@ -99,35 +101,36 @@ impl View for FinalDesign {
         let (shown, aim) = shown.split_at_mut(action.len());
         aim.copy_from_slice(&state[..aim.len()]);
         for (shown, end) in shown.iter_mut().zip(self.0.end(state, action)) {
-            *shown = ZOOM * (end.clamp(0.0, 1.0) - 0.5);
+            *shown = INPUT_SCALE * (end.clamp(0.0, 1.0) - 0.5);
         }
     }
 
     fn pull_back(&self, state: &[f32], action: &[f32], by_shown: &[f32], by_action: &mut [f32]) {
-        let moves = self.0.end(state, action).zip(&self.0.reach);
-        for ((by_action, by_shown), (end, reach)) in by_action.iter_mut().zip(by_shown).zip(moves) {
+        let moves = self.0.end(state, action).zip(&self.0.full_move);
+        for ((by_action, by_shown), (end, full_move)) in
+            by_action.iter_mut().zip(by_shown).zip(moves)
+        {
             let overshoot = end - end.clamp(0.0, 1.0);
             let by_end = if overshoot == 0.0 {
-                ZOOM * by_shown
+                INPUT_SCALE * by_shown
             } else {
                 2.0 * OVERSHOOT_PENALTY * overshoot
             };
-            *by_action = reach * by_end;
+            *by_action = full_move * by_end;
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-    use rand_chacha::ChaCha8Rng;
+    use foundation::random::stream;
 
     use super::*;
 
     #[test]
     fn every_start_reaches_both_bounds() {
         let moves = Moves::new(&[0.0, 0.2, 0.5, 1.0], None);
-        for start in moves.draw_states(100, &mut ChaCha8Rng::seed_from_u64(0)).chunks(4) {
+        for start in moves.draw_states(100, &mut stream(0, 0)).chunks(4) {
             assert_eq!(moves.design(start, &[-1.0; 4]), [0.0; 4]);
             assert_eq!(moves.design(start, &[1.0; 4]), [1.0; 4]);
         }

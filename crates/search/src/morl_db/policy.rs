@@ -1,11 +1,11 @@
 //! A trained actor, which makes designs without further learning.
 
+use foundation::random::stream;
 use learn::export::{Graph, Portable};
 use learn::{Network, Pass};
 use serde::{Deserialize, Serialize};
 
 use super::moves::Moves;
-use crate::sampling::stream;
 use crate::{Definition, Run, Stop};
 
 /// What MORL-DB has learned.

@@ -3,7 +3,8 @@
 use input::Invalid;
 use serde::{Deserialize, Serialize};
 
-use crate::method::{Preset, within};
+use crate::Preset;
+use crate::range_check::within;
 
 /// The designs that a new design's k is taken against.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
@@ -35,7 +36,7 @@ pub struct Settings {
     pub rivals: Option<Rivals>,
     /// The weight of the reward's scalarized term; 0 leaves plain k.
     pub mean_weight: Option<f64>,
-    /// Whether, with two or three objectives, episodes are aimed along the front and not paid in k.
+    /// Whether, with two or three objectives, episodes are aimed along the front and k is not the reward.
     pub spread: Option<bool>,
     /// What the critic is shown.
     pub critic_input: Option<CriticInput>,

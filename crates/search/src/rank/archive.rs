@@ -3,7 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8};
 
-use super::{Contenders, Rows, Tree};
+use super::contenders::Contenders;
+use super::rows::Rows;
+use super::tree::Tree;
 
 /// How many rows an archive without a window gathers before it puts them into a tree.
 const UNSORTED: usize = 512;

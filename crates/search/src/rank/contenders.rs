@@ -2,31 +2,31 @@
 
 use rayon::prelude::*;
 
-use super::{GOLDEN_RATIO, Rows, spread};
+use super::rows::{GOLDEN_RATIO, Rows, even_sample};
 
 /// The rows that remain when the evidently dominated ones are gone.
 pub(super) struct Contenders {
     /// One of each set of equal rows, in rising order.
     pub distinct: Vec<usize>,
     /// Each further copy, with the row in `distinct` that it equals.
-    pub twins: Vec<(usize, usize)>,
+    pub duplicates: Vec<(usize, usize)>,
 }
 
 impl Contenders {
     pub fn among(rows: Rows) -> Self {
         let mut distinct: Vec<usize> = (0..rows.len()).collect();
         // Each pass but the last removes a tenth, so together they take linear time.
-        while let Some(champion) = champion(rows, &distinct) {
+        while let Some(pivot) = pivot(rows, &distinct) {
             let before = distinct.len();
-            distinct.retain(|&row| !dominates(champion, rows.get(row)));
+            distinct.retain(|&row| !dominates(pivot, rows.get(row)));
             if distinct.len() > before - before / 10 {
                 break;
             }
         }
-        let twins = twins(rows, &distinct);
-        let mut copies = twins.iter().map(|&(twin, _)| twin).peekable();
+        let duplicates = duplicates(rows, &distinct);
+        let mut copies = duplicates.iter().map(|&(duplicate, _)| duplicate).peekable();
         distinct.retain(|row| copies.next_if_eq(row).is_none());
-        Self { distinct, twins }
+        Self { distinct, duplicates }
     }
 }
 
@@ -35,9 +35,9 @@ fn dominates(row: &[f64], other: &[f64]) -> bool {
 }
 
 /// The row of a sample that dominates most of it, if one is worth a pass over all.
-fn champion<'a>(rows: Rows<'a>, chosen: &[usize]) -> Option<&'a [f64]> {
+fn pivot<'a>(rows: Rows<'a>, chosen: &[usize]) -> Option<&'a [f64]> {
     let size = chosen.len().isqrt().min(128);
-    let sample: Vec<_> = spread(chosen, size).map(|row| rows.get(row)).collect();
+    let sample: Vec<_> = even_sample(chosen, size).map(|row| rows.get(row)).collect();
     let beaten = |row| sample.iter().filter(|other| dominates(row, other)).count();
     let (most, row) = sample.iter().map(|&row| (beaten(row), row)).max_by_key(|&(n, _)| n)?;
     (most > 1 + size / 10).then_some(row)
@@ -45,7 +45,7 @@ fn champion<'a>(rows: Rows<'a>, chosen: &[usize]) -> Option<&'a [f64]> {
 
 /// The copies among the chosen rows, in rising order. A clash of hashes can only hide a copy,
 /// which is then ranked on its own.
-fn twins(rows: Rows, chosen: &[usize]) -> Vec<(usize, usize)> {
+fn duplicates(rows: Rows, chosen: &[usize]) -> Vec<(usize, usize)> {
     let hash = |row| {
         // Adding zero turns −0 into 0.
         let bits = rows.get(row).iter().map(|value| (value + 0.0).to_bits());
@@ -53,11 +53,11 @@ fn twins(rows: Rows, chosen: &[usize]) -> Vec<(usize, usize)> {
     };
     let mut hashed: Vec<_> = chosen.iter().map(|&row| (hash(row), row)).collect();
     hashed.par_sort_unstable_by_key(|&(hash, _)| hash);
-    let mut twins: Vec<_> = hashed
+    let mut duplicates: Vec<_> = hashed
         .chunk_by(|a, b| a.0 == b.0)
-        .flat_map(|alike| alike[1..].iter().map(|&(_, twin)| (twin, alike[0].1)))
-        .filter(|&(twin, original)| rows.get(twin) == rows.get(original))
+        .flat_map(|alike| alike[1..].iter().map(|&(_, duplicate)| (duplicate, alike[0].1)))
+        .filter(|&(duplicate, original)| rows.get(duplicate) == rows.get(original))
         .collect();
-    twins.par_sort_unstable();
-    twins
+    duplicates.par_sort_unstable();
+    duplicates
 }

@@ -1,5 +1,8 @@
 //! Exact Pareto and k-optimality ranking, ties included.
 //!
+//! k measures how robustly a row is Pareto-optimal: with k = 3 it stays so whichever three
+//! objectives are ignored.
+//!
 //! A *rival* of a row is any row that is strictly better in at least one objective. Against each
 //! rival, count the objectives in which the row is strictly better: its *wins*. Then k is the
 //! fewest wins less one. So a dominated row has k = −1, a Pareto-optimal one has k ≥ 0, and one
@@ -9,6 +12,7 @@
 
 mod archive;
 mod contenders;
+mod rows;
 mod tree;
 
 use std::cmp::Reverse;
@@ -17,6 +21,8 @@ use rayon::prelude::*;
 
 pub use archive::Archive;
 use contenders::Contenders;
+pub use rows::MOST_OBJECTIVES;
+use rows::Rows;
 use tree::Tree;
 
 /// How many rows search a tree together, and so share each node while it is in the cache.
@@ -25,15 +31,15 @@ const BATCH: usize = 256;
 /// The k of every row.
 pub fn k_levels(objectives: &[f64], m: usize) -> Vec<i32> {
     let rows = Rows::new(objectives, m);
-    let Contenders { distinct, twins } = Contenders::among(rows);
+    let Contenders { distinct, duplicates } = Contenders::among(rows);
     let tree = Tree::new(rows, &distinct);
     let mut levels = vec![-1; rows.len()];
     // Neighbors in the tree visit the same nodes.
     for (&row, k) in tree.members().iter().zip(levels_above(-1, &tree, rows, tree.members())) {
         levels[row] = k;
     }
-    for (twin, original) in twins {
-        levels[twin] = levels[original];
+    for (duplicate, original) in duplicates {
+        levels[duplicate] = levels[original];
     }
     levels
 }
@@ -72,50 +78,3 @@ fn levels_above(floor: i32, tree: &Tree, rows: Rows, chosen: &[usize]) -> Vec<i3
     });
     levels
 }
-
-/// The most objectives that can be ranked.
-pub const MOST_OBJECTIVES: usize = i16::MAX as usize;
-
-/// Flat objectives, seen as rows.
-#[derive(Clone, Copy)]
-struct Rows<'a> {
-    values: &'a [f64],
-    m: usize,
-}
-
-impl<'a> Rows<'a> {
-    fn new(values: &'a [f64], m: usize) -> Self {
-        assert!((1..=MOST_OBJECTIVES).contains(&m), "ranking takes 1 to 32,767 objectives");
-        assert!(values.len().is_multiple_of(m), "the last row is incomplete");
-        Self { values, m }
-    }
-
-    fn len(self) -> usize {
-        self.values.len() / self.m
-    }
-
-    #[inline(always)]
-    fn get(self, row: usize) -> &'a [f64] {
-        &self.values[row * self.m..][..self.m]
-    }
-}
-
-/// The k that `row` has if `other` is the only other row.
-#[inline(always)]
-fn k_against(row: &[f64], other: &[f64]) -> i32 {
-    let (wins, losses) = row.iter().zip(other).fold((0, 0), |(wins, losses), (own, other)| {
-        (wins + i32::from(own < other), losses + i32::from(other < own))
-    });
-    if losses > 0 { wins - 1 } else { row.len() as i32 - 1 }
-}
-
-/// `count` of the items, evenly spread. Golden-ratio steps keep time with no period in the data.
-fn spread<T: Copy>(items: &[T], count: usize) -> impl Iterator<Item = T> {
-    (0..count as u64).map(|step| {
-        let share = u128::from(step.wrapping_mul(GOLDEN_RATIO));
-        items[((share * items.len() as u128) >> 64) as usize]
-    })
-}
-
-/// 2⁶⁴/φ.
-const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;

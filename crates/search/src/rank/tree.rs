@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x32, u32x16};
 use rayon::prelude::*;
 
-use super::{Rows, k_against, spread};
+use super::rows::{Rows, even_sample, k_against};
 
 const FAN_OUT: usize = 32;
 
@@ -96,7 +96,8 @@ impl Scale {
         // Rows that share a quantile need a closer look, which few objectives make more frequent.
         let count = chosen.len() / (4 * rows.m);
         let count = count.clamp(chosen.len().min(256), usize::from(u16::MAX) - 1);
-        let mut marks: Vec<_> = spread(chosen, count).map(|row| rows.get(row)[objective]).collect();
+        let mut marks: Vec<_> =
+            even_sample(chosen, count).map(|row| rows.get(row)[objective]).collect();
         marks.sort_unstable_by(f64::total_cmp);
         Self(marks)
     }
@@ -152,7 +153,7 @@ fn arrange(entries: &mut [Entry], quantiles: &[i16], m: usize) {
         return;
     }
     let width = |objective: &usize| {
-        let sample = spread(entries, 16).map(|entry| quantiles[entry.index * m + objective]);
+        let sample = even_sample(entries, 16).map(|entry| quantiles[entry.index * m + objective]);
         let (low, high) = sample.fold((i16::MAX, i16::MIN), |(l, h), q| (l.min(q), h.max(q)));
         high.abs_diff(low)
     };
@@ -183,7 +184,7 @@ fn nodes(count: usize, m: usize, quantile: impl Fn(usize, usize) -> i16) -> Vec<
     nodes
 }
 
-/// A batch of rows on its way through a tree. A *visitor* is a place in the batch.
+/// A batch of rows on its way through a tree. A *query* is a place in the batch.
 struct Search<'a> {
     tree: &'a Tree,
     rows: Rows<'a>,
@@ -196,27 +197,21 @@ struct Search<'a> {
 /// The work space for one inner node.
 #[derive(Clone)]
 struct Scratch {
-    /// Each visitor's wins against each child's corner.
+    /// Each query's wins against each child's corner.
     wins: Vec<[i16; FAN_OUT]>,
-    /// The visitors that go on to the present child.
+    /// The queries that go on to the present child.
     onward: Vec<usize>,
 }
 
 impl Scratch {
-    fn new(visitors: usize) -> Self {
-        Self { wins: vec![[0; FAN_OUT]; visitors], onward: vec![0; visitors] }
+    fn new(queries: usize) -> Self {
+        Self { wins: vec![[0; FAN_OUT]; queries], onward: vec![0; queries] }
     }
 }
 
 impl Search<'_> {
     /// Searches below an inner node, whose height is the length of `scratch`.
-    fn inner<S: Simd>(
-        &mut self,
-        simd: S,
-        node: usize,
-        visitors: &[usize],
-        scratch: &mut [Scratch],
-    ) {
+    fn inner<S: Simd>(&mut self, simd: S, node: usize, queries: &[usize], scratch: &mut [Scratch]) {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -224,17 +219,18 @@ impl Search<'_> {
                 let (Scratch { wins, onward }, below) =
                     scratch.split_first_mut().expect("an inner node has a height");
                 let mut children = 0;
-                for (&visitor, wins) in visitors.iter().zip(wins.iter_mut()) {
-                    let (counts, threats) = self.threats(simd, lanes, visitor);
+                for (&query, wins) in queries.iter().zip(wins.iter_mut()) {
+                    let (counts, threats) = self.threats(simd, lanes, query);
                     counts.store_array(wins);
                     children |= threats;
                 }
                 for child in set_bits(children) {
                     // Levels fall as the children are searched, so each child is judged afresh.
                     let mut count = 0;
-                    for (&visitor, wins) in visitors.iter().zip(wins.iter()) {
-                        onward[count] = visitor;
-                        count += usize::from(i32::from(wins[child]) <= self.bar(visitor));
+                    for (&query, wins) in queries.iter().zip(wins.iter()) {
+                        onward[count] = query;
+                        count +=
+                            usize::from(i32::from(wins[child]) <= self.most_relevant_wins(query));
                     }
                     let (child, onward) = (node * FAN_OUT + child, &onward[..count]);
                     if below.is_empty() {
@@ -248,34 +244,35 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn leaf<S: Simd>(&mut self, simd: S, node: usize, visitors: &[usize]) {
+    fn leaf<S: Simd>(&mut self, simd: S, node: usize, queries: &[usize]) {
         let lanes = &self.tree.tiers[0][node * self.rows.m..][..self.rows.m];
-        for &visitor in visitors {
-            let (wins, mut threats) = self.threats(simd, lanes, visitor);
+        for &query in queries {
+            let (wins, mut threats) = self.threats(simd, lanes, query);
             while threats != 0 {
                 let rival = self.tree.members[node * FAN_OUT + threats.trailing_zeros() as usize];
-                let k = k_against(self.batch[visitor], self.rows.get(rival));
-                self.levels[visitor] = self.levels[visitor].min(k);
-                threats &= (threats - 1) & wins.simd_le(self.bar(visitor) as i16).to_bitmask();
+                let k = k_against(self.batch[query], self.rows.get(rival));
+                self.levels[query] = self.levels[query].min(k);
+                threats &= (threats - 1)
+                    & wins.simd_le(self.most_relevant_wins(query) as i16).to_bitmask();
             }
         }
     }
 
-    /// A visitor's wins against each entry of a node, and the entries that may lower its level.
+    /// A query's wins against each entry of a node, and the entries that may lower its level.
     #[inline(always)]
-    fn threats<S: Simd>(&self, simd: S, node: &[Lanes], visitor: usize) -> (i16x32<S>, u64) {
+    fn threats<S: Simd>(&self, simd: S, node: &[Lanes], query: usize) -> (i16x32<S>, u64) {
         let mut wins = i16x32::splat(simd, 0);
-        for (lanes, &own) in node.iter().zip(&self.quantiles[visitor * node.len()..]) {
+        for (lanes, &own) in node.iter().zip(&self.quantiles[query * node.len()..]) {
             let own: i16x32<S> = u32x16::splat(simd, own).bitcast();
             wins -= own.simd_lt(i16x32::load_array_ref(simd, &lanes.0)).to_vector();
         }
-        (wins, wins.simd_le(self.bar(visitor) as i16).to_bitmask())
+        (wins, wins.simd_le(self.most_relevant_wins(query) as i16).to_bitmask())
     }
 
-    /// The most wins with which a rival still matters to a visitor.
+    /// The most wins with which a rival still matters to a query.
     #[inline(always)]
-    fn bar(&self, visitor: usize) -> i32 {
-        let level = self.levels[visitor];
+    fn most_relevant_wins(&self, query: usize) -> i32 {
+        let level = self.levels[query];
         if level > self.floor { level } else { -1 }
     }
 }

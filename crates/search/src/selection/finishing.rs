@@ -7,12 +7,13 @@ use super::verify;
 use crate::choice::choose;
 use crate::fit::margins::{self, Margins};
 use crate::fit::{self, Conflict, Findings};
-use crate::{Failure, Merit, Outcome, Problem, Progress, Run, Scatter, Score, Stop};
+use crate::{Merit, Outcome, Problem, Progress, Run, Scatter, Score, Stop};
 
 /// A quick problem's descents may take this many evaluations for each variable, on top of the budget.
 const EVALUATIONS_PER_VARIABLE: usize = 250;
-/// A slow problem holds this many back for each variable, but no more than this share of its budget.
-const HELD_BACK: (usize, f64) = (6, 0.3);
+/// A slow problem holds this many evaluations back for each variable, up to a share of its budget.
+const HELD_BACK_PER_VARIABLE: usize = 6;
+const MOST_HELD_BACK_SHARE: f64 = 0.3;
 /// On the exact problem, `fit` starts from the refuted design, the starting design, and one more.
 const EXACT_ATTEMPTS: usize = 3;
 const STAGE: &str = "giving the best design margin";
@@ -25,8 +26,11 @@ pub(super) struct Finished {
     /// The row of the design to build.
     pub buildable: Option<usize>,
     pub conflicts: Vec<Conflict>,
+    /// As [`Margins::constraint_half_widths`].
     pub constraint_half_widths: Vec<f64>,
+    /// As [`Margins::ample_margins`].
     pub ample_margins: Vec<f64>,
+    /// The evaluations that came on top of the run's budget.
     pub extra_evaluations: usize,
 }
 
@@ -36,20 +40,20 @@ pub fn hold_back_for_finishing(run: &mut Run) {
     let (problem, definition) = (run.problem(), run.definition());
     let start = definition.design_at(&definition.unit_start());
     if problem.exact().is_none() && problem.scatter(&start) != Scatter::None {
-        let (per_variable, share) = HELD_BACK;
-        let most = (share * run.remaining() as f64) as usize;
+        let most = (MOST_HELD_BACK_SHARE * run.remaining() as f64) as usize;
         // With less than one Jacobian and a few steps, nothing would come of it.
         if most > definition.variables.len() + 4 {
-            run.hold_back(most.min(per_variable * (definition.variables.len() + 1)));
+            run.hold_back(most.min(HELD_BACK_PER_VARIABLE * (definition.variables.len() + 1)));
         }
     }
 }
 
+/// Runs the descents from the best design of a search, unless that was stopped.
 pub(super) fn finish(run: &mut Run, outcome: &mut Outcome, seed: u64) -> Finished {
     let conflicts = outcome.findings.as_ref().map(|findings| findings.conflicts.clone());
     let mut finished = Finished { conflicts: conflicts.unwrap_or_default(), ..Finished::default() };
-    if let (None, Some(leader)) = (&outcome.stop, leader(run, outcome)) {
-        let ended = finished.go_on_from(run, leader, outcome.surrogate.is_some(), seed);
+    if let (None, Some(incumbent)) = (&outcome.stop, incumbent(run, outcome)) {
+        let ended = finished.go_on_from(run, incumbent, outcome.surrogate.is_some(), seed);
         outcome.stop = ended.err().filter(|stop| *stop != Stop::Budget);
     }
     finished
@@ -63,7 +67,7 @@ fn is_chosen_by_objectives(run: &Run) -> bool {
 }
 
 /// The row of the design to go on from, which stands as well as any.
-fn leader(run: &Run, outcome: &Outcome) -> Option<usize> {
+fn incumbent(run: &Run, outcome: &Outcome) -> Option<usize> {
     let (definition, history) = (run.definition(), run.history());
     let shortlist = outcome.findings.as_ref().map(|findings| findings.shortlist.as_slice());
     if is_chosen_by_objectives(run) {
@@ -80,36 +84,38 @@ fn leader(run: &Run, outcome: &Outcome) -> Option<usize> {
 }
 
 impl Finished {
+    /// Gives the incumbent margin, and fits again on the exact problem if that refutes the result.
     fn go_on_from(
         &mut self,
         run: &mut Run,
-        leader: usize,
+        incumbent: usize,
         was_on_surrogate: bool,
         seed: u64,
     ) -> Result<(), Stop> {
         let (problem, definition) = (run.problem(), run.definition());
-        let (design, claimed) = (run.history().design(leader), run.history().merits()[leader]);
+        let (design, claimed) =
+            (run.history().design(incumbent), run.history().merits()[incumbent]);
         let start = definition.point_of(&design);
-        // A leader that was chosen for its objectives stays near where it is.
-        let anchor =
+        // An incumbent that was chosen for its objectives stays near where it is.
+        let origin =
             if is_chosen_by_objectives(run) { start.clone() } else { definition.unit_start() };
         let Some(exact) = problem.exact() else {
             let has_tolerances = problem.scatter(&design) != Scatter::None;
             if !(claimed.is_feasible() && has_tolerances) {
                 return Ok(());
             }
-            return self.give_margin(run, problem, start, anchor);
+            return self.give_margin(run, problem, start, origin);
         };
 
         if claimed.is_feasible() {
-            self.give_margin(run, problem, start.clone(), anchor.clone())?;
+            self.give_margin(run, problem, start.clone(), origin.clone())?;
         }
         let candidate = self.buildable.map_or(design, |row| run.history().design(row));
         let stands = |merit: Merit| !claimed.is_feasible() || merit.by_standing(&claimed).is_le();
         let is_confirmed =
             verify(problem, &[candidate]).remove(0).is_ok_and(|own| stands(own.score.merit));
         // A surrogate is blind between the samples, so it may have stopped short there.
-        let may_miss_between = was_on_surrogate && misses_only_between(problem, run, leader)?;
+        let may_miss_between = was_on_surrogate && misses_only_between(problem, run, incumbent)?;
         if is_confirmed && !may_miss_between {
             return Ok(());
         }
@@ -125,7 +131,7 @@ impl Finished {
         match found.first().filter(|&&row| run.history().merits()[row].is_feasible()) {
             Some(&row) => {
                 let start = definition.point_of(&run.history().design(row));
-                self.give_margin(run, &*exact, start, anchor)
+                self.give_margin(run, &*exact, start, origin)
             }
             None => Ok(()),
         }
@@ -136,11 +142,11 @@ impl Finished {
         run: &mut Run,
         problem: &dyn Problem,
         start: Vec<f64>,
-        anchor: Vec<f64>,
+        origin: Vec<f64>,
     ) -> Result<(), Stop> {
         let mut found = Margins::default();
         let (rows, ended) = self.descend(run, problem, |inner| {
-            let ended = margins::find(inner, start, anchor, &mut found);
+            let ended = margins::find(inner, start, origin, &mut found);
             (found.buildable.into_iter().chain(found.centered).collect(), ended)
         });
         self.buildable = found.buildable.and(rows.first().copied());
@@ -173,8 +179,8 @@ impl Finished {
             (history.design(row), Score { objectives, merit: history.merits()[row] })
         };
         let designs: Vec<_> = rows.into_iter().map(scored).collect();
-        let (spent, first_failure): (_, Option<Failure>) =
-            (*inner.progress(), inner.first_failure().cloned());
+        let spent = *inner.progress();
+        let first_failure = inner.first_failure().cloned();
 
         if is_quick {
             self.extra_evaluations += spent.evaluations;

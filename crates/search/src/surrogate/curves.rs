@@ -5,13 +5,13 @@
 
 use faer::linalg::solvers::Solve;
 use faer::{Mat, MatRef, Side};
+use foundation::random::Random;
 use learn::Activation::{Linear, Squareplus};
 use learn::export::Value;
 use learn::{Network, Pass, Regression, Schedule};
-use rand_chacha::ChaCha8Rng;
 
 use super::encoding::Encoding;
-use super::model::{Inputs, Learner, Predictor};
+use super::learner::{Inputs, Learner, Predictor};
 use crate::Band;
 
 const HIDDEN_UNITS: usize = 48;
@@ -19,13 +19,14 @@ const BATCH: usize = 64;
 
 /// Steps for each training row, and their limits.
 const STEPS_PER_ROW: f64 = 8.0;
-const STEPS: [f64; 2] = [1500.0, 100_000.0];
+const LEAST_STEPS: f64 = 1500.0;
+const MOST_STEPS: f64 = 100_000.0;
 
 /// Steps times parameters that two cores manage in a second.
 const WORK_PER_SECOND: f64 = 7e8;
 
 /// What turns a network's outputs into curves.
-struct Frame {
+struct Decoder {
     encoding: Encoding,
     /// A row for each component; a column for each input, and one for the constant.
     linear: Mat<f64>,
@@ -35,11 +36,11 @@ struct Frame {
 
 /// One curve's network in training.
 pub(super) struct Fitting<'a> {
-    frame: Frame,
+    decoder: Decoder,
     inputs: &'a Inputs,
     targets: Vec<f32>,
     regression: Regression<f32>,
-    random: ChaCha8Rng,
+    random: Random,
 }
 
 impl<'a> Fitting<'a> {
@@ -49,27 +50,27 @@ impl<'a> Fitting<'a> {
         curves: &[f64],
         band: Option<&Band>,
         seconds: Option<f64>,
-        mut random: ChaCha8Rng,
+        mut random: Random,
     ) -> Self {
         let (rows, samples) = (inputs.training_rows, curves.len() / inputs.rows());
         let encoding = Encoding::new(&curves[..rows * samples], samples, band);
         let (terms, components) =
             (with_constant(inputs.values(), inputs.width), encoding.encode(curves));
         let linear = ridge(terms.as_ref(), components.as_ref(), rows);
-        let left = components - &linear * terms;
-        let rest = (left.norm_l2() / (left.ncols() as f64).sqrt()).max(1e-12);
-        let targets = left
+        let remainder = components - &linear * terms;
+        let rest = (remainder.norm_l2() / (remainder.ncols() as f64).sqrt()).max(1e-12);
+        let targets = remainder
             .col_iter()
             .flat_map(|column| column.iter().map(|value| (value / rest) as f32))
             .collect();
 
         let hidden = (HIDDEN_UNITS, Squareplus);
-        let shape = [hidden, hidden, hidden, (left.nrows(), Linear)];
+        let shape = [hidden, hidden, hidden, (remainder.nrows(), Linear)];
         let mut network = Network::new(inputs.width, &shape, &mut random);
         let count = network.parameters().len();
         // With a last layer of zeros it starts from the linear part, and is kept only if better.
-        network.parameters_mut()[count - (HIDDEN_UNITS + 1) * left.nrows()..].fill(0.0);
-        let by_rows = (STEPS_PER_ROW * rows as f64).clamp(STEPS[0], STEPS[1]);
+        network.parameters_mut()[count - (HIDDEN_UNITS + 1) * remainder.nrows()..].fill(0.0);
+        let by_rows = (STEPS_PER_ROW * rows as f64).clamp(LEAST_STEPS, MOST_STEPS);
         let steps = seconds.map_or(by_rows, |seconds| seconds * WORK_PER_SECOND / count as f64);
         let schedule = Schedule {
             steps: steps.ceil() as usize,
@@ -80,7 +81,7 @@ impl<'a> Fitting<'a> {
             outlier: 0.03,
         };
         let regression = Regression::new(network, schedule);
-        Self { frame: Frame { encoding, linear, rest }, inputs, targets, regression, random }
+        Self { decoder: Decoder { encoding, linear, rest }, inputs, targets, regression, random }
     }
 }
 
@@ -91,18 +92,18 @@ impl Learner for Fitting<'_> {
     }
 
     fn finish(self: Box<Self>) -> Box<dyn Predictor> {
-        Box::new(Fitted { frame: self.frame, network: self.regression.best().clone() })
+        Box::new(Fitted { decoder: self.decoder, network: self.regression.best().clone() })
     }
 }
 
 struct Fitted {
-    frame: Frame,
+    decoder: Decoder,
     network: Network<f32>,
 }
 
 impl Predictor for Fitted {
     fn write<'g>(&self, inputs: Value<'g>) -> Value<'g> {
-        let Frame { encoding, linear, rest } = &self.frame;
+        let Decoder { encoding, linear, rest } = &self.decoder;
         let mut weights: Vec<_> =
             linear.col_iter().flat_map(|column| column.iter().copied()).collect();
         let constants = weights.split_off(weights.len() - linear.nrows());
@@ -110,7 +111,7 @@ impl Predictor for Fitted {
     }
 
     fn predict(&self, inputs: &[f32], pass: &mut Pass<f32>, responses: &mut [Vec<f64>]) {
-        let Frame { encoding, linear, rest } = &self.frame;
+        let Decoder { encoding, linear, rest } = &self.decoder;
         let mut components = linear * with_constant(inputs, self.network.inputs());
         for (row, outputs) in self.network.forward(inputs, pass).chunks(linear.nrows()).enumerate()
         {

@@ -18,7 +18,7 @@ const POLE_RATIO: f64 = 20.0;
 
 /// How a sample's deviation d from its median is made fit to learn.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Taming {
+enum Transform {
     /// asinh d: d itself for most designs, and its logarithm for the wild ones.
     Compress,
     /// (d, 1)/(1 + d²), a point of a circle. A ratio such as the roll center's place passes
@@ -26,12 +26,12 @@ enum Taming {
     Wrap,
 }
 
-/// Tames each sample, and keeps the principal components of the result.
+/// Transforms each sample, and keeps the principal components of the result.
 pub(super) struct Encoding {
     medians: Vec<f64>,
     /// The deviation at each sample that counts as 1.
     units: Vec<f64>,
-    taming: Taming,
+    transform: Transform,
     means: Vec<f64>,
     /// A column for each component.
     basis: Mat<f64>,
@@ -50,17 +50,17 @@ impl Encoding {
         let [usual, large, most] =
             [0.5, 0.9, 1.0].map(|share| quantile(sizes.iter().copied(), share));
         let has_poles = band.is_some() && usual > 0.0 && most > POLE_RATIO * large;
-        let (taming, unit) = match has_poles {
-            true => (Taming::Wrap, 5.0 * usual),
-            false => (Taming::Compress, if large > 0.0 { 1.5 * large } else { most }),
+        let (transform, unit) = match has_poles {
+            true => (Transform::Wrap, 5.0 * usual),
+            false => (Transform::Compress, if large > 0.0 { 1.5 * large } else { most }),
         };
         let units = (0..samples).map(|at| unit * width(at)).collect();
-        let mut encoding = Self { medians, units, taming, means: Vec::new(), basis: Mat::new() };
+        let mut encoding = Self { medians, units, transform, means: Vec::new(), basis: Mat::new() };
 
-        let tamed = encoding.tame(curves);
-        let count = tamed.ncols() as f64;
-        encoding.means = tamed.row_iter().map(|row| row.sum() / count).collect();
-        let centered = encoding.center(tamed);
+        let transformed = encoding.transform_curves(curves);
+        let count = transformed.ncols() as f64;
+        encoding.means = transformed.row_iter().map(|row| row.sum() / count).collect();
+        let centered = encoding.center(transformed);
         let covariance = &centered * centered.transpose();
         let last = covariance.nrows() - 1;
         encoding.basis = match covariance.self_adjoint_eigen(Side::Lower) {
@@ -80,19 +80,21 @@ impl Encoding {
 
     /// A column of components for each curve.
     pub fn encode(&self, curves: &[f64]) -> Mat<f64> {
-        self.basis.transpose() * self.center(self.tame(curves))
+        self.basis.transpose() * self.center(self.transform_curves(curves))
     }
 
     /// Appends to each response the curve that its column of components stands for.
     pub fn decode(&self, components: MatRef<f64>, responses: &mut [Vec<f64>]) {
-        let mut tamed = &self.basis * components;
+        let mut transformed = &self.basis * components;
         for (index, response) in responses.iter_mut().enumerate() {
-            let tamed = tamed.col_as_slice_mut(index);
-            tamed.iter_mut().zip(&self.means).for_each(|(value, mean)| *value += mean);
-            let (deviations, heights) = tamed.split_at_mut(self.medians.len());
-            match self.taming {
-                Taming::Compress => deviations.iter_mut().for_each(|value| *value = sinh(*value)),
-                Taming::Wrap => (deviations.iter_mut().zip(heights))
+            let transformed = transformed.col_as_slice_mut(index);
+            transformed.iter_mut().zip(&self.means).for_each(|(value, mean)| *value += mean);
+            let (deviations, heights) = transformed.split_at_mut(self.medians.len());
+            match self.transform {
+                Transform::Compress => {
+                    deviations.iter_mut().for_each(|value| *value = sinh(*value))
+                }
+                Transform::Wrap => (deviations.iter_mut().zip(heights))
                     .for_each(|(value, height)| *value = unwrap(*value, *height)),
             }
             let scales = self.medians.iter().zip(&self.units);
@@ -104,14 +106,17 @@ impl Encoding {
     /// Writes [`Self::decode`] down.
     pub fn write<'g>(&self, components: Value<'g>) -> Value<'g> {
         let weights = self.basis.col_iter().flat_map(|column| column.iter().copied()).collect();
-        let (tamed, samples) = (components.times(weights) + self.means.clone(), self.medians.len());
-        let deviations = match self.taming {
-            Taming::Compress => {
-                (tamed.max(-40.0).min(40.0).exp() - (tamed.max(-40.0).min(40.0) * -1.0).exp()) * 0.5
+        let (transformed, samples) =
+            (components.times(weights) + self.means.clone(), self.medians.len());
+        let deviations = match self.transform {
+            Transform::Compress => {
+                (transformed.max(-40.0).min(40.0).exp()
+                    - (transformed.max(-40.0).min(40.0) * -1.0).exp())
+                    * 0.5
             }
-            Taming::Wrap => {
+            Transform::Wrap => {
                 let (across, up) =
-                    (tamed.slice(0..samples), tamed.slice(samples..2 * samples) - 0.5);
+                    (transformed.slice(0..samples), transformed.slice(samples..2 * samples) - 0.5);
                 let below = (across * across + up * up).sqrt() + up;
                 (below - 1e-12).if_positive(across / below, across.if_positive(1e6, -1e6))
             }
@@ -120,9 +125,9 @@ impl Encoding {
     }
 
     /// A column for each curve. Wrapped ones have their heights below the rest.
-    fn tame(&self, curves: &[f64]) -> Mat<f64> {
+    fn transform_curves(&self, curves: &[f64]) -> Mat<f64> {
         let samples = self.medians.len();
-        let length = if self.taming == Taming::Wrap { 2 * samples } else { samples };
+        let length = if self.transform == Transform::Wrap { 2 * samples } else { samples };
         Mat::from_fn(length, curves.len() / samples, |row, curve| {
             let at = row % samples;
             let deviation = curves[curve * samples + at] - self.medians[at];
@@ -131,15 +136,17 @@ impl Encoding {
             } else {
                 0.0
             };
-            match self.taming {
-                Taming::Compress => d.asinh(),
-                Taming::Wrap => (if row < samples { d } else { 1.0 }) / (1.0 + d * d),
+            match self.transform {
+                Transform::Compress => d.asinh(),
+                Transform::Wrap => (if row < samples { d } else { 1.0 }) / (1.0 + d * d),
             }
         })
     }
 
-    fn center(&self, tamed: Mat<f64>) -> Mat<f64> {
-        Mat::from_fn(tamed.nrows(), tamed.ncols(), |at, curve| tamed[(at, curve)] - self.means[at])
+    fn center(&self, transformed: Mat<f64>) -> Mat<f64> {
+        Mat::from_fn(transformed.nrows(), transformed.ncols(), |at, curve| {
+            transformed[(at, curve)] - self.means[at]
+        })
     }
 }
 
@@ -163,14 +170,17 @@ mod tests {
     fn smooth_singular_and_constant_curves_come_back() {
         let band = Band::new(vec![-1.0; 3], vec![1.0, 2.0, 3.0]);
         let sine: fn(f64) -> f64 = f64::sin;
-        let cases =
-            [(sine, Taming::Compress), (f64::recip, Taming::Wrap), (|_| 4.0, Taming::Compress)];
-        for (function, taming) in cases {
+        let cases = [
+            (sine, Transform::Compress),
+            (f64::recip, Transform::Wrap),
+            (|_| 4.0, Transform::Compress),
+        ];
+        for (function, transform) in cases {
             let designs = (0..400).map(|design| (f64::from(design) - 199.7) / 101.0);
             let curves: Vec<_> =
                 designs.flat_map(|x| [x - 0.5, x, x + 0.5].map(function)).collect();
             let encoding = Encoding::new(&curves, 3, Some(&band));
-            assert_eq!(encoding.taming, taming);
+            assert_eq!(encoding.transform, transform);
             let mut decoded = vec![Vec::new(); 400];
             encoding.decode(encoding.encode(&curves).as_ref(), &mut decoded);
             for (decoded, curve) in decoded.concat().iter().zip(&curves) {

@@ -4,11 +4,13 @@
 
 mod curves;
 mod encoding;
+mod learner;
 mod model;
 mod paper;
 mod record;
 mod sample;
 mod settings;
+pub(crate) mod stages;
 pub(crate) mod workflow;
 
 pub(crate) use model::{Surrogate, Training};

@@ -1,18 +1,19 @@
 //! The paper's surrogate (Table A1): for each objective a network with two logistic layers, whose
 //! sizes and seed a genetic search chooses by eq. 13.
 //!
-//! Training every candidate to its end takes hours, so they are raced. Each runs a short heat on
-//! part of the rows; the three fittest go on with all rows; and the leader gets the work that is
-//! left. Work is counted in arithmetic operations, so the result does not depend on a clock.
+//! Training every candidate to its end takes hours, so they are raced. Each runs a *heat*, a few
+//! epochs on part of the rows; the three fittest go on with all rows; and the fittest of those gets
+//! the work that is left.
+//!
+//! Work is counted in arithmetic operations, so the result does not depend on a clock.
 
+use foundation::random::{Random, stream};
 use learn::Activation::{Linear, Logistic};
 use learn::export::Value;
 use learn::{Examples, LevenbergMarquardt, Network, Pass, Regularization, Scaling};
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 
-use super::model::{Inputs, Learner, Predictor};
-use crate::sampling::stream;
+use super::learner::{Inputs, Learner, Predictor};
 
 /// The training of all objectives, on two cores.
 pub(super) const DEFAULT_SECONDS: f64 = 120.0;
@@ -28,16 +29,22 @@ const WIDEST: usize = 35;
 const WIDEST_LOCAL: usize = 22;
 const LAST_SEED: usize = 20;
 
-/// The shares of the work for all the heats, and for each finalist before a leader is named.
+/// The shares of the work for all the heats, and for each finalist before the fittest is named.
 const HEATS: f64 = 0.25;
 const TRIAL: f64 = 0.07;
 const FINALISTS: usize = 3;
 const LEAST_HEAT_EPOCHS: usize = 5;
-/// Layers are kept so small that the leader can afford this many epochs.
+/// Layers are kept so small that the fittest can afford this many epochs.
 const LEAST_FINAL_EPOCHS: f64 = 60.0;
 
-/// The units of the two layers, and the seed of the first weights.
-type Genes = [usize; 3];
+/// What the genetic search chooses.
+#[derive(Clone, Copy, PartialEq)]
+struct Genes {
+    first_layer_units: usize,
+    second_layer_units: usize,
+    /// The seed of the first weights.
+    seed: usize,
+}
 
 struct Candidate {
     genes: Genes,
@@ -53,7 +60,7 @@ pub(super) struct Race<'a> {
     targets: Vec<f32>,
     /// Of the scaled targets.
     variance: f64,
-    random: ChaCha8Rng,
+    random: Random,
     budget: f64,
     work: f64,
     widest: usize,
@@ -65,7 +72,7 @@ pub(super) struct Race<'a> {
     /// Those that have; the fittest first.
     candidates: Vec<Candidate>,
     /// The fittest after each generation.
-    leaders: Vec<Genes>,
+    fittest_by_generation: Vec<Genes>,
 }
 
 impl<'a> Race<'a> {
@@ -75,7 +82,7 @@ impl<'a> Race<'a> {
         values: &[f64],
         local: bool,
         seconds: f64,
-        random: ChaCha8Rng,
+        random: Random,
     ) -> Self {
         let (rows, budget) = (inputs.training_rows, seconds * WORK_PER_SECOND);
         let scaling = Scaling::min_max(&values[..rows], 1);
@@ -109,14 +116,37 @@ impl<'a> Race<'a> {
             heat_epochs,
             waiting: Vec::new(),
             candidates: Vec::new(),
-            leaders: Vec::new(),
+            fittest_by_generation: Vec::new(),
         };
-        race.waiting = (0..population).map(|_| [0, 1, 2].map(|gene| race.draw(gene))).collect();
+        race.waiting = (0..population).map(|_| race.random_genes()).collect();
         race
     }
 
-    fn draw(&mut self, gene: usize) -> usize {
-        self.random.random_range(if gene < 2 { NARROWEST..=self.widest } else { 0..=LAST_SEED })
+    fn random_genes(&mut self) -> Genes {
+        Genes {
+            first_layer_units: self.random.random_range(NARROWEST..=self.widest),
+            second_layer_units: self.random.random_range(NARROWEST..=self.widest),
+            seed: self.random.random_range(0..=LAST_SEED),
+        }
+    }
+
+    /// Each gene comes from either parent or is drawn anew, with equal odds.
+    fn child_of(&mut self, couple: [Genes; 2]) -> Genes {
+        let mut inherit = |parents: [usize; 2], range| match self.random.random_range(0..3) {
+            2 => self.random.random_range(range),
+            parent => parents[parent],
+        };
+        Genes {
+            first_layer_units: inherit(
+                couple.map(|genes| genes.first_layer_units),
+                NARROWEST..=self.widest,
+            ),
+            second_layer_units: inherit(
+                couple.map(|genes| genes.second_layer_units),
+                NARROWEST..=self.widest,
+            ),
+            seed: inherit(couple.map(|genes| genes.seed), 0..=LAST_SEED),
+        }
     }
 
     /// Puts the fittest first. Eq. 13, 1000·MSE − R² + 1, is taken on the validation rows, since
@@ -131,8 +161,13 @@ impl<'a> Race<'a> {
     }
 
     fn run_heat(&mut self, genes: Genes) {
-        let shape = [(genes[0], Logistic), (genes[1], Logistic), (1, Linear)];
-        let mut network = Network::new(self.inputs.width, &shape, &mut stream(genes[2] as u64, 0));
+        let shape = [
+            (genes.first_layer_units, Logistic),
+            (genes.second_layer_units, Logistic),
+            (1, Linear),
+        ];
+        let mut network =
+            Network::new(self.inputs.width, &shape, &mut stream(genes.seed as u64, 0));
         // The logistic's slope is 1/4. From smaller weights, regularization would pull all to zero.
         network.parameters_mut().iter_mut().for_each(|weight| *weight *= 4.0);
         let mut trainer = LevenbergMarquardt::new(network, Regularization::Bayesian);
@@ -152,11 +187,11 @@ impl<'a> Race<'a> {
     /// Fills the next generation by tournaments, uniform crossover and mutation, unless the
     /// genetic search is over.
     fn breed(&mut self) {
-        let leader = self.candidates[0].genes;
-        self.leaders.push(leader);
-        let stale =
-            self.leaders.iter().filter(|genes| **genes == leader).count() > STALE_GENERATIONS;
-        if stale || self.leaders.len() == GENERATIONS {
+        let fittest = self.candidates[0].genes;
+        self.fittest_by_generation.push(fittest);
+        let stale = self.fittest_by_generation.iter().filter(|genes| **genes == fittest).count()
+            > STALE_GENERATIONS;
+        if stale || self.fittest_by_generation.len() == GENERATIONS {
             return;
         }
         let parents = self.candidates.len().min(self.population);
@@ -164,10 +199,7 @@ impl<'a> Race<'a> {
             let mut pick = || self.random.random_range(0..parents);
             let couple =
                 [pick().min(pick()), pick().min(pick())].map(|at| self.candidates[at].genes);
-            let child = [0, 1, 2].map(|gene| match self.random.random_range(0..3) {
-                2 => self.draw(gene),
-                parent => couple[parent][gene],
-            });
+            let child = self.child_of(couple);
             self.waiting.push(child);
         }
     }

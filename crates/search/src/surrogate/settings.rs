@@ -6,7 +6,7 @@ use input::Invalid;
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
-use crate::method::within;
+use crate::range_check::within;
 
 /// The paper's sizes.
 const SAMPLES: usize = 10_000;

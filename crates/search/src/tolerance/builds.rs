@@ -1,6 +1,6 @@
 //! Monte Carlo: a tally of builds that takes the same memory however many there are.
 
-use rand_chacha::ChaCha8Rng;
+use foundation::random::Random;
 use serde::Serialize;
 
 use super::Tolerances;
@@ -56,9 +56,9 @@ impl Envelope {
 
     /// Welford's update, with a value whose `weight` is one over the count.
     fn add(&mut self, value: f64, weight: f64) {
-        let surprise = value - self.mean;
-        self.mean += weight * surprise;
-        self.variance += weight * (surprise * (value - self.mean) - self.variance);
+        let difference = value - self.mean;
+        self.mean += weight * difference;
+        self.variance += weight * (difference * (value - self.mean) - self.variance);
         (self.least, self.most) = (self.least.min(value), self.most.max(value));
     }
 }
@@ -66,7 +66,7 @@ impl Envelope {
 /// Where a band or a constraint is most at risk, and from what.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Blame {
-    /// The row of the response whose mean and three deviations reach farthest out.
+    /// The row of the response whose mean and three deviations extend farthest out.
     pub row: usize,
     /// Each tolerance's share of the variance there, by a linear model.
     pub shares: Vec<f64>,
@@ -121,7 +121,7 @@ impl Builds {
         design: &[f64],
         waived: &[usize],
         count: usize,
-        rng: &mut ChaCha8Rng,
+        rng: &mut Random,
         observer: Observer,
     ) -> Result<Self, Stop> {
         let definition = problem.definition();
@@ -191,15 +191,15 @@ impl Builds {
         Yield::new(self.passed_by_check[check], self.count)
     }
 
-    /// The sample whose mean and three deviations reach farthest toward the band's edges, or past them.
+    /// The sample whose mean and three deviations extend farthest toward the band's edges, or past them.
     fn most_at_risk(&self, BandRows { band, samples, .. }: &BandRows) -> usize {
-        let reach = |&row: &usize| {
+        let risk = |&row: &usize| {
             let (envelope, sample) = (&self.envelopes[row], row - samples.start);
             let (lower, upper) = (band.lower()[sample], band.upper()[sample]);
             ((envelope.mean - lower.midpoint(upper)).abs() + 3.0 * envelope.deviation())
                 / (upper - lower)
         };
-        samples.clone().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
+        samples.clone().max_by(|a, b| risk(a).total_cmp(&risk(b))).unwrap_or_default()
     }
 
     /// Each check's blame, from the rates along [`Tolerances::probes`].

@@ -1,19 +1,19 @@
 //! The design of which the most builds pass.
 //!
-//! A design can raise its yield by leaving room where its curves scatter, and by making them
+//! A design can raise its yield by leaving margin where its curves scatter, and by making them
 //! scatter less. So the linear model of the builds is measured again a small step along each
 //! variable, and damped Newton steps follow both effects.
 
 use std::ops::ControlFlow;
 
 use faer::{Col, Mat};
+use foundation::random::stream;
 use rayon::prelude::*;
 
 use super::Tolerances;
 use super::builds::{Builds, Check};
-use super::linear::{Estimate, Estimator, Linear};
+use super::linear::{Estimate, Estimator, LinearModel};
 use crate::fit::bounded_newton_step;
-use crate::sampling::stream;
 use crate::selection::{Role, Selection, verify};
 use crate::{Definition, Failure, Problem, Progress, Run, Stop};
 
@@ -82,8 +82,8 @@ impl HighestYield {
         let checks: Vec<_> = checks.filter_map(|(check, passed)| passed.then_some(check)).collect();
 
         let estimator = Estimator::new(tolerances, &checks, &mut stream(seed, MODEL_STREAM));
-        let mut climb = Climb { problem, searched, tolerances, checks, estimator };
-        let found = climb.climb_from(run, best.clone())?;
+        let mut ascent = YieldAscent { problem, searched, tolerances, checks, estimator };
+        let found = ascent.ascend_from(run, best.clone())?;
         run.spend_aside(2, "raising the yield", 1.0)?;
         let is_verified = checks_passed(&found)
             .is_ok_and(|own| own.iter().zip(&passed).all(|(own, wanted)| own >= wanted));
@@ -117,7 +117,8 @@ impl HighestYield {
     }
 }
 
-struct Climb<'a> {
+/// Damped Newton ascent on the smoothed yield.
+struct YieldAscent<'a> {
     problem: &'a dyn Problem,
     /// The run's definition, whose variables may move.
     searched: &'a Definition,
@@ -130,13 +131,13 @@ struct Climb<'a> {
 struct Slope {
     cost: f64,
     values: Vec<f64>,
-    /// Each row's room to its nearer edge.
-    rooms: Vec<f64>,
+    /// Each row's margin to its nearer edge.
+    margins: Vec<f64>,
 }
 
-impl Climb<'_> {
+impl YieldAscent<'_> {
     /// Every design on the way passes the checks itself.
-    fn climb_from(&mut self, run: &mut Run, mut design: Vec<f64>) -> Result<Vec<f64>, Stop> {
+    fn ascend_from(&mut self, run: &mut Run, mut design: Vec<f64>) -> Result<Vec<f64>, Stop> {
         let (variables, per_model) = (&self.searched.variables, self.tolerances.list.len() + 1);
         let mut spend = |models: usize, step: usize| {
             run.spend_aside(
@@ -148,10 +149,10 @@ impl Climb<'_> {
         spend(1 + variables.len(), 0)?;
         let Some(mut model) = self.measure(&design) else { return Ok(design) };
         let slopes = self.slopes(&design, &model, &self.estimator.estimate(&model));
-        for (row, floor) in self.estimator.floors.iter_mut().enumerate() {
+        for (row, least) in self.estimator.least_deviations.iter_mut().enumerate() {
             let slope = slopes.iter().fold(0.0, |sum: f64, slope| sum.hypot(slope.values[row]));
             let is_steady = model.rates.row(row).norm_l2() < 0.1 * STEP * slope;
-            *floor = floor.max(if is_steady { STEP * slope } else { 0.0 });
+            *least = least.max(if is_steady { STEP * slope } else { 0.0 });
         }
         let mut estimate = self.estimator.estimate(&model);
         let (mut damping, mut costs) = (10.0, Vec::new());
@@ -168,11 +169,14 @@ impl Climb<'_> {
             spend(variables.len(), step)?;
             let (gradient, hessian) = self.quadratic(&design, &model, &estimate);
             let point: Vec<_> = variables.iter().zip(&design).map(|(v, &x)| v.to_unit(x)).collect();
+            let pinned = vec![false; point.len()];
             let mut moved = false;
             for _ in 0..12 {
                 let identity = Mat::<f64>::identity(point.len(), point.len());
                 let damped = &hessian + identity * (damping * estimate.cost.min(1.0));
-                let Some(change) = bounded_newton_step(&damped, &gradient, &point) else { break };
+                let Some(change) = bounded_newton_step(&damped, &gradient, &point, &pinned) else {
+                    break;
+                };
                 let mut trial = design.clone();
                 for (index, variable) in variables.iter().enumerate() {
                     trial[index] = variable.from_unit(point[index] + change[index]);
@@ -194,30 +198,30 @@ impl Climb<'_> {
         Ok(design)
     }
 
-    fn measure(&self, design: &[f64]) -> Option<Linear> {
-        Linear::measure(self.problem, &self.checks, self.tolerances, design)
+    fn measure(&self, design: &[f64]) -> Option<LinearModel> {
+        LinearModel::measure(self.problem, &self.checks, self.tolerances, design)
     }
 
-    fn passes(&self, model: &Linear) -> bool {
+    fn passes(&self, model: &LinearModel) -> bool {
         let mut rows = model.values.iter().enumerate();
         rows.all(|(row, &value)| self.estimator.side(row, value) * value < 1.0)
     }
 
     /// Forward differences, toward the middle of the box. A variable whose probe fails has no slope.
-    fn slopes(&self, design: &[f64], model: &Linear, estimate: &Estimate) -> Vec<Slope> {
+    fn slopes(&self, design: &[f64], model: &LinearModel, estimate: &Estimate) -> Vec<Slope> {
         let slope = |(index, variable): (usize, &crate::Variable)| {
             let step = STEP.copysign(0.5 - variable.to_unit(design[index]));
             let mut probe = design.to_vec();
             probe[index] += step * (variable.upper - variable.lower);
             let measured = self.measure(&probe);
             let moved = measured.as_ref().unwrap_or(model);
-            let mut slope = Slope { cost: 0.0, values: Vec::new(), rooms: Vec::new() };
+            let mut slope = Slope { cost: 0.0, values: Vec::new(), margins: Vec::new() };
             for (row, &value) in model.values.iter().enumerate() {
                 let side = self.estimator.side(row, value);
-                let room = |model| self.estimator.room(model, row, side);
+                let margin = |model| self.estimator.margin(model, row, side);
                 let rates = moved.rates.row(row) - model.rates.row(row);
                 slope.values.push((moved.values[row] - value) / step);
-                slope.rooms.push((room(moved) - room(model)) / step);
+                slope.margins.push((margin(moved) - margin(model)) / step);
                 slope.cost += estimate.by_value[row] * slope.values[row]
                     + estimate.by_rate.row(row) * rates.transpose() / step;
             }
@@ -226,24 +230,24 @@ impl Climb<'_> {
         self.searched.variables.par_iter().enumerate().map(slope).collect()
     }
 
-    /// The cost's gradient in the unit box, and its curvature by Gauss and Newton. With a room of
+    /// The cost's gradient in the unit box, and its curvature by Gauss and Newton. With a margin of
     /// β deviations, a normal tail's second derivative is β times its first.
     fn quadratic(
         &self,
         design: &[f64],
-        model: &Linear,
+        model: &LinearModel,
         estimate: &Estimate,
     ) -> (Col<f64>, Mat<f64>) {
         let slopes = self.slopes(design, model, estimate);
         let root_of_curvature = |(row, &value): (usize, &f64)| {
-            let room = self.estimator.room(model, row, self.estimator.side(row, value));
+            let margin = self.estimator.margin(model, row, self.estimator.side(row, value));
             // A row that is never the tightest still becomes so if the step ignores it.
-            let tail = 0.02 * (-0.5 * room * room).exp();
-            ((estimate.pressures[row] + tail) * room.max(1.0)).sqrt()
+            let tail = 0.02 * (-0.5 * margin * margin).exp();
+            ((estimate.by_margin[row] + tail) * margin.max(1.0)).sqrt()
         };
         let roots: Vec<_> = model.values.iter().enumerate().map(root_of_curvature).collect();
         let weighted = Mat::from_fn(roots.len(), slopes.len(), |row, variable| {
-            roots[row] * slopes[variable].rooms[row]
+            roots[row] * slopes[variable].margins[row]
         });
         (
             Col::from_fn(slopes.len(), |variable| slopes[variable].cost),

@@ -1,7 +1,7 @@
 //! A smooth estimate of a design's yield, from a model of its builds that is linear in their errors.
 
 use faer::Mat;
-use rand_chacha::ChaCha8Rng;
+use foundation::random::Random;
 use rayon::prelude::*;
 
 use super::Tolerances;
@@ -11,19 +11,19 @@ use crate::Problem;
 /// The model's builds come in this many groups, each a task for a thread.
 const GROUPS: usize = 128;
 const BUILDS_PER_GROUP: usize = 128;
-/// A build passes by a logistic function of its room. This is that function's width, in standard
-/// deviations of the row that has the least room.
+/// A build passes by a logistic function of its margin. This is that function's width, in standard
+/// deviations of the row that has the least margin.
 const SOFTNESS: f64 = 0.12;
 
 /// The rows that a build must pass, at one design. A row is a band's residual, which passes within
 /// ±1, or a constraint's value plus 1, which passes up to 1.
-pub(super) struct Linear {
+pub(super) struct LinearModel {
     pub values: Vec<f64>,
     /// Each row's change for one standard deviation of each source.
     pub rates: Mat<f64>,
 }
 
-impl Linear {
+impl LinearModel {
     /// Simulates the design, and the design with each source off in turn.
     pub fn measure(
         problem: &dyn Problem,
@@ -61,18 +61,18 @@ pub(super) struct Estimator {
     pub band_rows: usize,
     /// The least standard deviation of each row, so that one that no tolerance moves is a steep
     /// slope and not a cliff.
-    pub floors: Vec<f64>,
+    pub least_deviations: Vec<f64>,
     /// A factor on every tolerance.
     pub widening: f64,
 }
 
-/// Minus the logarithm of the smoothed yield, and its rates by the parts of a [`Linear`].
+/// Minus the logarithm of the smoothed yield, and its rates by the parts of a [`LinearModel`].
 pub(super) struct Estimate {
     pub cost: f64,
     pub by_value: Vec<f64>,
     pub by_rate: Mat<f64>,
-    /// How fast the cost falls as each row gains room, in its standard deviations.
-    pub pressures: Vec<f64>,
+    /// How fast the cost falls as each row gains margin, in its standard deviations.
+    pub by_margin: Vec<f64>,
 }
 
 /// One build's tightest row.
@@ -85,7 +85,7 @@ struct Tightest {
 }
 
 impl Estimator {
-    pub fn new(tolerances: &Tolerances, checks: &[Check], rng: &mut ChaCha8Rng) -> Self {
+    pub fn new(tolerances: &Tolerances, checks: &[Check], rng: &mut Random) -> Self {
         let spread = tolerances.distribution;
         let group = |_| {
             Mat::from_fn(BUILDS_PER_GROUP, tolerances.list.len(), |_, _| {
@@ -102,18 +102,18 @@ impl Estimator {
         Self {
             errors: (0..GROUPS).map(group).collect(),
             band_rows,
-            floors: vec![1e-9; band_rows + constraints],
+            least_deviations: vec![1e-9; band_rows + constraints],
             widening: 1.0,
         }
     }
 
     /// A row's standard deviation.
-    pub fn deviation(&self, model: &Linear, row: usize) -> f64 {
-        (self.widening * model.rates.row(row).norm_l2()).hypot(self.floors[row])
+    pub fn deviation(&self, model: &LinearModel, row: usize) -> f64 {
+        (self.widening * model.rates.row(row).norm_l2()).hypot(self.least_deviations[row])
     }
 
-    /// The room between a row and its edge on one `side`, in its standard deviations.
-    pub fn room(&self, model: &Linear, row: usize, side: f64) -> f64 {
+    /// The margin between a row and its edge on one `side`, in its standard deviations.
+    pub fn margin(&self, model: &LinearModel, row: usize, side: f64) -> f64 {
         (1.0 - side * model.values[row]) / self.deviation(model, row)
     }
 
@@ -122,7 +122,7 @@ impl Estimator {
         if row < self.band_rows { value.signum() } else { 1.0 }
     }
 
-    pub fn estimate(&self, model: &Linear) -> Estimate {
+    pub fn estimate(&self, model: &LinearModel) -> Estimate {
         let (rows, sources) = model.rates.shape();
         let deviations: Vec<_> = (0..rows).map(|row| self.deviation(model, row)).collect();
         let groups: Vec<_> = self
@@ -135,7 +135,7 @@ impl Estimator {
             cost: 0.0,
             by_value: vec![0.0; rows],
             by_rate: Mat::zeros(rows, sources),
-            pressures: vec![0.0; rows],
+            by_margin: vec![0.0; rows],
         };
         let passing = |build: &Tightest| 1.0 / (1.0 + (build.excess / SOFTNESS).exp());
         let passed: f64 = groups.iter().flatten().map(passing).sum();
@@ -143,11 +143,11 @@ impl Estimator {
         let mut by_deviation = vec![0.0; rows];
         for (builds, errors) in groups.iter().zip(&self.errors) {
             for (index, build @ &Tightest { row, side, excess }) in builds.iter().enumerate() {
-                let pressure = passing(build) * (1.0 - passing(build)) / (SOFTNESS * passed);
-                let by_value = pressure * side / deviations[row];
-                estimate.pressures[row] += pressure;
+                let by_margin = passing(build) * (1.0 - passing(build)) / (SOFTNESS * passed);
+                let by_value = by_margin * side / deviations[row];
+                estimate.by_margin[row] += by_margin;
                 estimate.by_value[row] += by_value;
-                by_deviation[row] -= pressure * excess / deviations[row];
+                by_deviation[row] -= by_margin * excess / deviations[row];
                 for source in 0..sources {
                     estimate.by_rate[(row, source)] +=
                         by_value * self.widening * errors[(index, source)];
@@ -160,7 +160,12 @@ impl Estimator {
         estimate
     }
 
-    fn tightest(&self, model: &Linear, deviations: &[f64], errors: &Mat<f64>) -> Vec<Tightest> {
+    fn tightest(
+        &self,
+        model: &LinearModel,
+        deviations: &[f64],
+        errors: &Mat<f64>,
+    ) -> Vec<Tightest> {
         let changes = errors * model.rates.transpose();
         let mut worst = [f64::NEG_INFINITY; BUILDS_PER_GROUP];
         let mut rows = [0; BUILDS_PER_GROUP];

@@ -5,8 +5,8 @@ mod builds;
 mod highest_yield;
 mod linear;
 
+use foundation::random::Random;
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
@@ -28,15 +28,21 @@ pub enum Distribution {
 impl Distribution {
     /// The farthest that a value strays, in tolerances. Two normal draws in a billion are cut off.
     pub fn reach(self) -> f64 {
-        [1.0, 2.0][self as usize]
+        match self {
+            Self::Uniform => 1.0,
+            Self::Normal => 2.0,
+        }
     }
 
     /// The standard deviation, in tolerances.
     fn deviation(self) -> f64 {
-        [1.0 / 3.0_f64.sqrt(), 1.0 / 3.0][self as usize]
+        match self {
+            Self::Uniform => 1.0 / 3.0_f64.sqrt(),
+            Self::Normal => 1.0 / 3.0,
+        }
     }
 
-    fn draw(self, rng: &mut ChaCha8Rng) -> f64 {
+    fn draw(self, rng: &mut Random) -> f64 {
         match self {
             Self::Uniform => rng.random_range(-1.0..1.0),
             Self::Normal => (rng.sample::<f64, _>(StandardNormal) * self.deviation())
@@ -87,7 +93,7 @@ impl Tolerances {
         build
     }
 
-    fn draw(&self, design: &[f64], rng: &mut ChaCha8Rng) -> Vec<f64> {
+    fn draw(&self, design: &[f64], rng: &mut Random) -> Vec<f64> {
         self.build(design, (0..self.list.len()).map(|source| (source, self.distribution.draw(rng))))
     }
 
