@@ -81,15 +81,17 @@ impl Band {
     #[inline(always)]
     fn score_in_lanes(&self, curve: &[f64]) -> (f64, f64) {
         const LANES: usize = 8;
-        let (mut sums, mut worst) = ([0.0; LANES], [0.0_f64; LANES]);
+        let mut sums = [0.0; LANES];
+        let mut worst = [0.0_f64; LANES];
         let decay = -1.0 / self.decay_length;
         for first in (0..self.samples()).step_by(LANES) {
             // Spare lanes hold a sample at the middle of its band.
             let padded = |values: &[f64], spare: f64| -> [f64; LANES] {
                 std::array::from_fn(|lane| values.get(first + lane).copied().unwrap_or(spare))
             };
-            let (values, lower, upper) =
-                (padded(curve, 0.0), padded(&self.lower, -1.0), padded(&self.upper, 1.0));
+            let values = padded(curve, 0.0);
+            let lower = padded(&self.lower, -1.0);
+            let upper = padded(&self.upper, 1.0);
             for lane in 0..LANES {
                 let size = residual(values[lane], lower[lane], upper[lane]).abs();
                 let outside = (size - 1.0) * 0.5 * (upper[lane] - lower[lane]);

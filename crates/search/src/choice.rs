@@ -92,7 +92,8 @@ pub(crate) fn choose_with(
         }
     }
     chosen.sort_by(|a, b| {
-        let (first, second) = (&merits[a.row], &merits[b.row]);
+        let first = &merits[a.row];
+        let second = &merits[b.row];
         first.by_standing(second).then(b.k.cmp(&a.k)).then(first.by_standing_and_mean(second))
     });
     chosen

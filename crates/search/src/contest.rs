@@ -61,7 +61,8 @@ impl TryFrom<String> for Entrant {
 /// Spends a run on [`Entrant::Random`].
 pub fn sample_at_random(run: &mut Run, seed: u64) -> Outcome {
     const BATCH: usize = 4096;
-    let (variables, random) = (run.definition().variables.len(), &mut stream(seed, 0));
+    let variables = run.definition().variables.len();
+    let random = &mut stream(seed, 0);
     let mut stop = None;
     while run.remaining() > 0 && stop.is_none() {
         stop = run.evaluate(&latin_hypercube(run.remaining().min(BATCH), variables, random)).err();
@@ -120,7 +121,8 @@ impl Problem for Timed<'_> {
     }
 }
 
-/// The designs that several runs offer. k is relative to a set, so only here can theirs be compared.
+/// The designs that several runs offer. k is relative to a set, so only here can theirs be
+/// compared.
 pub struct Pool<'a> {
     definition: &'a Definition,
     history: History,
@@ -149,10 +151,11 @@ impl<'a> Pool<'a> {
         Self { definition, history, origins: Vec::new(), seen: HashSet::new() }
     }
 
-    /// Verifies and adds the top `count` designs of a run. One that the entrant has found before, with this
-    /// seed or another, counts once.
+    /// Verifies and adds the top `count` designs of a run. One that the entrant has found before,
+    /// with this seed or another, counts once.
     pub fn add(&mut self, entrant: Entrant, seed: u64, run: &Run, outcome: &Outcome, count: usize) {
-        let (history, findings) = (run.history(), outcome.findings.as_ref());
+        let history = run.history();
+        let findings = outcome.findings.as_ref();
         let shortlist = findings.map(|findings| findings.shortlist.as_slice());
         let chosen = choose(self.definition, history, shortlist, count);
         let designs: Vec<_> = chosen.iter().map(|own| history.design(own.row)).collect();

@@ -2,9 +2,9 @@
 //! all Pareto-optimal designs but one have k = 0.
 //!
 //! k ≥ 0 asks whether a design wins in some objective against every other. The additive ε-indicator
-//! asks by how much: against one other design it is the widest win, in shares of the front's ranges,
-//! and against a set it is the least of those. A design's ε is large in a gap of the front or ahead
-//! of it, near zero in a crowd, and negative behind the front.
+//! asks by how much: against one other design it is the widest win, in shares of the front's
+//! ranges, and against a set it is the least of those. A design's ε is large in a gap of the front
+//! or ahead of it, near zero in a crowd, and negative behind the front.
 
 use std::cmp::Ordering;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
@@ -83,7 +83,8 @@ impl Front {
 
     /// Takes in more rows.
     pub fn admit<'a>(&mut self, rows: impl Iterator<Item = &'a [f64]>) {
-        let (m, mut all) = (self.m, std::mem::take(&mut self.objectives));
+        let m = self.m;
+        let mut all = std::mem::take(&mut self.objectives);
         all.extend(rows.flatten());
         for row in survivors(&all, m, Self::ROWS) {
             self.objectives.extend(&all[row * m..][..m]);
@@ -144,7 +145,8 @@ struct Scale {
 impl Scale {
     /// From the Pareto-optimal rows, or for an objective in which they agree from all rows.
     fn new(objectives: &[f64], m: usize, augmentation: f64) -> Self {
-        let (rows, levels) = (objectives.chunks_exact(m), k_levels(objectives, m));
+        let rows = objectives.chunks_exact(m);
+        let levels = k_levels(objectives, m);
         let front = rows.clone().zip(levels).filter(|(_, k)| *k >= 0).map(|(row, _)| row);
         let reciprocal = |(front, all)| {
             let mut ranges = [front, all].map(|(least, most): (f64, f64)| most - least).into_iter();

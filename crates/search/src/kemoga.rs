@@ -33,7 +33,8 @@ pub fn search(run: &mut Run, settings: &Settings, seed: u64) -> Result<(), Stop>
     let spread = front::is_sought(definition, settings.preset, settings.spread);
     let random = &mut stream(seed, 0);
     let mut start = plan.include_start.then(|| genetics.encode(&definition.unit_start()));
-    let (mut population, mut seen) = (Vec::new(), HashSet::new());
+    let mut population = Vec::new();
+    let mut seen = HashSet::new();
 
     while run.remaining() > 0 {
         let size = plan.population.min(run.remaining());

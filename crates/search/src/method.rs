@@ -89,7 +89,8 @@ impl Method {
     /// Spends a run on a sample to train a surrogate, and on the most promising designs that the
     /// method finds there. The run sees only these real designs.
     pub fn search_on_surrogate(self, run: &mut Run, settings: &Settings, seed: u64) -> Outcome {
-        let (mut outcome, mut record) = (Outcome::default(), Record::default());
+        let mut outcome = Outcome::default();
+        let mut record = Record::default();
         let ended = if self.has_local_surrogates(settings) {
             spheres::search_on_surrogates(
                 run,

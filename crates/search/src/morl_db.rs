@@ -26,25 +26,33 @@ pub use settings::{CriticInput, Rivals, Settings};
 /// # Panics
 /// May panic on settings that [`Settings::check`] refuses.
 pub fn search(run: &mut Run, settings: &Settings, seed: u64) -> (Policy, Option<Stop>) {
-    let (definition, budget) = (run.definition(), run.remaining());
+    let definition = run.definition();
+    let budget = run.remaining();
     let plan = settings.plan(budget);
     let random = &mut stream(seed, 0);
     let m = definition.objectives.len();
     let aimed = is_sought(definition, settings.preset, settings.spread).then_some(m);
     let moves = Moves::new(&definition.unit_start(), aimed);
-    let (state, width) = (moves.state_width(), definition.variables.len());
+    let state = moves.state_width();
+    let width = definition.variables.len();
     let view: Box<dyn View> = match plan.critic_input {
         CriticInput::FinalDesign => Box::new(FinalDesign(moves.clone())),
         CriticInput::StartAndAction => Box::new(StateAndAction(state + width)),
     };
-    let (hidden, replay, batch) = (plan.hidden_units, plan.replay_length, plan.batch_size);
-    let sizes = Sizes { state, action: width, hidden, replay, batch };
+    let sizes = Sizes {
+        state,
+        action: width,
+        hidden: plan.hidden_units,
+        replay: plan.replay_length,
+        batch: plan.batch_size,
+    };
     let mut agent = Agent::new(sizes, view, random);
     let mut reward = match aimed {
         Some(m) => Reward::Aimed(Front::new(m)),
         None => Reward::new(m, plan.rivals, plan.mean_weight),
     };
-    let (mut pass, mut critic_steps) = (Pass::default(), 0);
+    let mut pass = Pass::default();
+    let mut critic_steps = 0;
 
     let mut stop = None;
     while run.remaining() > 0 {

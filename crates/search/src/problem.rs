@@ -40,7 +40,8 @@ pub trait Problem: Sync {
         Scatter::None
     }
 
-    /// One response for each build. Only a problem whose scatter is [`Scatter::Simulated`] is asked.
+    /// One response for each build. Only a problem whose scatter is [`Scatter::Simulated`] is
+    /// asked.
     fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
         vec![Err(Failure("this problem has no tolerances".into())); builds.len()]
     }
@@ -80,8 +81,9 @@ pub struct Build {
 }
 
 /// Each objective's curve in turn (one value for an objective without a band), and then each
-/// constraint's value. Last come each band's residuals [between its samples](Band::with_checks_between).
-/// A model that knows nothing of those, as a surrogate does, may leave them all out.
+/// constraint's value. Last come each band's residuals [between its
+/// samples](Band::with_checks_between). A model that knows nothing of those, as a surrogate does,
+/// may leave them all out.
 pub type Response = Result<Vec<f64>, Failure>;
 
 /// Why one design has no response. The search goes on without it.

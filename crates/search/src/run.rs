@@ -174,7 +174,9 @@ impl<'a> Run<'a> {
 
     /// Adds a design to the history, and returns its row.
     pub(crate) fn keep(&mut self, design: &[f64], score: &Score) -> usize {
-        let (before, merit, bands) = (self.progress, score.merit, self.definition().bands());
+        let before = self.progress;
+        let merit = score.merit;
+        let bands = self.definition().bands();
         let progress = &mut self.progress;
         if progress.best.is_none_or(|best| merit.by_standing_and_mean(&best).is_lt()) {
             progress.best = Some(merit);

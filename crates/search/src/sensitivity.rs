@@ -12,7 +12,8 @@ pub struct Probe {
 impl Probe {
     /// One variable a `step` up and down, but no farther out of its bounds than the design is.
     pub fn along(definition: &Definition, design: &[f64], variable: usize, step: f64) -> Self {
-        let (value, bounds) = (design[variable], &definition.variables[variable]);
+        let value = design[variable];
+        let bounds = &definition.variables[variable];
         let side = |step: f64| {
             let mut moved = design.to_vec();
             moved[variable] =

@@ -1,6 +1,6 @@
 //! Moving Spheres: Table A2 of "An Application of Reinforcement Learning to the Optimal Design of
-//! Road Vehicle Suspension Systems". Each round draws every hard point in a sphere around the design
-//! of highest k. docs/spheres.md says what the paper leaves open.
+//! Road Vehicle Suspension Systems". Each round draws every hard point in a sphere around the
+//! design of highest k. docs/spheres.md says what the paper leaves open.
 
 use std::time::Instant;
 
@@ -79,7 +79,8 @@ impl<'a> Neighborhood<'a> {
         round: usize,
         rounds: usize,
     ) -> Self {
-        let (definition, history) = (run.definition(), run.history());
+        let definition = run.definition();
+        let history = run.history();
         let variables = &definition.variables;
         let shrunk = settings
             .last_radius_share
@@ -146,7 +147,8 @@ impl<'a> Neighborhood<'a> {
 /// The row with the highest k, and of those the lowest mean objective; if nothing is feasible, the
 /// least infeasible. Bands met do not count: a center that holds on to one soon stops moving.
 fn centers(definition: &Definition, history: &History) -> Vec<usize> {
-    let (merits, m) = (history.merits(), definition.objectives.len());
+    let merits = history.merits();
+    let m = definition.objectives.len();
     let mut rows: Vec<_> = (0..merits.len()).filter(|&row| merits[row].is_feasible()).collect();
     if rows.is_empty() {
         return Vec::from_iter(choose(definition, history, None, 1).first().map(|least| least.row));
@@ -196,7 +198,8 @@ pub(crate) fn search_on_surrogates(
     let least_round = 2 * definition.variables.len() + 2 * Sample::LEAST;
     let rounds = settings.rounds.unwrap_or((run.remaining() / least_round).clamp(1, ROUNDS));
     for round in 0..rounds {
-        let (share, random) = (run.remaining() / (rounds - round), &mut stream(seed, round as u64));
+        let share = run.remaining() / (rounds - round);
+        let random = &mut stream(seed, round as u64);
         let around =
             Neighborhood::new(run, settings, LAST_RADIUS_SHARE_ON_SURROGATES, round, rounds);
         let mut points = around.draw(share - share / 4, random);
@@ -237,7 +240,8 @@ fn screen(
 ) -> Result<Vec<Vec<f64>>, Stop> {
     let mut best = Vec::new();
     for first in (0..candidates).step_by(BLOCK) {
-        let (start, size) = (Instant::now(), BLOCK.min(candidates - first));
+        let start = Instant::now();
+        let size = BLOCK.min(candidates - first);
         best.extend(draw(size));
         let observer = &mut unobserved;
         let mut inner = Run::new(surrogate, best.len(), observer);

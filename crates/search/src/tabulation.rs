@@ -8,15 +8,17 @@ use crate::{Problem, Stop};
 const TASK: usize = 32;
 
 /// For each row of `designs`, in the variables' own units: its objectives, its constraints and the
-/// number of bands that it meets, and then its curves if those are wanted. A failed design's row is all NaN.
+/// number of bands that it meets, and then its curves if those are wanted. A failed design's row is
+/// all NaN.
 pub fn tabulate(
     problem: &dyn Problem,
     designs: &[f64],
     with_curves: bool,
 ) -> Result<Vec<f64>, Stop> {
-    let (definition, constraints) = (problem.definition(), problem.definition().constraint_range());
-    let (variables, curves) =
-        (definition.variables.len(), if with_curves { constraints.start } else { 0 });
+    let definition = problem.definition();
+    let constraints = problem.definition().constraint_range();
+    let variables = definition.variables.len();
+    let curves = if with_curves { constraints.start } else { 0 };
     let width = definition.objectives.len() + constraints.len() + 1 + curves;
     let mut rows = vec![f64::NAN; designs.len() / variables * width];
     let tasks = designs.par_chunks(TASK * variables).zip(rows.par_chunks_mut(TASK * width));

@@ -143,7 +143,8 @@ fn a_warm_restart_follows_a_drag_and_a_moving_band_in_far_fewer_evaluations() {
         middles[1] += 0.01;
         let problem = Curves::with_bands_at(middles);
         let mut dragged = fitter.design(&problem.definition);
-        dragged[0] -= 0.3;
+        dragged[0] -= 0.2;
+        assert!(dragged[0] > -10.0, "the drag must stay within the bounds");
 
         let (status, designs) = in_run(&problem, 1000, |run| {
             fitter.restart(run, &dragged).unwrap();
@@ -163,7 +164,6 @@ fn a_warm_restart_follows_a_drag_and_a_moving_band_in_far_fewer_evaluations() {
         assert_eq!(status, Status::Met);
         cold += designs.len();
     }
-    println!("{warm} evaluations warm, {cold} cold");
     assert!(warm > 45 && 5 * warm < cold, "{warm} warm, {cold} cold");
 }
 

@@ -19,7 +19,8 @@ pub(super) fn find(
     shortlist: &mut Vec<usize>,
 ) -> Result<(), Stop> {
     const RANDOM_MIXES: usize = 8;
-    let (definition, met) = (run.definition(), &from.met);
+    let definition = run.definition();
+    let met = &from.met;
     let count = met.len();
     let mut add_descent = |run: &mut Run, from: &Model, goal: Goal, gain: f64, jacobians: usize| {
         let mut model = from.clone();

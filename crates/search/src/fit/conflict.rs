@@ -24,7 +24,8 @@ pub struct Conflict {
 }
 
 impl Conflict {
-    /// A failed try for one more `band`, with the other bands that it pushed farthest out, worst first.
+    /// A failed try for one more `band`, with the other bands that it pushed farthest out, worst
+    /// first.
     pub(super) fn at(
         definition: &Definition,
         iterate: &Iterate,

@@ -44,8 +44,8 @@ pub enum StartError {
 /// The band fit under its caller's control, as for an editor in which the user drags one hard point
 /// while the others keep the bands met.
 ///
-/// It borrows nothing, so each call may have a [`Run`] of its own. When the problem changes, as by a
-/// moved band, [restart](Self::restart) it before the next step. Designs are in their variables'
+/// It borrows nothing, so each call may have a [`Run`] of its own. When the problem changes, as by
+/// a moved band, [restart](Self::restart) it before the next step. Designs are in their variables'
 /// own units, and are held within the bounds.
 ///
 /// ```
@@ -116,9 +116,9 @@ impl Fitter {
         }
     }
 
-    /// Starts again from a design, for one evaluation, and wants every band again. The Jacobian, the
-    /// damping and the pins are kept. The run's problem may have changed, but not in the number of
-    /// its variables or the shape of its response. After an error the fitter is as it was.
+    /// Starts again from a design, for one evaluation, and wants every band again. The Jacobian,
+    /// the damping and the pins are kept. The run's problem may have changed, but not in the number
+    /// of its variables or the shape of its response. After an error the fitter is as it was.
     pub fn restart(&mut self, run: &mut Run, design: &[f64]) -> Result<(), StartError> {
         self.check_shape(run.definition())?;
         self.model.move_to(evaluate_design(run, design)?);
@@ -189,7 +189,8 @@ impl Fitter {
                     *descent =
                         BandDescent::new(definition, &self.model, &self.wanted, COLD_DAMPING);
                 } else if verdict != Verdict::Undecided {
-                    // The last band that was given up has just been tried beside those that are met.
+                    // The last band that was given up has just been tried beside those that are
+                    // met.
                     self.conflicts.extend(self.to_retry.pop());
                     self.retry_next_band(definition);
                 }

@@ -1,8 +1,9 @@
-//! Traces the Pareto front of objectives that have no band, by descent toward one aim after another.
+//! Traces the Pareto front of objectives that have no band, by descent toward one aim after
+//! another.
 //!
-//! First each objective is minimized alone. Those ends span a simplex. An *aim* is a reference point
-//! below it, and descent lowers the largest excess over the aim. That is Chebyshev scalarization,
-//! which finds concave fronts too.
+//! First each objective is minimized alone. Those ends span a simplex. An *aim* is a reference
+//! point below it, and descent lowers the largest excess over the aim. That is Chebyshev
+//! scalarization, which finds concave fronts too.
 
 use foundation::random::Random;
 use rand::RngExt;

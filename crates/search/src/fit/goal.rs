@@ -37,8 +37,8 @@ impl ProximalTerm {
         terms.map(|((weight, at), center)| weight * (at - center).powi(2)).sum()
     }
 
-    /// The term whose cost is this one's plus `slope·s + stiffness |s|²`, but for a constant, where `s`
-    /// is the step from the point `from`.
+    /// The term whose cost is this one's plus `slope·s + stiffness |s|²`, but for a constant, where
+    /// `s` is the step from the point `from`.
     pub fn tilted(&self, from: &[f64], slope: &[f64], stiffness: f64) -> Self {
         let weights: Vec<_> = self.weights.iter().map(|weight| weight + stiffness).collect();
         let lowest = |variable: usize| {
@@ -127,7 +127,8 @@ impl Goal {
                 .get(band.objective)
                 .map_or(0.0, |weight| weight / band.samples.len() as f64);
             for row in band.samples.clone().filter(|_| weight > 0.0) {
-                let (size, sign) = (residuals[row].abs(), residuals[row].signum());
+                let size = residuals[row].abs();
+                let sign = residuals[row].signum();
                 // The objective's square inside the band; outside, a line keeps it convex.
                 let terms = match size {
                     ..=1.0 => [size * size, 2.0 * residuals[row], 2.0],
@@ -179,8 +180,8 @@ impl Goal {
             return 0.0;
         }
         // Terms whose power is below 1e-9 of the worst one's change nothing.
-        let (order, negligible) =
-            (self.sharpness, worst * 1e-9_f64.powf(1.0 / f64::from(self.sharpness)));
+        let order = self.sharpness;
+        let negligible = worst * 1e-9_f64.powf(1.0 / f64::from(self.sharpness));
         let mut sum = 0.0;
         for (row, value, _) in terms().filter(|(_, value, _)| value.abs() > negligible) {
             derivatives.second[row] = (value / worst).powi(order - 2);

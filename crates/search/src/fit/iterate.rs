@@ -24,7 +24,8 @@ impl Iterate {
 
     /// Evaluates points; one that fails gives `None`.
     pub fn evaluate(run: &mut Run, points: Vec<Vec<f64>>) -> Result<Vec<Option<Self>>, Stop> {
-        let (definition, trials) = (run.definition(), run.evaluate(&points)?);
+        let definition = run.definition();
+        let trials = run.evaluate(&points)?;
         let iterates = points.into_iter().zip(trials);
         Ok(iterates.map(|(point, trial)| Some(Self::new(definition, point, trial.ok()?))).collect())
     }

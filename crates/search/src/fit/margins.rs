@@ -13,8 +13,8 @@ use crate::{Definition, Run, Stop};
 /// What it costs, as a share of builds, to move every hard point by its whole range. A typical move
 /// of a fifth of the ranges is then worth 0.2% of the yield.
 const COST_OF_MOVING: f64 = 0.05;
-/// What the distance to the bands that are missed costs, as a share of builds. It keeps their curves
-/// from drifting farther out for a slight gain elsewhere.
+/// What the distance to the bands that are missed costs, as a share of builds. It keeps their
+/// curves from drifting farther out for a slight gain elsewhere.
 const COST_OF_MISSING: f64 = 0.03;
 /// Variables that are no hard points, such as rates, share this further weight in the move.
 const WEIGHT_OF_OTHERS: f64 = 1.0;
@@ -101,10 +101,12 @@ pub(crate) fn find(
     Ok(())
 }
 
-/// Each objective's weight, such that the missed bands together cost [`COST_OF_MISSING`] at `iterate`.
+/// Each objective's weight, such that the missed bands together cost [`COST_OF_MISSING`] at
+/// `iterate`.
 fn weights_of_missing(definition: &Definition, iterate: &Iterate, met: &[bool]) -> Vec<f64> {
     let missed = || definition.band_rows().filter(|band| !met[band.objective]);
-    let (worst, mut weights) = (iterate.worst_residuals(definition), vec![0.0; met.len()]);
+    let worst = iterate.worst_residuals(definition);
+    let mut weights = vec![0.0; met.len()];
     for band in missed() {
         // Outside its band, a sample costs twice its residual.
         weights[band.objective] =
@@ -124,12 +126,14 @@ fn weights_of_moving(definition: &Definition) -> Vec<f64> {
 /// follows the scatter's gradient within a trust region, and is kept if the design's real scatter
 /// bears it out.
 fn lessen_scatter(run: &mut Run, model: &mut Model, goal: &Goal) -> Result<(), Stop> {
-    let (definition, held) = (run.definition(), &goal.held);
+    let definition = run.definition();
+    let held = &goal.held;
     let cost_of = |model: &Model, scatter: &LinearScatter| {
         scatter.rejects(definition, model, held) + goal.proximal.cost(&model.current.point)
     };
     let Some(mut scatter) = LinearScatter::measure(run, model)? else { return Ok(()) };
-    let (mut radius, mut known_gradient) = (FIRST_RADIUS, None);
+    let mut radius = FIRST_RADIUS;
+    let mut known_gradient = None;
     for _ in 0..SCATTER_STEPS {
         if scatter.rejects(definition, model, held) < FEW_REJECTS {
             break;
@@ -144,7 +148,8 @@ fn lessen_scatter(run: &mut Run, model: &mut Model, goal: &Goal) -> Result<(), S
         let mut trial = model.clone();
         descend(run, &mut trial, &tilted, Until { gain: 0.01, jacobians: 3 })?;
         let Some(trial_scatter) = LinearScatter::measure(run, &trial)? else { break };
-        let (before, after) = (cost_of(model, &scatter), cost_of(&trial, &trial_scatter));
+        let before = cost_of(model, &scatter);
+        let after = cost_of(&trial, &trial_scatter);
         if after < before && trial.meets(definition, held) {
             (*model, scatter, radius) = (trial, trial_scatter, 2.0 * radius);
             if before - after < LEAST_GAIN * before.max(1.0) {

@@ -6,7 +6,8 @@ use super::iterate::Iterate;
 use super::rounding::{first_step, next_step};
 use crate::{Definition, Run, Stop};
 
-/// The residuals at a point x are taken as `r + J (x - x₀)`, where x₀ and r are the current iterate's.
+/// The residuals at a point x are taken as `r + J (x - x₀)`, where x₀ and r are the current
+/// iterate's.
 #[derive(Clone, Debug)]
 pub(super) struct Model {
     pub current: Iterate,
@@ -75,7 +76,8 @@ impl Model {
 
     /// Pins or frees one variable.
     pub fn set_pinned(&mut self, variable: usize, is_pinned: bool) {
-        // A pinned variable's column is not measured, so it is out of date once the variable is free.
+        // A pinned variable's column is not measured, so it is out of date once the variable is
+        // free.
         if self.pinned[variable] && !is_pinned {
             self.fresh = false;
         }

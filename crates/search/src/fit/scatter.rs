@@ -32,7 +32,8 @@ pub(super) struct LinearScatter {
 impl LinearScatter {
     /// The scatter of the model's design. It is `None` for a problem with no tolerances.
     pub fn measure(run: &mut Run, model: &Model) -> Result<Option<Self>, Stop> {
-        let (definition, current) = (run.definition(), &model.current);
+        let definition = run.definition();
+        let current = &model.current;
         let design = definition.design_at(&current.point);
         let scatter = run.problem().scatter(&design);
         let columns: Vec<Col<f64>> = match &scatter {
@@ -79,11 +80,12 @@ impl LinearScatter {
     /// The part of the gradient of [`Self::rejects`], by the variables, that comes from a change of
     /// the scatter, with the residuals held still.
     ///
-    /// With `w = ∂rejects/∂σ` and `σ = |changes|` for each row, that is the gradient of `⟨M, changes⟩`,
-    /// where `M = w changes / σ`. Few rows cause rejects, so `M` has a few large singular values,
-    /// and builds along their vectors stand in for one build for each source.
+    /// With `w = ∂rejects/∂σ` and `σ = |changes|` for each row, that is the gradient of
+    /// `⟨M, changes⟩`, where `M = w changes / σ`. Few rows cause rejects, so `M` has a few large
+    /// singular values, and builds along their vectors stand in for one build for each source.
     pub fn gradient(&self, run: &mut Run, model: &Model, held: &[bool]) -> Result<Vec<f64>, Stop> {
-        let (definition, point) = (run.definition(), &model.current.point);
+        let definition = run.definition();
+        let point = &model.current.point;
         let weights = self.rates_by_deviation(definition, model, held);
         let weighted_changes = Mat::from_fn(weights.len(), self.changes.ncols(), |row, source| {
             weights[row] * self.changes[(row, source)] / self.deviations[row]

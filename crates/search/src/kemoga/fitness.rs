@@ -70,7 +70,9 @@ fn graded_levels(objectives: &[f64], m: usize) -> Vec<f64> {
             objectives.chunks_exact(m).map(|row| (row[objective] - least) / epsilon).collect()
         })
         .collect();
-    let (mut levels, mut wins, mut worst) = (Vec::new(), vec![0.0; rows], vec![0.0; rows]);
+    let mut levels = Vec::new();
+    let mut wins = vec![0.0; rows];
+    let mut worst = vec![0.0; rows];
     for row in 0..rows {
         wins.fill(0.0);
         worst.fill(0.0);

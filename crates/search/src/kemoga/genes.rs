@@ -71,7 +71,8 @@ impl<'a> Genetics<'a> {
 
     /// The gaps between flips are geometric, so there is one draw for each flip and not each bit.
     fn mutate(&self, chromosome: &mut [u32], random: &mut impl Rng) {
-        let (bits, rate) = (self.plan.bits, -(-self.plan.mutation_probability).ln_1p());
+        let bits = self.plan.bits;
+        let rate = -(-self.plan.mutation_probability).ln_1p();
         let mut bit = 0_usize;
         loop {
             bit = bit.saturating_add((random.sample::<f64, _>(rand_distr::Exp1) / rate) as usize);
@@ -103,7 +104,8 @@ mod tests {
     #[test]
     fn a_single_point_falls_between_any_two_bits() {
         let plan = Plan { mutation_probability: 0.0, ..Plan::PAPER };
-        let (genetics, random) = (Genetics::new(&plan, 3), &mut stream(0, 0));
+        let genetics = Genetics::new(&plan, 3);
+        let random = &mut stream(0, 0);
         let mut tails: Vec<_> = (0..500)
             .map(|_| genetics.breed([vec![0; 3], vec![255; 3]], random))
             .map(|pair| pair.map(|child| child.iter().fold(0, |string, gene| string << 8 | gene)))
@@ -118,7 +120,8 @@ mod tests {
     #[test]
     fn every_bit_flips_at_the_given_rate() {
         let plan = Plan { mutation_probability: 0.2, ..Plan::PAPER };
-        let (genetics, random) = (Genetics::new(&plan, 2), &mut stream(0, 0));
+        let genetics = Genetics::new(&plan, 2);
+        let random = &mut stream(0, 0);
         let children: Vec<_> =
             (0..5000).flat_map(|_| genetics.breed([vec![0; 2], vec![0; 2]], random)).collect();
         for bit in 0..16 {

@@ -139,7 +139,8 @@ mod tests {
     #[test]
     fn the_actors_slopes_equal_finite_differences() {
         let view = FinalDesign(Moves::new(&[0.5, 0.3, 0.5], None));
-        let (start, by_shown) = ([0.45, 0.25, 0.6], [2.0, -3.0, 0.5]);
+        let start = [0.45, 0.25, 0.6];
+        let by_shown = [2.0, -3.0, 0.5];
         let loss = |action: &[f32]| {
             let mut shown = [0.0; 3];
             view.show(&start, action, &mut shown);
@@ -149,10 +150,12 @@ mod tests {
                 .sum::<f32>()
         };
         // Inside the box, below it and above it.
-        let (action, mut by_action) = ([0.3, -0.5, 0.9], [0.0; 3]);
+        let action = [0.3, -0.5, 0.9];
+        let mut by_action = [0.0; 3];
         view.pull_back(&start, &action, &by_shown, &mut by_action);
         for (index, slope) in by_action.into_iter().enumerate() {
-            let (mut up, mut down) = (action, action);
+            let mut up = action;
+            let mut down = action;
             up[index] += 0.01;
             down[index] -= 0.01;
             assert!(((loss(&up) - loss(&down)) / 0.02 - slope).abs() < 1e-3);

@@ -28,16 +28,13 @@ impl Policy {
 
     /// From a state to a design in its variables' units. It must [fit](Self::fits).
     pub fn portable(&self, definition: &Definition) -> Portable {
-        let (moves, graph, variables) = (
-            Moves::new(&definition.unit_start(), self.aimed),
-            Graph::default(),
-            &definition.variables,
-        );
+        let moves = Moves::new(&definition.unit_start(), self.aimed);
+        let graph = Graph::default();
+        let variables = &definition.variables;
         let state = graph.inputs(moves.state_width());
-        let [lower, spans]: [Vec<_>; 2] = [
-            variables.iter().map(|own| own.lower).collect(),
-            variables.iter().map(|own| own.upper - own.lower).collect(),
-        ];
+        let lower: Vec<_> = variables.iter().map(|variable| variable.lower).collect();
+        let spans: Vec<_> =
+            variables.iter().map(|variable| variable.upper - variable.lower).collect();
         let design = moves.write(state, state.through(&self.actor)) * spans + lower;
         let (summary, inputs) = match self.aimed {
             Some(_) => (
@@ -56,29 +53,28 @@ impl Policy {
             design,
             None,
         );
-        let (states, pass) = (moves.draw_states(200, &mut stream(0, 1)), &mut Pass::default());
-        for (state, action) in states
-            .chunks(moves.state_width())
-            .zip(self.actor.forward(&states, pass).chunks(variables.len()))
-        {
-            portable.check.push(
-                state
-                    .iter()
-                    .map(|&value| value.into())
-                    .chain(definition.design_at(&moves.design(state, action)))
-                    .collect(),
-            );
+        // Examples by which another program can check its reading of the export.
+        let states = moves.draw_states(200, &mut stream(0, 1));
+        let mut pass = Pass::default();
+        let actions = self.actor.forward(&states, &mut pass).chunks(variables.len());
+        for (state, action) in states.chunks(moves.state_width()).zip(actions) {
+            let mut example: Vec<_> = state.iter().map(|&value| f64::from(value)).collect();
+            example.extend(definition.design_at(&moves.design(state, action)));
+            portable.check.push(example);
         }
         portable
     }
 
-    /// Spends a run on the actor's designs from fresh states, with no noise. It must [fit](Self::fits).
+    /// Spends a run on the actor's designs from fresh states, with no noise. It must
+    /// [fit](Self::fits).
     pub fn query(&self, run: &mut Run, seed: u64) -> Result<(), Stop> {
         const BATCH: usize = 1024;
         let moves = Moves::new(&run.definition().unit_start(), self.aimed);
-        let (state, width) = (moves.state_width(), run.definition().variables.len());
+        let state = moves.state_width();
+        let width = run.definition().variables.len();
         // Training draws its states from the seed's first stream.
-        let (mut random, mut pass) = (stream(seed, 1), Pass::default());
+        let mut random = stream(seed, 1);
+        let mut pass = Pass::default();
         while run.remaining() > 0 {
             let states = moves.draw_states(BATCH.min(run.remaining()), &mut random);
             let episodes =

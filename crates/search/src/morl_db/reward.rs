@@ -22,7 +22,7 @@ pub enum Reward {
     /// A design's k among the feasible designs before it, plus a weighted term for its rank by
     /// cost. k counts wins and ignores their size, so on k alone an agent gives up an objective.
     K { archive: Archive, mean_weight: f64 },
-    /// Its rank by how far it falls short of the part of the front that it was aimed rank.
+    /// Its rank by how far it falls short of the part of the front that it was aimed at.
     Aimed(Front),
 }
 

@@ -36,7 +36,8 @@ pub struct Settings {
     pub rivals: Option<Rivals>,
     /// The weight of the reward's scalarized term; 0 leaves plain k.
     pub mean_weight: Option<f64>,
-    /// Whether, with two or three objectives, episodes are aimed along the front and k is not the reward.
+    /// Whether, with two or three objectives, episodes are aimed along the front and k is not the
+    /// reward.
     pub spread: Option<bool>,
     /// What the critic is shown.
     pub critic_input: Option<CriticInput>,

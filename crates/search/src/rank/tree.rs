@@ -106,7 +106,8 @@ impl Scale {
     /// step, so that none waits for the memory alone.
     #[inline(always)]
     fn quantiles<const N: usize>(&self, values: [f64; N]) -> [i16; N] {
-        let (mut below, mut left) = ([0; N], self.0.len());
+        let mut below = [0; N];
+        let mut left = self.0.len();
         while left > 0 {
             let step = left.div_ceil(2);
             for (below, value) in below.iter_mut().zip(values) {
@@ -232,7 +233,8 @@ impl Search<'_> {
                         count +=
                             usize::from(i32::from(wins[child]) <= self.most_relevant_wins(query));
                     }
-                    let (child, onward) = (node * FAN_OUT + child, &onward[..count]);
+                    let child = node * FAN_OUT + child;
+                    let onward = &onward[..count];
                     if below.is_empty() {
                         self.leaf(simd, child, onward);
                     } else if count > 0 {

@@ -9,7 +9,8 @@ use crate::fit::margins::{self, Margins};
 use crate::fit::{self, Conflict, Findings};
 use crate::{Merit, Outcome, Problem, Progress, Run, Scatter, Score, Stop};
 
-/// A quick problem's descents may take this many evaluations for each variable, on top of the budget.
+/// A quick problem's descents may take this many evaluations for each variable, on top of the
+/// budget.
 const EVALUATIONS_PER_VARIABLE: usize = 250;
 /// A slow problem holds this many evaluations back for each variable, up to a share of its budget.
 const HELD_BACK_PER_VARIABLE: usize = 6;
@@ -37,7 +38,8 @@ pub(super) struct Finished {
 /// A slow problem's budget is all that it may spend. Call this before the search, so that some of
 /// it is left for giving the best design margin. It changes nothing for a quick problem.
 pub fn hold_back_for_finishing(run: &mut Run) {
-    let (problem, definition) = (run.problem(), run.definition());
+    let problem = run.problem();
+    let definition = run.definition();
     let start = definition.design_at(&definition.unit_start());
     if problem.exact().is_none() && problem.scatter(&start) != Scatter::None {
         let most = (MOST_HELD_BACK_SHARE * run.remaining() as f64) as usize;
@@ -68,14 +70,16 @@ fn is_chosen_by_objectives(run: &Run) -> bool {
 
 /// The row of the design to go on from, which stands as well as any.
 fn incumbent(run: &Run, outcome: &Outcome) -> Option<usize> {
-    let (definition, history) = (run.definition(), run.history());
+    let definition = run.definition();
+    let history = run.history();
     let shortlist = outcome.findings.as_ref().map(|findings| findings.shortlist.as_slice());
     if is_chosen_by_objectives(run) {
         return choose(definition, history, shortlist, 1).first().map(|chosen| chosen.row);
     }
     let merits = history.merits();
     let centered = (0..merits.len()).min_by(|&a, &b| {
-        let (a, b) = (&merits[a], &merits[b]);
+        let a = &merits[a];
+        let b = &merits[b];
         a.by_standing(b).then(a.worst_residual.total_cmp(&b.worst_residual))
     })?;
     // The fit's conflicts are those of its first design, so that one's bands are the ones to keep.
@@ -92,9 +96,10 @@ impl Finished {
         was_on_surrogate: bool,
         seed: u64,
     ) -> Result<(), Stop> {
-        let (problem, definition) = (run.problem(), run.definition());
-        let (design, claimed) =
-            (run.history().design(incumbent), run.history().merits()[incumbent]);
+        let problem = run.problem();
+        let definition = run.definition();
+        let design = run.history().design(incumbent);
+        let claimed = run.history().merits()[incumbent];
         let start = definition.point_of(&design);
         // An incumbent that was chosen for its objectives stays near where it is.
         let origin =

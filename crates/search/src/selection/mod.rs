@@ -2,7 +2,8 @@
 //!
 //! A search may run on a quick approximation of its problem, and knows nothing of tolerances. So
 //! [`select`] first goes on from its result to a design that can be built. It then solves every
-//! design that it offers on the [exact problem](crate::Problem::exact), and judges them by that alone.
+//! design that it offers on the [exact problem](crate::Problem::exact), and judges them by that
+//! alone.
 
 mod finishing;
 mod verification;
@@ -91,7 +92,8 @@ impl Selection {
 /// breaks, `outcome.stop` says so and the designs found until then are offered.
 pub fn select(run: &mut Run, outcome: &mut Outcome, seed: u64, count: usize) -> Selection {
     let finished = finishing::finish(run, outcome, seed);
-    let (definition, history) = (run.definition(), run.history());
+    let definition = run.definition();
+    let history = run.history();
     let shortlist = outcome.findings.as_ref().map(|findings| findings.shortlist.as_slice());
     let chosen = choose_with(definition, history, shortlist, count, &finished.rows);
     let designs: Vec<_> = chosen.iter().map(|own| history.design(own.row)).collect();
@@ -119,7 +121,8 @@ pub fn select(run: &mut Run, outcome: &mut Outcome, seed: u64, count: usize) -> 
         offers.retain(|offer| offer.score.merit.is_feasible());
     }
     offers.sort_by(|a, b| {
-        let (first, second) = (&a.score.merit, &b.score.merit);
+        let first = &a.score.merit;
+        let second = &b.score.merit;
         first.by_standing(second).then(b.k.cmp(&a.k)).then(first.by_standing_and_mean(second))
     });
     assign_roles(definition, &mut offers, buildable.as_deref());
@@ -166,7 +169,8 @@ fn assign_roles(definition: &Definition, offers: &mut [OfferedDesign], buildable
         (Role::HighestK, 0),
         (Role::LowestMean, least(offers.len(), &|offer| offer.score.merit.mean_objective)),
     ];
-    // With no buildable design, margin is the next best thing, unless there are objectives to lower.
+    // With no buildable design, margin is the next best thing, unless there are objectives to
+    // lower.
     let mut best = 0;
     if top.bands_met > 0 {
         let centered = least(equals, &|offer| -offer.least_margin);
@@ -180,6 +184,8 @@ fn assign_roles(definition: &Definition, offers: &mut [OfferedDesign], buildable
     best = offers[..equals].iter().position(is_buildable).unwrap_or(best);
     holders.push((Role::Best, best));
     holders.sort_unstable();
-    holders.into_iter().for_each(|(role, place)| offers[place].roles.push(role));
+    for (role, place) in holders {
+        offers[place].roles.push(role);
+    }
     offers[..=best].rotate_right(1);
 }

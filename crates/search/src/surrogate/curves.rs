@@ -52,10 +52,11 @@ impl<'a> Fitting<'a> {
         seconds: Option<f64>,
         mut random: Random,
     ) -> Self {
-        let (rows, samples) = (inputs.training_rows, curves.len() / inputs.rows());
+        let rows = inputs.training_rows;
+        let samples = curves.len() / inputs.rows();
         let encoding = Encoding::new(&curves[..rows * samples], samples, band);
-        let (terms, components) =
-            (with_constant(inputs.values(), inputs.width), encoding.encode(curves));
+        let terms = with_constant(inputs.values(), inputs.width);
+        let components = encoding.encode(curves);
         let linear = ridge(terms.as_ref(), components.as_ref(), rows);
         let remainder = components - &linear * terms;
         let rest = (remainder.norm_l2() / (remainder.ncols() as f64).sqrt()).max(1e-12);
@@ -134,7 +135,8 @@ fn with_constant(inputs: &[f32], width: usize) -> Mat<f64> {
 fn ridge(terms: MatRef<f64>, targets: MatRef<f64>, training: usize) -> Mat<f64> {
     let ((terms, other_terms), (targets, other_targets)) =
         (terms.split_at_col(training), targets.split_at_col(training));
-    let (gram, moments) = (terms * terms.transpose(), terms * targets.transpose());
+    let gram = terms * terms.transpose();
+    let moments = terms * targets.transpose();
     let maps =
         [1e-6, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0].into_iter().filter_map(|penalty| {
             let penalized = &gram + penalty * Mat::<f64>::identity(gram.nrows(), gram.nrows());

@@ -106,8 +106,8 @@ impl Encoding {
     /// Writes [`Self::decode`] down.
     pub fn write<'g>(&self, components: Value<'g>) -> Value<'g> {
         let weights = self.basis.col_iter().flat_map(|column| column.iter().copied()).collect();
-        let (transformed, samples) =
-            (components.times(weights) + self.means.clone(), self.medians.len());
+        let transformed = components.times(weights) + self.means.clone();
+        let samples = self.medians.len();
         let deviations = match self.transform {
             Transform::Compress => {
                 (transformed.max(-40.0).min(40.0).exp()
@@ -115,8 +115,8 @@ impl Encoding {
                     * 0.5
             }
             Transform::Wrap => {
-                let (across, up) =
-                    (transformed.slice(0..samples), transformed.slice(samples..2 * samples) - 0.5);
+                let across = transformed.slice(0..samples);
+                let up = transformed.slice(samples..2 * samples) - 0.5;
                 let below = (across * across + up * up).sqrt() + up;
                 (below - 1e-12).if_positive(across / below, across.if_positive(1e6, -1e6))
             }

@@ -28,7 +28,8 @@ pub struct Training {
     pub seconds: Option<f64>,
     /// The surrogates that share those seconds.
     pub rounds: usize,
-    /// Whether the sample covers only the spheres around a design. Table A1 then has smaller layers.
+    /// Whether the sample covers only the spheres around a design. Table A1 then has smaller
+    /// layers.
     pub local: bool,
     /// How many of the sample's first rows were drawn without regard to any result. Only these
     /// are held out or used for stopping; the same seed picks the same ones.
@@ -152,7 +153,8 @@ impl Surrogate {
     /// From a design to its objectives, its constraints, whether it fails, and its curves' samples.
     /// The check is on these designs.
     pub(crate) fn portable(&self, designs: &[Vec<f64>]) -> Portable {
-        let (definition, graph) = (&self.definition, Graph::default());
+        let definition = &self.definition;
+        let graph = Graph::default();
         let inputs = graph.inputs(definition.variables.len()).scaled(&self.scaling);
         let parts: Vec<_> = self.parts.iter().map(|part| part.write(inputs)).collect();
         let banded = || {
@@ -212,8 +214,8 @@ impl Surrogate {
 
     /// Each design's response, and whether the design is expected to fail.
     fn predict(&self, designs: &[Vec<f64>]) -> impl ParallelIterator<Item = (Vec<f64>, bool)> {
-        let (width, length) =
-            (self.definition.variables.len(), self.definition.constraint_range().end);
+        let width = self.definition.variables.len();
+        let length = self.definition.constraint_range().end;
         let block = move |pass: &mut Pass<f32>, designs: &[Vec<f64>]| {
             let scaled = designs.iter().flat_map(|design| self.scaling.apply(design));
             let mut inputs: Vec<_> = scaled.map(|value| value as f32).collect();

@@ -84,7 +84,8 @@ impl<'a> Race<'a> {
         seconds: f64,
         random: Random,
     ) -> Self {
-        let (rows, budget) = (inputs.training_rows, seconds * WORK_PER_SECOND);
+        let rows = inputs.training_rows;
+        let budget = seconds * WORK_PER_SECOND;
         let scaling = Scaling::min_max(&values[..rows], 1);
         let targets: Vec<_> = scaling.apply(values).map(|value| value as f32).collect();
         let mean = |power| {
@@ -172,8 +173,8 @@ impl<'a> Race<'a> {
         network.parameters_mut().iter_mut().for_each(|weight| *weight *= 4.0);
         let mut trainer = LevenbergMarquardt::new(network, Regularization::Bayesian);
         let [Examples { inputs, targets }, validation] = self.inputs.split(&self.targets);
-        let (inputs, targets) =
-            (&inputs[..self.heat_rows * self.inputs.width], &targets[..self.heat_rows]);
+        let inputs = &inputs[..self.heat_rows * self.inputs.width];
+        let targets = &targets[..self.heat_rows];
         for _ in 0..self.heat_epochs {
             if trainer.ending().is_none() {
                 trainer.epoch(Examples { inputs, targets }, validation);
@@ -239,7 +240,8 @@ impl<'a> Race<'a> {
 
 /// Forming JᵀJ in single precision, and three factorizations' worth in double.
 fn epoch_work(parameters: usize, rows: usize) -> f64 {
-    let (parameters, rows) = (parameters as f64, rows as f64);
+    let parameters = parameters as f64;
+    let rows = rows as f64;
     parameters * (rows * (0.5 * parameters + 60.0) + parameters * (parameters + 500.0))
 }
 

@@ -88,7 +88,8 @@ impl Agreement {
 
     /// The correlation of the ranks. A constant has none.
     pub fn spearman(&self) -> Option<f64> {
-        let (a, b) = (ranks(&self.simulated), ranks(&self.predicted));
+        let a = ranks(&self.simulated);
+        let b = ranks(&self.predicted);
         let scale = (covariation(&a, &a) * covariation(&b, &b)).sqrt();
         (scale > 0.0).then(|| covariation(&a, &b) / scale)
     }

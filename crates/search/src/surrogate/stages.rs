@@ -37,7 +37,8 @@ pub(crate) fn simulate(
     sample: &mut Sample,
     phase: &mut Phase,
 ) -> Result<(), Stop> {
-    let (start, before) = (Instant::now(), run.remaining());
+    let start = Instant::now();
+    let before = run.remaining();
     let ended = sample.simulate(run, points);
     phase.add(start, before - run.remaining());
     ended
@@ -71,7 +72,8 @@ pub(crate) fn most_promising(
     if count == 0 {
         return Vec::new();
     }
-    let (definition, history) = (inner.definition(), inner.history());
+    let definition = inner.definition();
+    let history = inner.history();
     let mut seen = std::collections::HashSet::new();
     let designs = choose(definition, history, shortlist, count)
         .into_iter()

@@ -10,8 +10,9 @@ use super::{Record, Sample, Settings, Training};
 use crate::sampling::latin_hypercube;
 use crate::{Outcome, Progress, Run, Stop};
 
-/// Spends `run` on a surrogate of the whole box. `method` searches the surrogate with a seed, for up
-/// to `most_evaluations` unless the settings give a number. `outcome` becomes that of its last search.
+/// Spends `run` on a surrogate of the whole box. `method` searches the surrogate with a seed, for
+/// up to `most_evaluations` unless the settings give a number. `outcome` becomes that of its last
+/// search.
 pub(crate) fn search(
     run: &mut Run,
     settings: &Settings,
@@ -46,8 +47,14 @@ pub(crate) fn search(
         return Err(too_few_rows());
     }
 
-    let (kind, seconds, drawn) = (settings.kind, settings.training_seconds, sample.rows.len());
-    let training = Training { kind, seconds, rounds: plan.rounds, local: false, drawn, seed };
+    let training = Training {
+        kind: settings.kind,
+        seconds: settings.training_seconds,
+        rounds: plan.rounds,
+        local: false,
+        drawn: sample.rows.len(),
+        seed,
+    };
     let evaluations = settings.evaluations.unwrap_or(plan.evaluations.min(most_evaluations));
     for round in 0..plan.rounds {
         let surrogate = train(run, &sample, training, record)?;
@@ -64,7 +71,9 @@ pub(crate) fn search(
             if outcome.stop.is_some() { 0 } else { validations_left / (plan.rounds - round) };
         let points = most_promising(&inner, shortlist.as_deref(), count);
         record.phases.search.add(start, inner.progress().evaluations);
-        outcome.stop.take().map_or(Ok(()), Err)?;
+        if let Some(stop) = outcome.stop.take() {
+            return Err(stop);
+        }
         validations_left -= points.len();
         simulate(run, &points, &mut sample, &mut record.phases.validation)?;
     }

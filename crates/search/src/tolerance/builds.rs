@@ -23,8 +23,10 @@ impl Yield {
     /// The yield if `passed` of `builds` pass.
     pub fn new(passed: usize, builds: usize) -> Self {
         const Z: f64 = 1.959_963_984_540_054;
-        let (good, all) = (passed as f64, builds as f64);
-        let (share, middle) = (good / all, (good + 0.5 * Z * Z) / (all + Z * Z));
+        let good = passed as f64;
+        let all = builds as f64;
+        let share = good / all;
+        let middle = (good + 0.5 * Z * Z) / (all + Z * Z);
         let half = Z * (good * (1.0 - share) + 0.25 * Z * Z).sqrt() / (all + Z * Z);
         Self {
             share,
@@ -113,8 +115,8 @@ impl<'a> Check<'a> {
 }
 
 impl Builds {
-    /// Simulates `count` builds of a design, or fewer if the observer stops it. A build need not pass
-    /// the checks that are `waived`.
+    /// Simulates `count` builds of a design, or fewer if the observer stops it. A build need not
+    /// pass the checks that are `waived`.
     pub fn simulate(
         problem: &dyn Problem,
         tolerances: &Tolerances,
@@ -125,7 +127,8 @@ impl Builds {
         observer: Observer,
     ) -> Result<Self, Stop> {
         let definition = problem.definition();
-        let (checks, rows) = (Check::all(definition), definition.constraint_range().end);
+        let checks = Check::all(definition);
+        let rows = definition.constraint_range().end;
         let mut builds = Self {
             count: 0,
             passed: 0,
@@ -137,7 +140,8 @@ impl Builds {
         };
         let block = (NUMBERS_PER_BLOCK / rows).clamp(256, 1024);
         while builds.count < count {
-            let (first, size) = (builds.count, block.min(count - builds.count));
+            let first = builds.count;
+            let size = block.min(count - builds.count);
             let drawn: Vec<_> = (0..size).map(|_| tolerances.draw(design, rng)).collect();
             let in_block = &mut |block: &Progress| {
                 observer(&Progress::of_count(first + block.evaluations, count))
@@ -168,7 +172,8 @@ impl Builds {
                 return;
             }
         };
-        let (mut passes, mut is_feasible) = (true, true);
+        let mut passes = true;
+        let mut is_feasible = true;
         for (index, check) in checks.iter().enumerate() {
             let holds = check.holds(&response);
             self.passed_by_check[index] += usize::from(holds);
@@ -191,11 +196,14 @@ impl Builds {
         Yield::new(self.passed_by_check[check], self.count)
     }
 
-    /// The sample whose mean and three deviations extend farthest toward the band's edges, or past them.
+    /// The sample whose mean and three deviations extend farthest toward the band's edges, or past
+    /// them.
     fn most_at_risk(&self, BandRows { band, samples, .. }: &BandRows) -> usize {
         let risk = |&row: &usize| {
-            let (envelope, sample) = (&self.envelopes[row], row - samples.start);
-            let (lower, upper) = (band.lower()[sample], band.upper()[sample]);
+            let envelope = &self.envelopes[row];
+            let sample = row - samples.start;
+            let lower = band.lower()[sample];
+            let upper = band.upper()[sample];
             ((envelope.mean - lower.midpoint(upper)).abs() + 3.0 * envelope.deviation())
                 / (upper - lower)
         };

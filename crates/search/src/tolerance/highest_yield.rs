@@ -58,7 +58,8 @@ impl HighestYield {
         tolerances: &Tolerances,
         seed: u64,
     ) -> Result<Self, Stop> {
-        let (definition, searched) = (problem.definition(), run.definition());
+        let definition = problem.definition();
+        let searched = run.definition();
         let evaluations_before = run.progress().evaluations;
         let with_role = |role| {
             let offer = selection.with_role(role).filter(|it| it.score.merit.is_feasible())?;
@@ -89,7 +90,8 @@ impl HighestYield {
             .is_ok_and(|own| own.iter().zip(&passed).all(|(own, wanted)| own >= wanted));
 
         let mut simulate = |design: &[f64], task, count| {
-            let (mut counted, mut stop) = (0, Ok(()));
+            let mut counted = 0;
+            let mut stop = Ok(());
             let observer = &mut |&Progress { evaluations: done, .. }: &Progress| {
                 let share = done as f64 / count as f64;
                 stop = run.spend_aside(done - counted, "simulating builds", share);
@@ -138,7 +140,8 @@ struct Slope {
 impl YieldAscent<'_> {
     /// Every design on the way passes the checks itself.
     fn ascend_from(&mut self, run: &mut Run, mut design: Vec<f64>) -> Result<Vec<f64>, Stop> {
-        let (variables, per_model) = (&self.searched.variables, self.tolerances.list.len() + 1);
+        let variables = &self.searched.variables;
+        let per_model = self.tolerances.list.len() + 1;
         let mut spend = |models: usize, step: usize| {
             run.spend_aside(
                 models * per_model,
@@ -155,7 +158,8 @@ impl YieldAscent<'_> {
             *least = least.max(if is_steady { STEP * slope } else { 0.0 });
         }
         let mut estimate = self.estimator.estimate(&model);
-        let (mut damping, mut costs) = (10.0, Vec::new());
+        let mut damping = 10.0;
+        let mut costs = Vec::new();
         for step in 0..MOST_STEPS {
             while (-estimate.cost).exp() > HIGH_YIELD && self.estimator.widening < MOST_WIDENING {
                 self.estimator.widening *= 1.1;
@@ -207,7 +211,8 @@ impl YieldAscent<'_> {
         rows.all(|(row, &value)| self.estimator.side(row, value) * value < 1.0)
     }
 
-    /// Forward differences, toward the middle of the box. A variable whose probe fails has no slope.
+    /// Forward differences, toward the middle of the box. A variable whose probe fails has no
+    /// slope.
     fn slopes(&self, design: &[f64], model: &LinearModel, estimate: &Estimate) -> Vec<Slope> {
         let slope = |(index, variable): (usize, &crate::Variable)| {
             let step = STEP.copysign(0.5 - variable.to_unit(design[index]));

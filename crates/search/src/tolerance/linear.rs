@@ -1,4 +1,5 @@
-//! A smooth estimate of a design's yield, from a model of its builds that is linear in their errors.
+//! A smooth estimate of a design's yield, from a model of its builds that is linear in their
+//! errors.
 
 use faer::Mat;
 use foundation::random::Random;
@@ -92,7 +93,8 @@ impl Estimator {
                 spread.draw(rng) / spread.deviation()
             })
         };
-        let (mut band_rows, mut constraints) = (0, 0);
+        let mut band_rows = 0;
+        let mut constraints = 0;
         for check in checks {
             match check {
                 Check::Band(band) => band_rows += band.rows().count(),
@@ -170,7 +172,8 @@ impl Estimator {
         let mut worst = [f64::NEG_INFINITY; BUILDS_PER_GROUP];
         let mut rows = [0; BUILDS_PER_GROUP];
         for (row, (&value, deviation)) in model.values.iter().zip(deviations).enumerate() {
-            let (scale, is_band) = (1.0 / deviation, row < self.band_rows);
+            let scale = 1.0 / deviation;
+            let is_band = row < self.band_rows;
             let builds = worst.iter_mut().zip(&mut rows).zip(changes.col_as_slice(row));
             for ((worst, tightest), change) in builds {
                 let built = value + self.widening * change;
