@@ -88,7 +88,9 @@
 //! ```
 pub mod cli;
 mod error;
+pub mod examples;
 pub mod jobs;
+pub mod model_export;
 pub mod report;
 mod store;
 

@@ -1,22 +1,24 @@
 //! `jounce export`: hard points for CAD and ADAMS, curves as a workbook, and models as ONNX or C.
 
 use std::fmt;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use exchange::export::{Curves, HardPoints, write_workbook};
-use exchange::{Axes, Unit};
-use indexmap::IndexMap;
-use input::Source;
-use serde::Serialize;
-use suspension::{Analysis, LoadCase, Suspension};
-use table::{Csv, Table};
+use exchange::export::{self, Curves, Export, Figures};
+use exchange::{Axes, LengthUnit};
+use input::{File, Remedy, Source};
+use serde::{Deserialize, Serialize};
+use suspension::Suspension;
 
-use super::{Common, export_model};
+use super::Common;
+use super::export_model::open_model;
+use crate::model_export::{ModelExport, ModelFormat, describe_signals};
 use crate::store::{Folder, NewFile};
 use crate::{Error, report};
 
 /// What to export.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
     /// A suspension file, or the folder of `optimize` or `analyze`; for onnx and c, a ride file or a model's folder
     #[arg(value_name = "FILE_OR_FOLDER")]
@@ -25,18 +27,22 @@ pub struct Options {
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Format,
     /// Where the points' x, y and z point, as forward,left,up; or iso, sae or adams
-    #[arg(long, default_value = "rearward,right,up")]
+    #[arg(long, default_value_t)]
+    #[serde(default)]
     pub axes: Axes,
     /// The points' unit: mm, cm, m or in
-    #[arg(long, value_name = "UNIT", default_value = "mm")]
-    pub units: Unit,
+    #[arg(long, value_name = "UNIT", default_value_t)]
+    #[serde(default)]
+    pub units: LengthUnit,
     /// Also carry every value of the suspension file, rates included, so that `import` restores it
     #[arg(long)]
+    #[serde(default)]
     pub with_values: bool,
 }
 
 /// A kind of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(try_from = "String")]
 #[non_exhaustive]
 pub enum Format {
     /// Hard points for CAD
@@ -51,222 +57,174 @@ pub enum Format {
     C,
 }
 
-/// The outcome of an export.
+impl TryFrom<String> for Format {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        clap::ValueEnum::from_str(&text, true)
+            .map_err(|_| format!("there is no format `{text}`; give csv, xlsx, adams, onnx or c"))
+    }
+}
+
+/// The outcome of an export. It dereferences to its figures.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Summary {
     /// The folder that was written, or the one file.
     pub out: PathBuf,
     /// The exported file.
     pub file: PathBuf,
-    /// How many hard points it has.
-    pub points: usize,
-    /// Their axes.
-    pub axes: String,
-    /// Their unit.
-    pub units: &'static str,
-    /// Whether it also carries every value of the suspension file.
-    pub with_values: bool,
-    /// The load cases that have a sheet of curves.
-    pub load_cases: Vec<&'static str>,
-    /// Each place where a sweep stopped short.
-    pub lock_ups: Vec<String>,
+    /// What the export of a suspension holds. For a model, it is empty.
+    #[serde(flatten)]
+    pub figures: Figures,
     /// What a model takes, in order.
     pub inputs: Vec<String>,
     /// What it gives.
     pub outputs: Vec<String>,
 }
 
-/// What goes in a file. A workbook can be large, so it is never held whole in memory.
-enum Contents<'a> {
-    Bytes(Vec<u8>),
-    Workbook(Option<&'a HardPoints>, Vec<Curves>),
-}
+impl Deref for Summary {
+    type Target = Figures;
 
-impl Contents<'_> {
-    fn text(text: String) -> Self {
-        Self::Bytes(text.into_bytes())
-    }
-
-    /// Fills `file`, and returns its path.
-    fn write(&self, mut file: NewFile) -> Result<PathBuf, Error> {
-        match self {
-            Self::Bytes(bytes) => file.write(bytes)?,
-            Self::Workbook(points, curves) => write_workbook(*points, curves, file.draft())
-                .map_err(|error| Error::Output {
-                    path: file.path().to_owned(),
-                    cause: std::io::Error::other(error),
-                })?,
-        }
-        file.finish()
+    fn deref(&self) -> &Figures {
+        &self.figures
     }
 }
 
-/// Writes the file.
+/// Reads a suspension or a model, and saves it in another program's format.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    if let Format::Onnx | Format::C = options.format {
-        return model(options, common);
+    let source = common.open(&options.source);
+    let out = common.out.as_deref();
+    let suspension = |format| write(&of_suspension(&source, format, options)?, source.path(), out);
+    let model = |format| write_model(&open_model(&source, format)?, source.path(), out);
+    match options.format {
+        Format::Csv => suspension(export::Format::Csv),
+        Format::Xlsx => suspension(export::Format::Xlsx),
+        Format::Adams => suspension(export::Format::Adams),
+        Format::Onnx => model(ModelFormat::Onnx),
+        Format::C => model(ModelFormat::C),
     }
-    let (path, best) = (&options.source, options.source.join("best.toml"));
-    let source = match (path.is_dir(), best.exists()) {
-        (false, _) => Some(Source::read(path)?),
-        (true, true) => Some(Source::read(&best)?),
-        (true, false) => None,
+}
+
+/// Writes a suspension's export as the file `out` if that has an extension, and else in a folder
+/// with a summary and a report.
+pub fn save(export: &Export, out: Option<&Path>) -> Result<Summary, Error> {
+    write(export, Path::new(""), out)
+}
+
+/// As [`save`], for a model. A folder also gets `check.csv`, a run that the model must reproduce.
+pub fn save_model(model: &ModelExport, out: Option<&Path>) -> Result<Summary, Error> {
+    write_model(model, Path::new(""), out)
+}
+
+/// The export of a suspension file, of the best design in a search's folder, or of the curves in an
+/// analysis's folder.
+fn of_suspension(
+    given: &File,
+    format: export::Format,
+    options: &Options,
+) -> Result<Export, input::Error> {
+    let path = given.path();
+    let is_folder = !given.is_in_memory() && path.is_dir();
+    let file = if is_folder { path.join("best.toml").into() } else { given.clone() };
+    if is_folder && !file.exists() {
+        return of_saved_curves(path, format);
+    }
+    let source = Source::open(&file)?;
+    let export =
+        Export::new(&Suspension::from_source(&source)?, format, options.axes, options.units);
+    Ok(if options.with_values { export.with_values(&source) } else { export })
+}
+
+fn of_saved_curves(folder: &Path, format: export::Format) -> Result<Export, input::Error> {
+    if format != export::Format::Xlsx {
+        let fault = "has no best.toml, so no hard points; give the suspension file";
+        return Err(input::Error::in_file(folder, fault).with(Remedy::option_as(
+            "or export the curves",
+            "format",
+            "xlsx",
+        )));
+    }
+    let curves = Curves::read_saved(folder)?;
+    if curves.is_empty() {
+        return Err(input::Error::in_file(folder, "has neither best.toml nor curves")
+            .with(Remedy::command("make a best design", "optimize"))
+            .with(Remedy::command("curves", "analyze")));
+    }
+    Ok(Export::of_curves(curves))
+}
+
+/// `source` is the input's path, whose last part heads the report.
+fn write(export: &Export, source: &Path, out: Option<&Path>) -> Result<Summary, Error> {
+    let fill = |mut file: NewFile| {
+        let path = file.path().to_owned();
+        export.write(file.draft()).map_err(|cause| Error::Output { path, cause })?;
+        file.finish()
     };
-    let suspension = source.as_ref().map(Suspension::from_source).transpose()?;
-    let points = (source.as_ref().zip(suspension.as_ref())).map(|(source, suspension)| {
-        let points = HardPoints::new(suspension, options.axes, options.units);
-        if options.with_values { points.with_values(source) } else { points }
-    });
-    let mut summary = Summary {
-        points: points.as_ref().map_or(0, |points| points.rows().count()),
-        axes: options.axes.to_string(),
-        units: options.units.plural(),
-        with_values: options.with_values && points.is_some(),
+    let summary = Summary { figures: export.figures().clone(), ..Summary::default() };
+    if let Some(out) = out.filter(|out| names_a_file(out)) {
+        let file = fill(NewFile::create(Some(out), "", "")?)?;
+        return Ok(Summary { out: file.clone(), file, ..summary });
+    }
+    let name = export.file_name();
+    let folder = Folder::create(out, "export", [name, "summary.json", "report.html"])?;
+    fill(folder.file(name)?)?;
+    finish_folder(&folder, name, summary, &report::export(source, export))
+}
+
+fn write_model(model: &ModelExport, source: &Path, out: Option<&Path>) -> Result<Summary, Error> {
+    let summary = Summary {
+        inputs: model.portable.inputs.clone(),
+        outputs: model.portable.outputs.clone(),
         ..Summary::default()
     };
-    let (name, contents) = match (options.format, &points) {
-        (Format::Csv, Some(points)) => ("hard_points.csv", Contents::text(points.csv())),
-        (Format::Adams, Some(points)) => ("hard_points.sub", Contents::text(points.adams())),
-        (Format::Xlsx, _) => {
-            let curves = match &suspension {
-                Some(suspension) => {
-                    let analysis = suspension.analyze();
-                    summary.lock_ups = analysis.lock_ups.iter().map(ToString::to_string).collect();
-                    computed(suspension, analysis)
-                }
-                None => stored(path)?,
-            };
-            summary.load_cases = curves.iter().map(|curves| curves.name).collect();
-            ("suspension.xlsx", Contents::Workbook(points.as_ref(), curves))
-        }
-        _ => {
-            let advice = "has no best.toml, so no hard points; give the suspension file, or --format xlsx for curves";
-            return Err(input::Error::in_file(path, advice).into());
-        }
-    };
-    write(options, common, &[(name, contents)], points.as_ref(), summary)
-}
-
-/// A folder also gets `check.csv`, a run that the exported model must reproduce.
-fn model(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let (kind, portable) = export_model::find(&options.source)?;
-    let (name, contents) = match options.format {
-        Format::Onnx => (format!("{kind}.onnx"), Contents::Bytes(portable.to_onnx(kind))),
-        _ => (format!("{kind}.c"), Contents::text(portable.to_c(kind))),
-    };
-    let mut check = Csv::with_header(portable.inputs.iter().chain(&portable.outputs));
-    portable.check.iter().for_each(|row| check.numbers(row).end_row());
-    let summary =
-        Summary { inputs: portable.inputs, outputs: portable.outputs, ..Summary::default() };
-    write(
-        options,
-        common,
-        &[(&name, contents), ("check.csv", Contents::text(check.into_string()))],
-        None,
-        summary,
-    )
-}
-
-/// Writes the first of the `files` alone if `--out` names a file, and else all in a folder.
-fn write(
-    options: &Options,
-    common: &Common,
-    files: &[(&str, Contents)],
-    points: Option<&HardPoints>,
-    mut summary: Summary,
-) -> Result<Summary, Error> {
-    let (name, contents) = &files[0];
-    match common.out.as_deref().filter(|out| names_a_file(out)) {
-        Some(out) => {
-            summary.file = contents.write(NewFile::create(Some(out), "", "")?)?;
-            summary.out.clone_from(&summary.file);
-        }
-        None => {
-            let folder = Folder::create(
-                common.out.as_deref(),
-                "export",
-                files.iter().map(|file| file.0).chain(["summary.json", "report.html"]),
-            )?;
-            for (name, contents) in files {
-                contents.write(folder.file(name)?)?;
-            }
-            // The folder is made to be sent, so what it holds names none of its author's folders.
-            (summary.out, summary.file) = (".".into(), name.into());
-            folder.write_summary(&summary)?;
-            folder.write("report.html", &report::export(&options.source, points, &summary))?;
-            (summary.out, summary.file) = (folder.path().to_owned(), folder.path().join(name));
-        }
+    if let Some(out) = out.filter(|out| names_a_file(out)) {
+        let mut file = NewFile::create(Some(out), "", "")?;
+        file.write(model.to_bytes())?;
+        let file = file.finish()?;
+        return Ok(Summary { out: file.clone(), file, ..summary });
     }
+    let name = model.file_name();
+    let folder =
+        Folder::create(out, "export", [&name, "check.csv", "summary.json", "report.html"])?;
+    folder.write(&name, &model.to_bytes())?;
+    folder.write_tables(model)?;
+    finish_folder(&folder, &name, summary, &report::model_export(source, model))
+}
+
+/// Adds the summary and the report to a folder that has the exported file `name`.
+fn finish_folder(
+    folder: &Folder,
+    name: &str,
+    summary: Summary,
+    report: &str,
+) -> Result<Summary, Error> {
+    let summary =
+        Summary { out: folder.path().to_owned(), file: folder.path().join(name), ..summary };
+    folder.write_summary(&summary)?;
+    folder.write("report.html", report)?;
     Ok(summary)
 }
 
+/// Whether `out` is meant as a file: `points.csv` is, and `release-1.2` is a folder.
 fn names_a_file(out: &Path) -> bool {
     let extension = out.extension().and_then(|extension| extension.to_str());
     !out.is_dir() && extension.is_some_and(|extension| extension.chars().all(char::is_alphabetic))
 }
 
-fn computed(suspension: &Suspension, analysis: Analysis) -> Vec<Curves> {
-    let sheets = analysis.sweeps.into_iter().map(|sweep| {
-        let inputs = suspension.load_cases().columns(sweep.case).into_iter();
-        let inputs = inputs.map(|(input, values)| (input.name().to_owned(), values));
-        let outputs =
-            sweep.curves.into_iter().map(|(output, curve)| (output.name().to_owned(), curve));
-        Curves {
-            name: sweep.case.name(),
-            columns: inputs.chain(outputs).chain(sweep.loads).collect(),
-        }
-    });
-    sheets.collect()
-}
-
-/// The curves that `analyze` left in a folder.
-fn stored(folder: &Path) -> Result<Vec<Curves>, input::Error> {
-    let mut sheets = Vec::new();
-    for name in LoadCase::ALL.map(LoadCase::name) {
-        let mut columns = IndexMap::new();
-        let paths = ["", "more", "loads"].map(|part| folder.join(part).join(format!("{name}.csv")));
-        for path in paths.iter().filter(|path| path.exists()) {
-            let table = Table::read(path, None)?;
-            for (index, column) in table.columns().iter().enumerate() {
-                columns.insert(column.name.clone(), table.numbers(&[index])?);
-            }
-        }
-        if !columns.is_empty() {
-            sheets.push(Curves { name, columns: columns.into_iter().collect() });
-        }
-    }
-    let advice = "has neither best.toml nor curves; give the folder of `optimize` or `analyze`";
-    if sheets.is_empty() { Err(input::Error::in_file(folder, advice)) } else { Ok(sheets) }
-}
-
 impl super::Summary for Summary {
     fn shortfall(&self) -> Option<String> {
-        super::analyze::shortfall(&self.lock_ups)
+        (!self.lock_ups.is_empty())
+            .then(|| self.lock_ups.join("\n") + "\nThe rows beyond are left empty.")
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Wrote {}", self.file.display())?;
-        if self.points > 0 {
-            write!(f, "\n{} hard points in {}, with {}", self.points, self.units, self.axes)?;
-        }
-        for (role, names) in [("Inputs", &self.inputs), ("Outputs", &self.outputs)] {
-            if !names.is_empty() {
-                let more = if names.len() > 12 {
-                    format!(", ... ({} in all)", names.len())
-                } else {
-                    String::new()
-                };
-                write!(f, "\n{role}: {}{more}", names[..names.len().min(12)].join(", "))?;
-            }
-        }
-        if !self.load_cases.is_empty() {
-            let cases = self.load_cases.join(", ");
-            write!(f, "\nCurves, in mm with x rearward, y right, z up: {cases}")?;
-        }
-        if self.with_values {
-            write!(f, "\nIt also holds every value of the suspension file, rates included.")?;
+        for line in
+            self.description().into_iter().chain(describe_signals(&self.inputs, &self.outputs))
+        {
+            write!(f, "\n{line}")?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use damper::Controller;
-use input::Model;
+use input::{File, Model, Remedy, Source};
 use learn::export::Portable;
 use process::Advisor;
 use search::Problem;
@@ -13,65 +13,73 @@ use twin::Twin;
 
 use super::offer::{AGENT, SURROGATE};
 use crate::Error;
+use crate::model_export::{ModelExport, ModelFormat};
 use crate::store::Record;
 
 /// The files that hold a model, in the order in which a folder is searched.
 const FILES: [&str; 7] =
     [Twin::FILE, Controller::FILE, Agent::FILE, Advisor::FILE, SURROGATE, AGENT, "best.toml"];
 
-/// The model in a folder or a file, with the name of its kind, which is an identifier.
-pub(super) fn find(path: &Path) -> Result<(&'static str, Portable), Error> {
-    let refusal = |advice: &str| Error::from(input::Error::in_file(path, advice));
-    let nothing = || {
-        refusal(
-            "holds no model; give a ride file, or the folder of `tune`, `twin fit`, `force train`, `process train`, or `optimize` with morl-db or --surrogate",
-        )
+/// Opens the model in a folder or a file. A stored model's file name tells its kind, and any other
+/// file is a ride file.
+pub(super) fn open_model(given: &File, format: ModelFormat) -> Result<ModelExport, Error> {
+    let path = given.path();
+    let file: File = if !given.is_in_memory() && path.is_dir() {
+        let found = FILES.iter().map(|name| path.join(name)).find(|file| file.exists());
+        found.ok_or_else(|| no_model(path))?.into()
+    } else {
+        given.clone()
     };
-    let file = match path.is_dir() {
-        true => FILES
-            .iter()
-            .map(|name| path.join(name))
-            .find(|file| file.exists())
-            .ok_or_else(nothing)?,
-        false => path.to_owned(),
-    };
-    let folder = file.parent().unwrap_or(Path::new(""));
-    Ok(match file.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
-        Twin::FILE => ("twin", Twin::load(&file)?.portable()),
-        Controller::FILE => ("force", Controller::load(&file)?.portable()),
-        Agent::FILE => ("valve", Agent::load(&file)?.portable()),
-        Advisor::FILE => (
-            "process",
-            Advisor::load(&file)?
-                .portable()
-                .ok_or_else(|| refusal("has no model, since training left out every objective"))?,
-        ),
+    let folder = file.path().parent().unwrap_or(Path::new(""));
+    let name = file.path().file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let (kind, portable) = match name {
+        Twin::FILE => ("twin", Twin::open(&file)?.portable()),
+        Controller::FILE => ("force", Controller::open(&file)?.portable()),
+        Agent::FILE => ("valve", Agent::open(&file)?.portable()),
+        Advisor::FILE => {
+            let fault = "has no model, since training left out every objective";
+            ("process", Advisor::open(&file)?.portable().ok_or_else(|| refusal(path, fault))?)
+        }
         SURROGATE => {
-            let stored: Portable = input::read_versioned(&(&file).into())?;
-            (
-                "surrogate",
-                Some(stored)
-                    .filter(Portable::is_whole)
-                    .ok_or_else(|| refusal("its surrogate is damaged"))?,
-            )
+            let stored: Portable = input::read_versioned(&file)?;
+            if !stored.is_whole() {
+                return Err(refusal(path, "its surrogate is damaged"));
+            }
+            ("surrogate", stored)
         }
         AGENT => {
-            let (study, policy): (_, Policy) =
-                (Record::read(folder)?.study()?, input::read_versioned(&(&file).into())?);
-            let policy = Some(policy).filter(|policy| policy.fits(study.definition()));
-            (
-                "policy",
-                policy.ok_or_else(|| refusal("its agent is damaged"))?.portable(study.definition()),
-            )
+            // The agent's inputs and outputs are those of the study that it was trained on.
+            let study = Record::read(folder)?.study()?;
+            let policy: Policy = input::read_versioned(&file)?;
+            if !policy.fits(study.definition()) {
+                return Err(refusal(path, "its agent is damaged"));
+            }
+            ("policy", policy.portable(study.definition()))
         }
-        _ if file.extension().is_some_and(|extension| extension == "json") => return Err(nothing()),
-        "best.toml" if folder.join("run.json").exists() => return Err(nothing()),
+        _ if name.ends_with(".json") => return Err(no_model(path)),
+        // Beside a search's record, this is a suspension. In a tuning's folder, it is a ride file.
+        "best.toml" if folder.join("run.json").exists() => return Err(no_model(path)),
         _ => {
-            let ride = Ride::read(&file)?;
+            let ride = Ride::from_source(Source::open(&file)?)?;
             match ride.damper.as_ref().map(|damper| &damper.law) {
                 Some(ValveLaw::Agent(agent)) => ("valve", agent.portable()),
                 _ => ("lqr", ride.portable()?),
             }
         }
-    })
+    };
+    Ok(ModelExport { kind, portable, format })
+}
+
+fn refusal(path: &Path, fault: &str) -> Error {
+    input::Error::in_file(path, fault).into()
+}
+
+fn no_model(path: &Path) -> Error {
+    input::Error::in_file(path, "holds no model, and is no ride file")
+        .with(Remedy::command("make a regulator", "tune"))
+        .with(Remedy::command("a damper's twin", "twin fit"))
+        .with(Remedy::command("a force controller", "force train"))
+        .with(Remedy::command("an advisor", "process train"))
+        .with(Remedy::command("a surrogate or a morl-db agent", "optimize"))
+        .into()
 }

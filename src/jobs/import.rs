@@ -3,24 +3,23 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use exchange::{Axes, Imported, Rename, Unit};
-use input::Source;
-use serde::Serialize;
+use exchange::{Axes, Import, Imported, LengthUnit, Rename};
+use input::{Message, Source, Wording};
+use serde::{Deserialize, Serialize};
 
 use super::Common;
 use crate::Error;
 use crate::store::NewFile;
 
-const EXAMPLE: &str = include_str!("../../examples/double-wishbone/suspension.toml");
-
 /// What to import.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
     /// Hard points as CSV, Excel, Chrono JSON or an ADAMS subsystem; or an ADAMS spring or bushing
     pub file: PathBuf,
     /// The unit of its lengths: mm, cm, m or in [default: from the geometry]
     #[arg(long, value_name = "UNIT")]
-    pub units: Option<Unit>,
+    pub units: Option<LengthUnit>,
     /// Where its x, y and z point, as forward,left,up; or iso, sae or adams [default: from the geometry]
     #[arg(long)]
     pub axes: Option<Axes>,
@@ -29,12 +28,14 @@ pub struct Options {
     pub sheet: Option<String>,
     /// The point that a row is, or `none`; once for each row
     #[arg(long, value_name = "THEIRS=ours")]
+    #[serde(default)]
     pub name: Vec<Rename>,
     /// The suspension file that takes a spring or a bushing; it is not changed [default: the example]
     #[arg(long, value_name = "SUSPENSION.toml")]
     pub into: Option<PathBuf>,
     /// The points that take a bushing
     #[arg(long, value_name = "POINT", value_delimiter = ',')]
+    #[serde(default)]
     pub bushing: Vec<String>,
 }
 
@@ -43,9 +44,12 @@ pub struct Options {
 pub struct Written {
     /// Its path.
     pub file: PathBuf,
-    /// How it came about.
-    #[serde(flatten)]
-    pub suspension: Imported,
+    /// What tells it from the others, such as `front-left`.
+    pub corner: String,
+    /// What was worked out.
+    pub conclusions: Vec<String>,
+    /// Each value that the imported file lacks, with the one chosen.
+    pub assumed: Vec<String>,
 }
 
 /// The outcome of an import.
@@ -61,26 +65,47 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
-/// Writes one suspension file, or several whose names add the corner to that of `--out`.
+/// Imports the file, and saves its suspensions.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let Options { file, units, axes, sheet, name, into, bushing } = options.clone();
-    let settings = exchange::Options { units, axes, sheet, names: name, into, bushings: bushing };
-    let import = exchange::import(&file, &settings, &Source::new("the example", EXAMPLE)?)?;
+    let into = into.map(|path| Source::open(&common.open(&path))).transpose()?;
+    let settings = exchange::Options { units, axes, sheet, name, into, bushing };
+    let import = exchange::import(&common.open(&file), &settings)?;
+    write(&import, common.out.as_deref(), common.wording)
+}
+
+/// Writes one suspension file as `out`, or several whose names add their corner to that one.
+pub fn save(import: &Import, out: Option<&Path>) -> Result<Summary, Error> {
+    write(import, out, Wording::default())
+}
+
+fn write(import: &Import, out: Option<&Path>, wording: Wording) -> Result<Summary, Error> {
     let is_alone = import.suspensions.len() == 1;
-    // Every name is claimed before any file is written.
-    let start = |suspension: &Imported| match (&common.out, is_alone) {
-        (out, true) => NewFile::create(out.as_deref(), "import", "toml"),
-        (Some(out), false) => NewFile::create(Some(&with_corner(out, &suspension.corner)), "", ""),
-        (None, false) => NewFile::create(None, &format!("import-{}", suspension.corner), "toml"),
+    let claim = |suspension: &Imported| match out {
+        _ if is_alone => NewFile::create(out, "import", "toml"),
+        Some(out) => NewFile::create(Some(&with_corner(out, &suspension.corner)), "", ""),
+        None => NewFile::create(None, &format!("import-{}", suspension.corner), "toml"),
     };
-    let files: Vec<_> = import.suspensions.iter().map(start).collect::<Result<_, _>>()?;
+    // Every name is claimed before any file is written, so that all are written or none.
+    let files: Vec<_> = import.suspensions.iter().map(claim).collect::<Result<_, _>>()?;
+    let worded = |notes: &[Message]| notes.iter().map(|note| note.worded(wording)).collect();
     let mut suspensions = Vec::new();
-    for (mut file, suspension) in files.into_iter().zip(import.suspensions) {
-        file.write(&suspension.text)?;
-        suspensions.push(Written { file: file.finish()?, suspension });
+    for (mut file, suspension) in files.into_iter().zip(&import.suspensions) {
+        file.write(suspension.source.text())?;
+        suspensions.push(Written {
+            file: file.finish()?,
+            corner: suspension.corner.clone(),
+            conclusions: worded(&suspension.conclusions),
+            assumed: worded(&suspension.assumed),
+        });
     }
     let out = suspensions.first().map(|written| written.file.clone()).unwrap_or_default();
-    Ok(Summary { out, suspensions, unused: import.unused, warnings: import.warnings })
+    Ok(Summary {
+        out,
+        suspensions,
+        unused: import.unused.clone(),
+        warnings: worded(&import.warnings),
+    })
 }
 
 /// `car.toml` as `car-front.toml`.
@@ -105,10 +130,10 @@ impl fmt::Display for Summary {
             }
             Ok(())
         };
-        for Written { file, suspension } in &self.suspensions {
+        for Written { file, conclusions, assumed, .. } in &self.suspensions {
             writeln!(f, "Wrote {}", file.display())?;
-            list(f, "Concluded", &suspension.conclusions)?;
-            list(f, "Assumed", &suspension.assumed)?;
+            list(f, "Concluded", conclusions)?;
+            list(f, "Assumed", assumed)?;
             writeln!(f)?;
         }
         list(f, "Not used", &self.unused)?;

@@ -1,40 +1,18 @@
 //! `jounce new`: a commented starting point.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use process::Plant;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Common;
 use crate::Error;
+use crate::examples::Example;
 use crate::store::Folder;
 
-/// An example's name, with the name and text of each of its files.
-type Example = (&'static str, &'static [(&'static str, &'static str)]);
-
-macro_rules! example {
-    ($name:literal: $($file:literal),*) => {
-        ($name, &[$(($file, include_str!(concat!("../../examples/", $name, "/", $file)))),*])
-    };
-}
-
-const EXAMPLES: &[Example] = &[
-    example!("double-wishbone": "study.toml", "suspension.toml"),
-    example!("macpherson": "study.toml", "suspension.toml"),
-    example!("five-link": "study.toml", "suspension.toml"),
-    example!("push-rod": "study.toml", "suspension.toml"),
-    example!("trailing-arm": "study.toml", "suspension.toml"),
-    example!("spreadsheet": "hard-points.csv", "study.toml"),
-    example!("quarter-car": "ride.toml"),
-    example!("semi-active": "ride.toml", "damper.toml"),
-    example!("active-damper": "damper.toml"),
-    example!("sandpaper": "process.toml"),
-    example!("coil-spring": "study.toml", "model.py"),
-];
-
 /// What to write, and where.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
     /// Which example: double-wishbone, macpherson, five-link, push-rod, trailing-arm (a layout of
     /// your own), spreadsheet (a table to import), coil-spring (an outside simulator),
@@ -55,20 +33,19 @@ pub struct Summary {
 
 /// Writes an example's files.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let spelled = options.example.to_lowercase().replace('_', "-");
-    let Some((name, files)) = EXAMPLES.iter().find(|(name, _)| *name == spelled) else {
-        let advice = input::did_you_mean(&spelled, EXAMPLES.iter().map(|(name, _)| name));
-        return Err(Error::option(format!("there is no example `{}`; {advice}", options.example)));
-    };
-    let out = options.dir.as_ref().or(common.out.as_ref()).cloned();
-    let out = out.or_else(|| Some(PathBuf::from(name)).filter(|path| !path.exists()));
-    let history =
-        (*name == "sandpaper").then(|| Plant::sandpaper(common.seed).history(8000, common.seed));
-    let files: Vec<_> =
-        files.iter().copied().chain(history.as_deref().map(|text| ("history.csv", text))).collect();
-    let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
-    let folder = Folder::create(out.as_deref(), name, &names)?;
-    files.iter().try_for_each(|(name, text)| folder.write(name, text))?;
+    let example = Example::named(&options.example, common.seed)?;
+    save(&example, options.dir.as_deref().or(common.out.as_deref()))
+}
+
+/// Writes an example's files in the folder `out`. Without one, the folder takes the example's name,
+/// or a fresh name if that is taken.
+pub fn save(example: &Example, out: Option<&Path>) -> Result<Summary, Error> {
+    let own_name = Some(Path::new(example.name)).filter(|path| !path.exists());
+    let names: Vec<_> = example.files.iter().map(|(name, _)| *name).collect();
+    let folder = Folder::create(out.or(own_name), example.name, &names)?;
+    for (name, text) in &example.files {
+        folder.write(name, text.as_bytes())?;
+    }
     Ok(Summary { out: folder.path().to_owned(), files: names })
 }
 

@@ -1,22 +1,37 @@
-//! The report of `export`: what was written, and in which axes.
+//! The reports of `export`: what was written, and in which axes.
 
 use std::path::Path;
 
-use exchange::export::HardPoints;
+use exchange::export::Export;
 
 use super::page::{Block, Page, Section};
 use super::table::{Cell, Row, Table};
-use crate::jobs::export::Summary;
+use crate::model_export::{ModelExport, describe_signals};
 
-pub(crate) fn export(source: &Path, points: Option<&HardPoints>, summary: &Summary) -> String {
-    let table = points.map(|points| {
+/// The report of a suspension's export. The last part of `source` heads it.
+pub fn export(source: &Path, export: &Export) -> String {
+    let table = export.points().map(|points| {
         let rows = points.rows().map(|(name, at)| {
             let [x, y, z] = at.map(|value| Cell::number(value.to_string()));
             Row::from([Cell::text(name), x, y, z])
         });
         Block::Table(Table::new(&points.header().each_ref().map(String::as_str), &[], rows))
     });
-    let written = summary.to_string().lines().map(Block::text).collect::<Vec<_>>();
-    let sections = [Section::new("Written", written), Section::new("The right-hand corner", table)];
+    let sections = [
+        written(export.file_name(), export.figures().description()),
+        Section::new("The right-hand corner", table),
+    ];
     Page::new("Export", source, Vec::new(), sections).render()
+}
+
+/// The report of a model's export. The last part of `source` heads it.
+pub fn model_export(source: &Path, model: &ModelExport) -> String {
+    let signals = describe_signals(&model.portable.inputs, &model.portable.outputs);
+    Page::new("Export", source, Vec::new(), [written(&model.file_name(), signals)]).render()
+}
+
+/// The section that names the file and describes it.
+fn written(file_name: &str, description: Vec<String>) -> Section {
+    let lines = [format!("Wrote {file_name}")].into_iter().chain(description);
+    Section::new("Written", lines.map(|line| Block::text(&line)))
 }

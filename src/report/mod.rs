@@ -28,7 +28,7 @@ mod valve;
 
 pub(crate) use analysis::analysis;
 pub(crate) use contest::contest;
-pub(crate) use export::export;
+pub use export::{export, model_export};
 pub(crate) use optimization::optimization;
 pub(crate) use process::process;
 pub(crate) use quarter_car::ride;

@@ -1,37 +1,67 @@
-//! Axis systems and units of length.
+//! Axis systems: where a file's x, y and z point.
 
 use std::fmt;
 use std::str::FromStr;
 
 use glam::DVec3;
+use serde::Deserialize;
+
+/// Jounce's x axis, which points rearward.
+pub(crate) const LONGITUDINAL: usize = 0;
+/// Jounce's y axis, which points right.
+pub(crate) const LATERAL: usize = 1;
+/// Jounce's z axis, which points up.
+pub(crate) const VERTICAL: usize = 2;
 
 /// Jounce's axes, each with its positive and its negative direction.
 const DIRECTIONS: [[&str; 2]; 3] = [["rearward", "forward"], ["right", "left"], ["up", "down"]];
 
-/// Where a file's x, y and z point: for each, the axis of Jounce's that it runs along, and a sign.
+/// Where one of a file's axes points.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Axes(pub(crate) [(usize, f64); 3]);
+pub(crate) struct Direction {
+    /// The axis of Jounce's that it runs along.
+    pub axis: usize,
+    /// 1 if it points the same way as that axis, and -1 if the opposite way.
+    pub sign: f64,
+}
+
+/// Where a file's x, y and z point. It is read from `iso`, `sae`, `adams` or a text such as
+/// `forward,left,up`, and the default is Jounce's own `rearward,right,up`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Axes(pub(crate) [Direction; 3]);
 
 impl Default for Axes {
     fn default() -> Self {
-        Self([(0, 1.0), (1, 1.0), (2, 1.0)])
+        Self([LONGITUDINAL, LATERAL, VERTICAL].map(|axis| Direction { axis, sign: 1.0 }))
+    }
+}
+
+impl TryFrom<String> for Axes {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
     }
 }
 
 impl Axes {
-    /// All 48, left-handed ones too. Jounce's own comes first.
+    /// All 48 axis systems, left-handed ones too. Jounce's own comes first.
     pub fn all() -> impl Iterator<Item = Self> {
         let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
         orders.into_iter().flat_map(|order| {
+            // Each of the three bits of `signs` reverses one axis.
             let sign = |signs: u8, axis: usize| if signs >> axis & 1 == 0 { 1.0 } else { -1.0 };
-            (0..8).map(move |signs| Self([0, 1, 2].map(|axis| (order[axis], sign(signs, axis)))))
+            (0..8).map(move |signs| {
+                Self([0, 1, 2].map(|own| Direction { axis: order[own], sign: sign(signs, own) }))
+            })
         })
     }
 
     /// A file's point in Jounce's axes.
     pub(crate) fn read(self, theirs: DVec3) -> DVec3 {
         let mut ours = DVec3::ZERO;
-        for (value, (axis, sign)) in theirs.to_array().into_iter().zip(self.0) {
+        for (value, Direction { axis, sign }) in theirs.to_array().into_iter().zip(self.0) {
             ours[axis] = sign * value + 0.0;
         }
         ours
@@ -39,25 +69,28 @@ impl Axes {
 
     /// One of Jounce's points in these axes.
     pub(crate) fn write(self, ours: DVec3) -> DVec3 {
-        self.0.map(|(axis, sign)| sign * ours[axis] + 0.0).into()
+        self.0.map(|Direction { axis, sign }| sign * ours[axis] + 0.0).into()
     }
 
     /// The same, with one of Jounce's axes reversed.
     pub(crate) fn flipped(self, flip: usize) -> Self {
-        Self(self.0.map(|(axis, sign)| (axis, if axis == flip { -sign } else { sign })))
+        Self(self.0.map(|Direction { axis, sign }| Direction {
+            axis,
+            sign: if axis == flip { -sign } else { sign },
+        }))
     }
 
     pub(crate) fn is_right_handed(self) -> bool {
         self.read(DVec3::X).cross(self.read(DVec3::Y)) == self.read(DVec3::Z)
     }
 
-    /// As an option spells it.
+    /// The form that [`FromStr`] reads, such as `forward,left,up`.
     pub(crate) fn spelled(self) -> String {
         self.words().join(",")
     }
 
     fn words(self) -> [&'static str; 3] {
-        self.0.map(|(axis, sign)| DIRECTIONS[axis][usize::from(sign < 0.0)])
+        self.0.map(|Direction { axis, sign }| DIRECTIONS[axis][usize::from(sign < 0.0)])
     }
 }
 
@@ -82,6 +115,7 @@ impl FromStr for Axes {
             }
         }
         let fits = |axes: &Self| {
+            // A direction may be shortened to two letters or more, as `rear`.
             let same = |(word, given): (&&str, &&str)| given.len() > 1 && word.starts_with(given);
             given.len() == 3 && axes.words().iter().zip(&given).all(same)
         };
@@ -97,70 +131,4 @@ impl fmt::Display for Axes {
         let [x, y, z] = self.words();
         write!(f, "x {x}, y {y}, z {z}")
     }
-}
-
-/// A unit of length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Unit {
-    /// Millimeters.
-    #[default]
-    Millimeter,
-    /// Centimeters.
-    Centimeter,
-    /// Meters.
-    Meter,
-    /// Inches.
-    Inch,
-}
-
-impl Unit {
-    /// Every unit.
-    pub const ALL: [Self; 4] = [Self::Millimeter, Self::Centimeter, Self::Meter, Self::Inch];
-
-    pub(crate) fn millimeters(self) -> f64 {
-        [1.0, 10.0, 1000.0, 25.4][self as usize]
-    }
-
-    /// A length in this unit, in mm.
-    pub(crate) fn read(self, length: f64) -> f64 {
-        if self == Self::Millimeter { length } else { tidy(length * self.millimeters()) }
-    }
-
-    /// A length in mm, in this unit.
-    pub(crate) fn write(self, length: f64) -> f64 {
-        if self == Self::Millimeter { length } else { tidy(length / self.millimeters()) }
-    }
-
-    /// Its name in a sentence.
-    pub fn plural(self) -> &'static str {
-        ["millimeters", "centimeters", "meters", "inches"][self as usize]
-    }
-}
-
-impl FromStr for Unit {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.trim().to_lowercase().replace("metre", "meter");
-        let is = |unit: &Self| {
-            let singular = unit.plural().trim_end_matches(['e', 's']);
-            [&unit.to_string(), singular, unit.plural()].contains(&text.as_str())
-        };
-        Self::ALL.into_iter().find(is).ok_or("give mm, cm, m or in")
-    }
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["mm", "cm", "m", "in"][*self as usize])
-    }
-}
-
-/// A converted number without the rounding error in its last digits.
-pub(crate) fn tidy(value: f64) -> f64 {
-    significant(value, 13)
-}
-
-pub(crate) fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }

@@ -1,22 +1,23 @@
 //! Other programs' and teams' suspension files to Jounce's, and back.
 //!
-//! ```text
-//! file ─► read ─► Survey ─► corners ─► frame ─► linkage, wheel, loads ─► Draft ─► Suspension
-//! ```
+//! [`import`] works in two steps. A reader (`read`) records the named points and the facts that a
+//! file states, and concludes nothing. The importer (`import`) then matches each name to a hard
+//! point and a corner (`names`), works out the axes and the unit from the geometry, and drafts a
+//! suspension file in which every value says where it came from.
 //!
-//! A reader only records what a file says. The names then give each row its point and its corner,
-//! and the geometry gives the axes, the unit and the bodies that carry the rods.
+//! [`export::Export`] turns a suspension into a table for CAD, an ADAMS subsystem or a workbook.
 
 mod axes;
 mod carried;
-mod draft;
+mod curve;
 pub mod export;
 mod import;
 mod names;
 mod read;
-mod resemblance;
+mod rounding;
+mod text;
 mod units;
-mod words;
 
-pub use axes::{Axes, Unit};
+pub use axes::Axes;
 pub use import::{Import, Imported, Options, Rename, import};
+pub use units::LengthUnit;

@@ -223,20 +223,30 @@ impl Table {
     }
 
     fn no_number(&self, row: usize, column: usize) -> Error {
-        self.error(row, column, why_no_number(&self.text(row, column)))
+        self.error(
+            row,
+            column,
+            number_fault(&self.text(row, column))
+                .unwrap_or("is not a number; correct it, or leave the cell empty"),
+        )
     }
 }
 
-/// What is wrong with a cell that gives no number, and what to do.
+/// What is wrong with a cell that must give a number and gives none, and what to do.
 pub fn why_no_number(text: &str) -> &'static str {
+    number_fault(text).unwrap_or("is not a number; correct it")
+}
+
+/// What is wrong with a text that looks like a number but cannot be read as one.
+fn number_fault(text: &str) -> Option<&'static str> {
     match Reading::of(text) {
-        Reading::Ambiguous { .. } => {
+        Reading::Ambiguous { .. } => Some(
             "may have a decimal mark or a thousands separator; write it without the \
-                 separator, or with a fourth decimal"
-        }
-        Reading::Grouped(..) => "has the table's decimal mark more than once; correct it",
-        _ if is_quantity(text) => "is not a plain number; put the unit in the column's name",
-        _ => "is not a number; correct it, or leave the cell empty",
+             separator, or with a fourth decimal",
+        ),
+        Reading::Grouped(..) => Some("has the table's decimal mark more than once; correct it"),
+        _ if is_quantity(text) => Some("is not a plain number; put the unit in the column's name"),
+        _ => None,
     }
 }
 

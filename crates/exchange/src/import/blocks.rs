@@ -2,24 +2,31 @@
 
 use glam::DVec3;
 
-use super::corners::{Claimant, FEWEST_POINTS, Key};
-use crate::read::{Row, Survey, plain};
-use crate::resemblance::Fit;
-use crate::words::runs;
+use input::Message;
+
+use super::matching::{FEWEST_POINTS, Group, MatchedRow};
+use super::resemblance::Fit;
+use crate::names::runs;
+use crate::read::{ParsedFile, Row};
+use crate::text::one_line;
 
 /// Rows that may be one corner, and where they stand.
-pub(super) type Block = (Key, Vec<Claimant>);
+pub(super) struct Block {
+    pub group: Group,
+    pub rows: Vec<MatchedRow>,
+}
 
-/// Whole corners that follow one another without labels. Anything less is left as one.
-pub(super) fn split(rows: &[Claimant]) -> Vec<Vec<Claimant>> {
-    let is_outranked = |row: &&Claimant| {
+/// Splits a group's rows where whole corners follow one another without labels: each starts with
+/// the same point, and shares a linkage's worth with the first. Otherwise the group is one block.
+pub(super) fn split(group: Group, rows: &[MatchedRow]) -> Vec<Block> {
+    let is_outranked = |row: &&MatchedRow| {
         row.fit == Fit::Padded
             && rows.iter().any(|other| other.claim == row.claim && other.fit < Fit::Padded)
     };
     let rows: Vec<_> = rows.iter().filter(|row| !is_outranked(row)).copied().collect();
-    let mut blocks = vec![Vec::<Claimant>::new()];
+    let mut blocks = vec![Vec::<MatchedRow>::new()];
     for &row in &rows {
-        let is_repeat = |block: &Vec<Claimant>| {
+        let is_repeat = |block: &Vec<MatchedRow>| {
             block.first().is_some_and(|first| first.claim == row.claim)
                 && block.len() >= FEWEST_POINTS
         };
@@ -28,15 +35,16 @@ pub(super) fn split(rows: &[Claimant]) -> Vec<Vec<Claimant>> {
         }
         blocks.last_mut().into_iter().for_each(|block| block.push(row));
     }
-    let is_corner = |block: &Vec<Claimant>| {
-        let is_shared = |row: &&Claimant| blocks[0].iter().any(|first| first.claim == row.claim);
+    let is_corner = |block: &Vec<MatchedRow>| {
+        let is_shared = |row: &&MatchedRow| blocks[0].iter().any(|first| first.claim == row.claim);
         block.iter().filter(is_shared).take(FEWEST_POINTS).count() == FEWEST_POINTS
     };
-    if blocks.iter().all(is_corner) { blocks } else { vec![rows] }
+    let blocks = if blocks.iter().all(is_corner) { blocks } else { vec![rows] };
+    blocks.into_iter().map(|rows| Block { group, rows }).collect()
 }
 
 /// Whether the title over a row says that its numbers are something other than positions.
-pub(super) fn is_auxiliary(row: &Row) -> bool {
+fn is_auxiliary(row: &Row) -> bool {
     const WORDS: &str = "alignment axis bolt delta deviation direction force offset orientation \
                          stiffness tol tolerance vector";
     let title = runs(&format!("{} {}", row.title, row.heading).to_lowercase());
@@ -46,30 +54,31 @@ pub(super) fn is_auxiliary(row: &Row) -> bool {
 }
 
 /// The blocks that are corners, and a warning for each that is left out on its numbers alone.
-pub(super) fn corners(survey: &Survey, mut blocks: Vec<Block>) -> (Vec<Block>, Vec<String>) {
-    let first_row = |(_, rows): &Block| &survey.rows[rows[0].row];
+pub(super) fn corners(parsed: &ParsedFile, mut blocks: Vec<Block>) -> (Vec<Block>, Vec<Message>) {
+    let first_row = |block: &Block| &parsed.rows[block.rows[0].row];
     blocks.sort_by_key(|block| is_auxiliary(first_row(block)));
     let (mut kept, mut warnings) = (Vec::<Block>::new(), Vec::new());
     for block in blocks {
-        let ((sheet, set, corner), row) = (block.0, first_row(&block));
+        let Group { sheet, set, label } = block.group;
+        let row = first_row(&block);
         // A block whose label names another axle or side is always a corner.
-        let mut rivals = kept
-            .iter()
-            .filter(|((from, _, other), _)| *from == sheet && corner.or(*other) == *other);
+        let mut rivals = kept.iter().filter(|other| {
+            other.group.sheet == sheet && label.or(other.group.label) == other.group.label
+        });
         if is_auxiliary(row) && rivals.clone().any(|rival| !is_auxiliary(first_row(rival))) {
             continue;
         }
         let is_extra = rivals.any(|rival| {
-            let is_set_apart = rival.0.1 != set || first_row(rival).heading != row.heading;
-            repeats(&paired(survey, &rival.1, &block.1), is_set_apart)
+            let is_set_apart = rival.group.set != set || first_row(rival).heading != row.heading;
+            repeats(&paired(parsed, &rival.rows, &block.rows), is_set_apart)
         });
         if is_extra {
             let title = [&row.title, &row.heading].into_iter().find(|title| !title.is_empty());
             warnings.push(format!(
                 "the further coordinates from {}{} are no other corner, so the first ones are used",
                 row.place,
-                title.map(|title| format!(" (`{}`)", plain(title))).unwrap_or_default()
-            ));
+                title.map(|title| format!(" (`{}`)", one_line(title))).unwrap_or_default()
+            ).into());
         } else {
             kept.push(block);
         }
@@ -77,13 +86,14 @@ pub(super) fn corners(survey: &Survey, mut blocks: Vec<Block>) -> (Vec<Block>, V
     (kept, warnings)
 }
 
-/// Each point that two blocks share, as either has it.
-fn paired(survey: &Survey, first: &[Claimant], second: &[Claimant]) -> Vec<[DVec3; 2]> {
+/// Each point that two blocks share, as the first and as the second has it, both in the first one's
+/// unit.
+fn paired(parsed: &ParsedFile, first: &[MatchedRow], second: &[MatchedRow]) -> Vec<[DVec3; 2]> {
     let mut unpaired = second.to_vec();
-    let pair = |one: &Claimant| {
+    let pair = |one: &MatchedRow| {
         let other = unpaired.remove(unpaired.iter().position(|other| other.claim == one.claim)?);
-        let rows = [one, &other].map(|claimant| &survey.rows[claimant.row]);
-        let units = rows.map(|row| survey.millimeters_of(row));
+        let rows = [one, &other].map(|claimant| &parsed.rows[claimant.row]);
+        let units = rows.map(|row| parsed.millimeters_of(row));
         let factor = units[1].zip(units[0]).map_or(1.0, |(second, first)| second / first);
         Some([rows[0].at, rows[1].at * factor])
     };

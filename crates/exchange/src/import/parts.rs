@@ -3,36 +3,48 @@
 
 use toml_edit::{Array, Value};
 
-use super::linkage::{Build, Layout};
-use crate::axes::significant;
-use crate::draft::{Basis, fine, list, point};
+use super::builder::Builder;
+use super::draft::{Provenance, list, point};
+use super::layout::Layout;
 use crate::names::LINKS;
-use crate::read::Says;
+use crate::read::Statement;
+use crate::rounding::{significant, six_decimals};
 
 /// Replaces the layout by its parts, if the corner needs that.
-pub(super) fn describe(build: &mut Build) {
+pub(super) fn describe(builder: &mut Builder) {
     let mut entries = Vec::new();
     let mut bodies = vec!["upright"];
-    let (mut balls, mut mounts, mut has_one_bushing) = (Vec::new(), Vec::new(), false);
-    for arm in build.arms() {
+    // Each joint is kept as the TOML text of its inline table.
+    let mut balls = Vec::new();
+    let mut mounts = Vec::new();
+    let mut has_one_bushing = false;
+    for arm in builder.arms() {
         let body = arm.body;
         let mut pivots = vec![format!("{body}_front"), format!("{body}_rear")];
-        let rubber = build.corner.fact(|says| match *says {
-            Says::Bushing(of, along, about) if of == body => Some((along, about)),
+        let rubber = builder.corner.fact(|statement| match *statement {
+            Statement::Bushing { arm, linear_n_per_mm: along, rotational_nmm_per_deg: about }
+                if arm == body =>
+            {
+                Some((along, about))
+            }
             _ => None,
         });
         if let Some(((along, about), source)) = rubber {
-            let (pivot, basis) = (format!("{body}_pivot"), Basis::Given(source));
-            let middle = point(arm.corners[0].midpoint(arm.corners[1]).map(fine));
-            build.file.set(&format!("points.{pivot}"), middle, &Basis::given("between the pivots"));
+            let (pivot, provenance) = (format!("{body}_pivot"), Provenance::Given(source));
+            let middle = point(arm.pivots[0].midpoint(arm.pivots[1]).map(six_decimals));
+            builder.draft.set(
+                &format!("points.{pivot}"),
+                middle,
+                &Provenance::given("between the pivots"),
+            );
             for (key, rates) in
                 [("stiffness_N_per_mm", [along; 3]), ("rotational_Nmm_per_deg", about)]
             {
                 let rates = list(rates.map(|rate| significant(rate, 10)));
-                build.file.set(&format!("bushings.{pivot}.{key}"), rates, &basis);
+                builder.draft.set(&format!("bushings.{pivot}.{key}"), rates, &provenance);
             }
-            build
-                .file
+            builder
+                .draft
                 .conclusions
                 .push(format!("`{body}` turns in one bushing, midway between its pivots"));
             (pivots, has_one_bushing) = (vec![pivot], true);
@@ -44,22 +56,25 @@ pub(super) fn describe(build: &mut Build) {
         let mount = |pivot| format!(r#"{{ body = "{body}", point = "{pivot}", {frame} }}"#);
         mounts.extend(pivots.iter().map(mount));
     }
-    let has_rocker = build.file.point("rocker_front").is_some();
-    if !(has_one_bushing || has_rocker && build.layout == Layout::FiveLink) {
+    let has_rocker = builder.draft.point("rocker_front").is_some();
+    if !(has_one_bushing || has_rocker && builder.layout == Layout::FiveLink) {
         return;
     }
 
+    // The TOML text of two ends, each a body and a point on it.
     let ends =
         |[a, p]: [&str; 2], [b, q]: [&str; 2]| format!(r#"[["{a}", "{p}"], ["{b}", "{q}"]]"#);
-    let (mut spring, ball) = (["upright", "chassis"], ["upright", "lca_outer"]);
+    let mut spring_lower_body = "upright";
+    let mut spring_top_body = "chassis";
+    let ball = ["upright", "lca_outer"];
     let mut links = vec![("tierod", ends(["rack", "tierod_inner"], ["upright", "tierod_outer"]))];
-    match build.layout {
+    match builder.layout {
         Layout::FiveLink => links.extend(LINKS.map(|[inner, outer]| {
             (inner.trim_end_matches("_inner"), ends(["chassis", inner], ["upright", outer]))
         })),
         Layout::MacPherson => {
             bodies.push("rod");
-            spring[1] = "rod";
+            spring_top_body = "rod";
             let axis = r#"["strut_lower", "strut_top"]"#;
             mounts.push(format!(
                 r#"{{ body = "rod", point = "strut_top", z_axis = {axis}, x_toward = "wheel_center" }}"#
@@ -71,32 +86,39 @@ pub(super) fn describe(build: &mut Build) {
             entries.push(("steer_axis", ends(ball, ["rod", "strut_top"])));
         }
         Layout::DoubleWishbone | Layout::PushRod => {
-            spring[0] = "lca";
+            spring_lower_body = "lca";
             entries.push(("steer_axis", ends(ball, ["upright", "uca_outer"])));
         }
     }
     if has_rocker {
         bodies.push("rocker");
-        links.push(("pushrod", ends([spring[0], "pushrod_outer"], ["rocker", "pushrod_inner"])));
-        spring[0] = "rocker";
+        links.push((
+            "pushrod",
+            ends([spring_lower_body, "pushrod_outer"], ["rocker", "pushrod_inner"]),
+        ));
+        spring_lower_body = "rocker";
         let hinge = r#"[{ body = "rocker", axis = ["rocker_front", "rocker_rear"] }]"#;
         entries.push(("hinges", hinge.to_owned()));
     }
-    entries.push(("spring", ends([spring[0], "spring_lower"], [spring[1], "spring_top"])));
+    entries.push((
+        "spring",
+        ends([spring_lower_body, "spring_lower"], [spring_top_body, "spring_top"]),
+    ));
     for (key, joints) in [("balls", balls), ("mounts", mounts)] {
         if !joints.is_empty() {
             entries.push((key, format!("[\n  {},\n]", joints.join(",\n  "))));
         }
     }
 
-    let (file, basis) = (&mut build.file, Basis::given(""));
-    let parsed = |text: &str| text.parse::<Value>().expect("parts are written as valid TOML");
-    file.remove("layout");
-    file.set("parts.bodies", Array::from_iter(bodies), &basis);
+    let draft = &mut builder.draft;
+    let provenance = Provenance::given("");
+    let toml = |text: &str| text.parse::<Value>().expect("parts are written as valid TOML");
+    draft.remove("layout");
+    draft.set("parts.bodies", Array::from_iter(bodies), &provenance);
     for (key, text) in entries {
-        file.set(&format!("parts.{key}"), parsed(&text), &basis);
+        draft.set(&format!("parts.{key}"), toml(&text), &provenance);
     }
     for (name, text) in links {
-        file.set(&format!("parts.links.{name}"), parsed(&text), &basis);
+        draft.set(&format!("parts.links.{name}"), toml(&text), &provenance);
     }
 }

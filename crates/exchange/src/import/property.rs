@@ -2,48 +2,56 @@
 
 use std::path::Path;
 
-use input::{Error, Source};
+use input::{Error, Message, Remedy, Source};
 use suspension::{LoadCase, Suspension};
 
-use super::loads::{SPRING_LAW, fit_limits};
-use super::{Import, Options, file_name};
-use crate::axes::significant;
-use crate::draft::{Basis, Draft, list, straight, table};
+use super::draft::{Draft, Provenance, list, table};
+use super::load_cases::fit_limits;
+use super::options::Options;
+use super::result::{Import, file_name};
+use crate::curve::{Curve, linear_rate};
 use crate::names::{LCA, UCA};
-use crate::read::Curve;
-use crate::read::adams::Property;
+use crate::read::Property;
+use crate::rounding::significant;
 
-pub(super) fn import(
-    path: &Path,
-    property: &Property,
-    options: &Options,
-    example: &Source,
-) -> Result<Import, Error> {
-    let own = options.into.as_deref().map(Source::read).transpose()?;
-    let host = Suspension::from_source(own.as_ref().unwrap_or(example))?;
-    let mut file = Draft::of(own.as_ref().unwrap_or(example));
-    if own.is_none() {
+/// The double wishbone that takes the part if the user gives no suspension.
+const EXAMPLE_CORNER: &str = include_str!("example_corner.toml");
+
+pub(super) fn import(path: &Path, property: &Property, options: &Options) -> Result<Import, Error> {
+    let source = match &options.into {
+        Some(source) => source.clone(),
+        None => Source::new("the example", EXAMPLE_CORNER)?,
+    };
+    let host = Suspension::from_source(&source)?;
+    let mut draft = Draft::of(&source);
+    if options.into.is_none() {
         // The example's rubber would not bear just any spring.
-        file.remove("bushings");
-        file.assume_all("the example's");
-        let warning =
-            "the geometry is the example's, not your car's; give yours with --into SUSPENSION.toml";
-        file.warnings.push(warning.to_owned());
+        draft.remove("bushings");
+        draft.assume_all("the example's");
+        let warning = Message::from("the geometry is the example's, not your car's");
+        draft.warnings.push(warning.with(Remedy::option_as(
+            "give yours",
+            "into",
+            "SUSPENSION.toml",
+        )));
     }
-    let (basis, mut unused) = (Basis::Given(file_name(path)), Vec::new());
+    let provenance = Provenance::Given(file_name(path));
+    let mut unused = Vec::new();
     let kind = match property {
-        Property::Spring { .. } if !options.bushings.is_empty() => {
-            return Err(Error::in_file(path, "is a spring; leave out --bushing"));
+        Property::Spring(_) if !options.bushing.is_empty() => {
+            return Err(
+                Error::in_argument("bushing", "is a spring; leave this option out").with_file(path)
+            );
         }
-        Property::Spring { curve, free_length } => {
-            file.set_curve(SPRING_LAW, curve, &basis);
-            file.conclusions.push(match straight(curve) {
+        Property::Spring(spring) => {
+            draft.set_spring_curve(&spring.curve, &provenance);
+            draft.conclusions.push(match linear_rate(&spring.curve) {
                 Some(rate) => format!("the spring is linear, at {rate} N/mm"),
-                None => format!("the spring is a table of {} rows", curve.len()),
+                None => format!("the spring is a table of {} rows", spring.curve.len()),
             });
-            match free_length {
-                Some(free) if file.has("spring.free_length_mm") => {
-                    file.set("spring.free_length_mm", *free, &basis)
+            match spring.free_length_mm {
+                Some(free) if draft.has("spring.free_length_mm") => {
+                    draft.set("spring.free_length_mm", free, &provenance)
                 }
                 Some(free) => unused.push(format!(
                     "the free length of {free} mm, since the spring's seat is set to keep its load"
@@ -52,75 +60,88 @@ pub(super) fn import(
             }
             "an ADAMS spring"
         }
-        Property::Bushing { forces, couples } => {
-            let mut points = options.bushings.clone();
-            if points.is_empty() && own.is_some() {
-                return Err(Error::in_file(
-                    path,
-                    "is a bushing; say where it goes with --bushing POINT",
-                ));
-            } else if points.is_empty() {
-                points.extend(LCA.into_iter().chain(UCA).map(String::from));
-            }
+        Property::Bushing { forces, moments } => {
+            let points = bushing_points(path, &host, options)?;
             for point in &points {
-                if !file.has(&format!("points.{point}")) {
-                    let known =
-                        host.parameters().keys().filter_map(|key| key.strip_prefix("points."));
-                    let advice = input::did_you_mean(point, known);
-                    return Err(Error::new(format!(
-                        "--bushing: there is no point `{point}`; {advice}"
-                    )));
-                }
-                bushing(&mut file, point, forces, couples, &basis);
+                bushing(&mut draft, point, forces, moments, &provenance);
             }
-            file.conclusions.push(format!(
+            draft.conclusions.push(format!(
                 "the bushing is at {}, along each point's own axes",
                 points.join(", ")
             ));
-            if couples.iter().any(|curve| straight(curve).is_none()) {
-                file.conclusions
+            if moments.iter().any(|curve| linear_rate(curve).is_none()) {
+                draft
+                    .conclusions
                     .push("each rotational stiffness is its curve's slope at zero".into());
             }
             unused.push("the damping".to_owned());
             "an ADAMS bushing"
         }
     };
-    if own.is_some() {
-        let lock_ups = file.compile(path)?.analyze().lock_ups;
-        file.warnings.extend(lock_ups.iter().map(ToString::to_string));
+    // The user's load cases are kept even if they lock, and the example's are made to fit.
+    if options.into.is_some() {
+        draft.warn_of_lock_ups(path)?;
     } else {
         let limit = |case: LoadCase| (case, host.load_cases().inputs(case)[0].abs());
-        fit_limits(&mut file, host.cases().map(limit).collect(), path)?;
+        fit_limits(&mut draft, host.cases().map(limit).collect(), path)?;
     }
     let mut import = Import { suspensions: Vec::new(), unused, warnings: Vec::new() };
-    import.add(String::new(), &file, &format!("{}, {kind}", file_name(path)));
+    import.add(String::new(), &draft, path, kind)?;
     Ok(import)
+}
+
+/// The points that take a bushing: those that the user names, or else the example's four pivots.
+fn bushing_points(path: &Path, host: &Suspension, options: &Options) -> Result<Vec<String>, Error> {
+    if options.bushing.is_empty() {
+        return match options.into {
+            Some(_) => Err(Error::in_file(path, "is a bushing").with(Remedy::option_as(
+                "say where it goes",
+                "bushing",
+                "POINT",
+            ))),
+            None => Ok(LCA.into_iter().chain(UCA).map(String::from).collect()),
+        };
+    }
+    let known: Vec<_> =
+        host.parameters().keys().filter_map(|key| key.strip_prefix("points.")).collect();
+    if let Some(point) = options.bushing.iter().find(|point| !known.contains(&point.as_str())) {
+        let advice = input::did_you_mean(point, &known);
+        return Err(Error::in_argument(
+            "bushing",
+            format!("there is no point `{point}`; {advice}"),
+        ));
+    }
+    Ok(options.bushing.clone())
 }
 
 /// Replaces a bushing's rubber, and keeps its orientation.
 fn bushing(
-    file: &mut Draft,
+    draft: &mut Draft,
     point: &str,
     forces: &[Curve; 3],
-    couples: &[Curve; 3],
-    basis: &Basis,
+    moments: &[Curve; 3],
+    provenance: &Provenance,
 ) {
     let key = |name: &str| format!("bushings.{point}.{name}");
-    file.remove(&key("cubic_N_per_mm3"));
-    file.remove(&key("scale"));
-    let rates = forces.each_ref().map(straight);
-    file.set(&key("stiffness_N_per_mm"), list(rates.map(Option::unwrap_or_default)), basis);
-    file.set(&key("rotational_Nmm_per_deg"), list(couples.each_ref().map(slope_at_zero)), basis);
+    draft.remove(&key("cubic_N_per_mm3"));
+    draft.remove(&key("scale"));
+    let rates = forces.each_ref().map(linear_rate);
+    draft.set(&key("stiffness_N_per_mm"), list(rates.map(Option::unwrap_or_default)), provenance);
+    draft.set(
+        &key("rotational_Nmm_per_deg"),
+        list(moments.each_ref().map(slope_at_zero)),
+        provenance,
+    );
     for ((axis, curve), rate) in ["x", "y", "z"].into_iter().zip(forces).zip(rates) {
         let key = key(&format!("table_{axis}_mm_N"));
         match rate {
-            Some(_) => file.remove(&key),
-            None => file.set(&key, table(curve), basis),
+            Some(_) => draft.remove(&key),
+            None => draft.set(&key, table(curve), provenance),
         }
     }
 }
 
-/// Between the nearest rows on either side.
+/// A curve's slope between the nearest rows on either side of zero.
 fn slope_at_zero(curve: &Curve) -> f64 {
     let below = curve.partition_point(|row| row[0] < 0.0).saturating_sub(1).min(curve.len() - 2);
     let above = curve.partition_point(|row| row[0] <= 0.0).clamp(below + 1, curve.len() - 1);

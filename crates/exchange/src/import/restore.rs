@@ -6,84 +6,55 @@ use glam::DVec3;
 use input::{Error, Source};
 use suspension::Suspension;
 
-use super::{Import, Imported, Options};
-use crate::draft::Draft;
-use crate::export::{adams_name, points_of};
-use crate::read::Survey;
-use crate::words::squashed;
-use crate::{Axes, Unit, carried};
+use super::draft::Draft;
+use super::options::Options;
+use super::result::{Import, Imported};
+use crate::axes::LATERAL;
+use crate::export::{NamedPoint, adams_name, points_of};
+use crate::names::alphanumeric;
+use crate::read::{ParsedFile, Row};
+use crate::text::one_line;
+use crate::units::to_millimeters;
+use crate::{Axes, LengthUnit, carried};
 
-pub(super) fn import(path: &Path, survey: &Survey, options: &Options) -> Result<Import, Error> {
-    let escape = "or delete all that starts with `jounce` to import the points alone";
-    let text = carried::joined(&survey.carried).ok_or_else(|| {
+/// The way out of every refusal here.
+const ALTERNATIVE: &str = "or delete all that starts with `jounce` to import the points alone";
+
+pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Result<Import, Error> {
+    let text = carried::joined(&parsed.carried).ok_or_else(|| {
         Error::in_file(
             path,
-            format!("the suspension file that it carries is damaged; export it again, {escape}"),
+            format!(
+                "the suspension file that it carries is damaged; export it again, {ALTERNATIVE}"
+            ),
         )
     })?;
     let source = Source::new(path, text)?;
-    let before = points_of(&Suspension::from_source(&source)?);
+    let exported = points_of(&Suspension::from_source(&source)?);
 
-    let mut used = vec![false; survey.rows.len()];
-    let mut theirs = Vec::new();
-    for (name, _) in &before {
-        // An ADAMS file has each point for both sides.
-        let rows = |is: &dyn Fn(&str) -> bool| {
-            let is_it = |&index: &usize| survey.rows[index].names.iter().any(|cell| is(cell));
-            (0..survey.rows.len()).filter(is_it).collect::<Vec<_>>()
-        };
-        let adams = adams_name(name, &before);
-        let mut found = rows(&|cell| cell == name.trim() || cell == adams);
-        if found.is_empty() {
-            found = rows(&|cell| squashed(cell) == squashed(name));
+    let mut is_used = vec![false; parsed.rows.len()];
+    let mut in_table = Vec::new();
+    for point in &exported {
+        let indices = rows_of(&point.name, &adams_name(&point.name, &exported), parsed);
+        let rows: Vec<_> = indices.iter().map(|&index| &parsed.rows[index]).collect();
+        in_table.push(position(&point.name, &rows).map_err(|fault| Error::in_file(path, fault))?);
+        for index in indices {
+            is_used[index] = true;
         }
-        found.iter().for_each(|&index| used[index] = true);
-        let rows: Vec<_> = found.iter().map(|&index| &survey.rows[index]).collect();
-        theirs.push(match rows[..] {
-            [row] => row.at,
-            [left, right] if left.place == right.place && left.set == right.set => right.at,
-            [] => {
-                return Err(Error::in_file(
-                    path,
-                    format!("has no row for `{name}`; put it back, {escape}"),
-                ));
-            }
-            [first, second, ..] => {
-                let both = format!("({}) and ({})", first.described(), second.described());
-                return Err(Error::in_file(
-                    path,
-                    format!("{both} both claim `{name}`; delete one, {escape}"),
-                ));
-            }
-        });
     }
 
-    // The frame is the one that best fits the carried points, wherever its origin is.
-    let misfit = |&(axes, unit): &(Axes, Unit)| {
-        let pairs = theirs.iter().zip(&before);
-        let shifts: Vec<_> =
-            pairs.map(|(&at, (_, was))| axes.read(at) * unit.millimeters() - was).collect();
-        let mean = shifts.iter().sum::<DVec3>() / shifts.len() as f64;
-        shifts.iter().map(|shift| shift.distance(mean)).sum::<f64>()
-    };
-    let frames =
-        Axes::all().flat_map(|axes| Unit::ALL.map(|unit| (axes, unit))).filter(|&(axes, unit)| {
-            options.axes.is_none_or(|given| axes == given || axes == given.flipped(1))
-                && options.units.is_none_or(|given| unit == given)
-        });
-    let (axes, unit) = frames.min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or_default();
-
+    let (axes, unit) = best_frame(&in_table, &exported, options);
     let mut conclusions =
-        vec![format!("this is Jounce's own export, in {} with {axes}", unit.plural())];
+        vec![format!("this is Jounce's own export, in {} with {axes}", unit.unit().name)];
     let mut changes = Vec::new();
-    for (at, (name, was)) in theirs.into_iter().zip(&before) {
-        // Conversion, or a spreadsheet's fifteen digits, may have cost the last ones.
-        let now = axes.read(at).map(|value| unit.read(value));
+    for (at, NamedPoint { name, at: was }) in in_table.into_iter().zip(&exported) {
+        let now = axes.read(at).map(|length| to_millimeters(length, unit.unit()));
+        // Conversion, or a spreadsheet's fifteen digits, may have cost the last digits.
         let now = DVec3::select((now - was).abs().cmplt(DVec3::splat(1e-8)), *was, now);
         if now != *was {
             conclusions.push(format!(
                 "`{}` has moved by {:.3} mm",
-                crate::read::plain(name),
+                one_line(name),
                 now.distance(*was)
             ));
             changes.push((format!("points.{name}"), now.to_array()));
@@ -93,13 +64,76 @@ pub(super) fn import(path: &Path, survey: &Survey, options: &Options) -> Result<
         true => source.text().to_owned(),
         false => source.with_numbers(changes.iter().map(|(key, at)| (key.as_str(), &at[..]))),
     };
-    let file = Draft::of(&Source::new(path, text.as_str())?);
-    let warnings = file.compile(path)?.analyze().lock_ups.iter().map(ToString::to_string).collect();
-    let rows =
-        survey.rows.iter().zip(used).filter(|(_, used)| !used).map(|(row, _)| row.described());
-    let facts = survey.facts.iter().map(|fact| fact.described.clone());
-    let unused = rows.chain(facts).chain(survey.unread.iter().cloned()).collect();
-    let imported =
-        Imported { corner: String::new(), conclusions, assumed: file.assumptions(), text };
-    Ok(Import { suspensions: vec![imported], unused, warnings })
+    let mut draft = Draft::of(&Source::new(path, text.as_str())?);
+    draft.conclusions = conclusions;
+    draft.warn_of_lock_ups(path)?;
+
+    let rows = parsed.rows.iter().zip(is_used).filter(|(_, is_used)| !is_used);
+    let mut unused: Vec<_> = rows.map(|(row, _)| row.described()).collect();
+    unused.extend(parsed.facts.iter().map(|fact| fact.described.clone()));
+    unused.extend(parsed.unread.iter().cloned());
+    Ok(Import {
+        suspensions: vec![Imported::new(String::new(), &draft, text)?],
+        unused,
+        warnings: draft.warnings,
+    })
+}
+
+/// The indices of the rows that have a point's name: exactly, or else in any case and punctuation.
+fn rows_of(name: &str, adams_name: &str, parsed: &ParsedFile) -> Vec<usize> {
+    let rows_with = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        (0..parsed.rows.len())
+            .filter(|&index| parsed.rows[index].names.iter().any(|cell| is_it(cell)))
+            .collect()
+    };
+    let exact = rows_with(&|cell| cell == name.trim() || cell == adams_name);
+    match exact.is_empty() {
+        true => rows_with(&|cell| alphanumeric(cell) == alphanumeric(name)),
+        false => exact,
+    }
+}
+
+/// Where the `rows` with a point's name put it.
+fn position(name: &str, rows: &[&Row]) -> Result<DVec3, String> {
+    match rows {
+        [row] => Ok(row.at),
+        // One line of an ADAMS file gives a point for both sides.
+        [left, right] if left.place == right.place && left.set == right.set => Ok(right.at),
+        [] => Err(format!("has no row for `{name}`; put it back, {ALTERNATIVE}")),
+        [first, second, ..] => Err(format!(
+            "({}) and ({}) both claim `{name}`; delete one, {ALTERNATIVE}",
+            first.described(),
+            second.described()
+        )),
+    }
+}
+
+/// The axes and the unit in which the table's points best fit the exported ones, wherever the
+/// table's origin is. Only those that the options allow are tried.
+fn best_frame(
+    in_table: &[DVec3],
+    exported: &[NamedPoint],
+    options: &Options,
+) -> (Axes, LengthUnit) {
+    let mut candidates = Vec::new();
+    for unit in
+        LengthUnit::ALL.into_iter().filter(|&unit| options.units.is_none_or(|given| unit == given))
+    {
+        let size = unit.unit().size;
+        for axes in Axes::all() {
+            if options.axes.is_some_and(|given| axes != given && axes != given.flipped(LATERAL)) {
+                continue;
+            }
+            let shifts: Vec<_> = in_table
+                .iter()
+                .zip(exported)
+                .map(|(&at, was)| axes.read(at) * size - was.at)
+                .collect();
+            let mean = shifts.iter().sum::<DVec3>() / shifts.len() as f64;
+            let misfit: f64 = shifts.iter().map(|shift| shift.distance(mean)).sum();
+            candidates.push((misfit, (axes, unit)));
+        }
+    }
+    let best = candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, frame)| frame).unwrap_or_default()
 }

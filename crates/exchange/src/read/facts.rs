@@ -1,52 +1,72 @@
 //! What a file says besides its points.
 
+use foundation::units::{INCH_MM, POUND_FORCE, Unit};
 use glam::DVec3;
 
-use super::Curve;
-use crate::Unit;
-use crate::names::Corner;
-use crate::units::{self, Length, POUND};
-use crate::words::runs;
+use crate::curve::Curve;
+use crate::names::{CornerLabel, runs};
+use crate::units::{self, LengthUnit};
 
-/// One statement, and whom it is about.
+/// One statement, and the part of the file that it applies to.
 #[derive(Clone)]
 pub(crate) struct Fact {
     /// Its place and its name, for a message.
     pub described: String,
-    pub corner: Corner,
+    pub corner: CornerLabel,
     pub sheet: usize,
     /// The set of coordinates that it stands under, if only under one.
     pub set: Option<usize>,
-    pub says: Says,
+    pub statement: Statement,
 }
 
+impl Fact {
+    /// A fact of a file that has neither sheets nor columns.
+    pub fn new(described: String, corner: CornerLabel, statement: Statement) -> Self {
+        Self { described, corner, sheet: 0, set: None, statement }
+    }
+}
+
+/// What a fact says.
 #[derive(Clone)]
-pub(crate) enum Says {
-    /// A number, with the factor to mm, N and degrees if its unit is stated.
-    Number(Quantity, f64, Option<f64>),
-    /// A point, and the body that carries it.
-    Attachment(&'static str, &'static str),
+pub(crate) enum Statement {
+    /// A number as it is written, with the `factor` to mm, N and degrees if its unit is stated.
+    Number { quantity: Quantity, value: f64, factor: Option<f64> },
+    /// The body that carries a point.
+    Attachment { point: &'static str, body: &'static str },
+    /// The spring's force against its compression.
     SpringCurve(Curve),
-    /// A stop by its name in a suspension file, its gap in mm, and its curve.
-    Stop(&'static str, f64, Curve),
-    /// A link, and the direction in Jounce's axes about which its joint keeps it from turning.
-    SpinAxis(&'static str, DVec3),
-    /// An arm's one bushing: along any axis in N/mm, then about each in N mm/deg.
-    Bushing(&'static str, f64, [f64; 3]),
+    /// A bump or rebound stop, by its `name` in a suspension file.
+    Stop { name: &'static str, gap_mm: f64, curve: Curve },
+    /// The direction, in Jounce's axes, about which a link's joint keeps it from turning.
+    SpinAxis { link: &'static str, axis: DVec3 },
+    /// The single bushing in which an arm turns. Its linear stiffness is the same along every axis.
+    Bushing { arm: &'static str, linear_n_per_mm: f64, rotational_nmm_per_deg: [f64; 3] },
 }
 
+impl Statement {
+    /// A number that is in mm, N and degrees already.
+    pub fn converted(quantity: Quantity, value: f64) -> Self {
+        Self::Number { quantity, value, factor: Some(1.0) }
+    }
+}
+
+/// A number that a file may state about the car.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quantity {
+    /// The tire's radius.
     Radius,
+    /// The tire's diameter.
     Diameter,
     Camber,
-    /// Of which the sign's meaning is not known.
+    /// Toe whose sign convention the file does not give.
     Toe,
+    /// Toe that is positive for toe-in.
     ToeIn,
+    /// Toe that is positive for toe-out.
     ToeOut,
     HalfTrack,
     Track,
-    /// Where OptimumKinematics has the contact patch.
+    /// With the next two and the half track, this places the contact patch in OptimumKinematics.
     LongitudinalOffset,
     LateralOffset,
     VerticalOffset,
@@ -58,12 +78,13 @@ pub(crate) enum Quantity {
     FreeLength,
     /// The spring's force in the design position.
     Preload,
-    /// Along the tie rod.
+    /// The tie rod's axial stiffness.
     TieRodRate,
 }
 
 use Quantity::*;
 
+/// Each quantity's names in a table, without spaces.
 const NAMES: [(Quantity, &str); 16] = [
     (Radius, "tireradius wheelradius"),
     (Diameter, "tirediameter tireod tiredia tireouterdiameter"),
@@ -93,6 +114,7 @@ impl Quantity {
             runs(&kinds.iter().fold(name.to_lowercase(), |name, kind| name.replace(kind, "tire")));
         words.dedup();
         let words: Vec<_> = words.into_iter().filter(|w| !ignored.contains(&w.as_str())).collect();
+        // The longest run of first words that names a quantity wins, and the rest must be a unit.
         (1..=words.len()).rev().find_map(|length| {
             let (stem, unit) = (words[..length].concat(), words[length..].concat());
             let is = |(_, names): &(_, &str)| names.split(' ').any(|known| known == stem);
@@ -100,7 +122,7 @@ impl Quantity {
             match (quantity.factor(&unit), quantity.factor(beside)) {
                 (None, _) if !unit.is_empty() => None,
                 // Toe is often a distance across the rim, which cannot be used.
-                (None, None) if Length::named(beside).is_some() => None,
+                (None, None) if units::length(beside).is_some() => None,
                 (named, beside) => Some((quantity, named.or(beside))),
             }
         })
@@ -126,11 +148,12 @@ impl Quantity {
         let in_name = units::in_brackets(name).or(bracket.split([')', ']']).next().filter(is_unit));
         let unit = in_name.or(Some(beside).filter(is_unit))?;
         let is_toe_distance =
-            matches!(quantity, Toe | ToeIn | ToeOut) && Length::named(unit).is_some();
+            matches!(quantity, Toe | ToeIn | ToeOut) && units::length(unit).is_some();
         let is_share = matches!(quantity, BrakeShare | FrontDriveShare);
         (quantity.factor(unit).is_none() && !is_toe_distance && !is_share).then_some(unit)
     }
 
+    /// The factor from a unit of this quantity to mm, N and degrees.
     fn factor(self, unit: &str) -> Option<f64> {
         match self {
             _ if self.is_angle() => units::degrees(unit),
@@ -149,15 +172,16 @@ impl Quantity {
         matches!(self, Wheelbase | CgHeight | BrakeShare | FrontDriveShare)
     }
 
-    /// The factor to mm and N for a number that names no unit, among points in `unit`.
-    pub fn factor_among(self, unit: Length) -> f64 {
+    /// The factor to mm and N for a number that names no unit, in a file whose points are in
+    /// `unit`.
+    pub fn factor_among(self, unit: Unit) -> f64 {
         match self {
-            SpringRate if unit == Unit::Inch.into() => POUND / 25.4,
-            SpringRate if unit == Unit::Meter.into() => 1e-3,
+            SpringRate if unit == LengthUnit::Inch.unit() => POUND_FORCE / INCH_MM,
+            SpringRate if unit == LengthUnit::Meter.unit() => 1e-3,
             Camber | Toe | ToeIn | ToeOut | SpringRate | BrakeShare | FrontDriveShare | Preload => {
                 1.0
             }
-            _ => unit.millimeters,
+            _ => unit.size,
         }
     }
 }

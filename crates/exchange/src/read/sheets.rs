@@ -6,99 +6,132 @@ use input::Error;
 use suspension::LoadCase;
 use table::Sheet;
 
-use super::grid::{Cell, Line, Scan};
-use super::{Quantity, Says, Survey, plain};
+use super::facts::{Quantity, Statement};
+use super::grid::{Cell, Line, scan};
+use super::parsed::ParsedFile;
 use crate::export::POINTS_SHEET;
+use crate::text::one_line;
 
 /// A sheet of hard points is far smaller, and a larger one is left unread.
 const MOST_CELLS: usize = 50_000;
 
-pub(super) fn survey(path: &Path, sheets: &[Sheet]) -> Result<Survey, Error> {
-    let mut survey = Survey { kind: "a table of hard points", ..Survey::default() };
+/// Reads the points and the facts on all the `sheets` of the file at `path`.
+pub(super) fn read(path: &Path, sheets: &[Sheet]) -> Result<ParsedFile, Error> {
+    let mut parsed = ParsedFile { kind: "a table of hard points", ..ParsedFile::default() };
     let mut grids: Vec<_> = sheets.iter().map(rows_of).collect();
-    for cell in grids.iter_mut().flatten().flatten().flat_map(|(_, cells)| cells) {
-        if survey.carry(&cell.text) {
-            cell.text.clear();
+    for line in grids.iter_mut().flatten().flatten() {
+        for cell in &mut line.cells {
+            if parsed.carry(&cell.text) {
+                cell.text.clear();
+            }
         }
     }
-    // An export's other sheets hold results.
-    let is_results =
-        |sheet: &Sheet| LoadCase::ALL.iter().any(|case| Some(case.name()) == sheet.name());
-    let is_export = sheets.split_first().is_some_and(|(first, others)| {
-        first.name() == Some(POINTS_SHEET) && others.iter().all(is_results)
-    });
-    let wanted = if is_export || !survey.carried.is_empty() { 1 } else { sheets.len() };
-    let mut angle_units = vec![None; sheets.len()];
+    // Jounce's own workbook has its points on the first sheet, and results on the others.
+    let wanted = if is_export(sheets) || !parsed.carried.is_empty() { 1 } else { sheets.len() };
+    let mut angle_factors = vec![None; sheets.len()];
     for (index, (sheet, rows)) in sheets.iter().zip(grids).take(wanted).enumerate() {
-        let name = plain(sheet.name().unwrap_or_default());
-        survey.sheets.push(name.clone());
+        let name = one_line(sheet.name().unwrap_or_default());
+        parsed.sheets.push(name.clone());
         let Some(rows) = rows else {
             let fault = format!("is over the limit of {MOST_CELLS} cells for hard points");
             if sheets.len() == 1 {
                 return Err(Error::in_file(path, fault));
             }
-            survey.unread.push(format!("sheet `{name}`, which {fault}"));
+            parsed.unread.push(format!("sheet `{name}`, which {fault}"));
             continue;
         };
-        let scan = |lines: &[Line]| Scan::new(index, sheet.name()).run(lines);
-        let ways = [scan(&columns_of(sheet, &rows)), scan(&rows)];
-        let Some(best) = ways.into_iter().max_by_key(|scan| scan.named_points) else { continue };
+        let by_columns = scan(index, sheet.name(), &columns_of(sheet, &rows));
+        let by_rows = scan(index, sheet.name(), &rows);
+        let best =
+            if by_columns.known_points > by_rows.known_points { by_columns } else { by_rows };
         if let Some(fault) = best.fault {
             return Err(Error::in_file(path, fault));
         }
-        survey.rows.extend(best.found.rows);
-        survey.facts.extend(best.found.facts);
-        survey.unread.extend(best.found.unread);
-        survey.unit = survey.unit.or(best.found.unit);
-        angle_units[index] = best.angle_unit;
+        parsed.rows.extend(best.rows);
+        parsed.facts.extend(best.facts);
+        parsed.unread.extend(best.unread);
+        parsed.unit = parsed.unit.or(best.first_length_unit);
+        angle_factors[index] = best.angle_factor;
     }
-    for fact in &mut survey.facts {
-        if let Says::Number(quantity, _, factor @ None) = &mut fact.says
+    give_angles_their_unit(&mut parsed, &angle_factors);
+    recognize_optimum_kinematics(&mut parsed);
+    Ok(parsed)
+}
+
+/// Whether the sheets are named as those of Jounce's own workbook.
+fn is_export(sheets: &[Sheet]) -> bool {
+    let is_load_case =
+        |sheet: &Sheet| LoadCase::ALL.iter().any(|case| Some(case.name()) == sheet.name());
+    sheets.split_first().is_some_and(|(first, others)| {
+        first.name() == Some(POINTS_SHEET) && others.iter().all(is_load_case)
+    })
+}
+
+/// An angle that names no unit has that of its own sheet, or else of the first sheet that states one.
+fn give_angles_their_unit(parsed: &mut ParsedFile, factors_by_sheet: &[Option<f64>]) {
+    let first_stated = factors_by_sheet.iter().find_map(|&factor| factor);
+    for fact in &mut parsed.facts {
+        if let Statement::Number { quantity, factor: factor @ None, .. } = &mut fact.statement
             && quantity.is_angle()
         {
-            *factor = angle_units[fact.sheet].or(angle_units.iter().find_map(|&unit| unit));
+            *factor = factors_by_sheet[fact.sheet].or(first_stated);
         }
     }
-    if survey.facts.iter().any(|f| matches!(f.says, Says::Number(Quantity::VerticalOffset, ..))) {
-        survey.kind = "an OptimumKinematics export";
-        for fact in &mut survey.facts {
-            if let Says::Number(toe @ Quantity::Toe, ..) = &mut fact.says {
+}
+
+/// Only OptimumKinematics states a vertical offset, and its positive toe is toe-out.
+fn recognize_optimum_kinematics(parsed: &mut ParsedFile) {
+    let has_offset = parsed.facts.iter().any(|fact| {
+        matches!(fact.statement, Statement::Number { quantity: Quantity::VerticalOffset, .. })
+    });
+    if has_offset {
+        parsed.kind = "an OptimumKinematics export";
+        for fact in &mut parsed.facts {
+            if let Statement::Number { quantity: toe @ Quantity::Toe, .. } = &mut fact.statement {
                 *toe = Quantity::ToeOut;
             }
         }
     }
-    Ok(survey)
 }
 
+/// The words for a `row` or a `column` in a message. A text file's rows are lines.
 fn place(sheet: &Sheet, kind: &str, number: usize) -> String {
     match sheet.name() {
-        Some(name) => format!("sheet `{}`, {kind} {number}", plain(name)),
+        Some(name) => format!("sheet `{}`, {kind} {number}", one_line(name)),
         None => format!("{} {number}", if kind == "row" { "line" } else { kind }),
     }
 }
 
+/// A sheet's rows, unless it has too many cells.
 fn rows_of(sheet: &Sheet) -> Option<Vec<Line>> {
-    sheet
-        .grid()
-        .try_fold(0, |cells, (_, row)| Some(cells + row.len()).filter(|&n| n <= MOST_CELLS))?;
+    let mut count = 0;
+    for (_, row) in sheet.grid() {
+        count += row.len();
+        if count > MOST_CELLS {
+            return None;
+        }
+    }
     let rows = sheet.grid().zip(sheet.numbers()).map(|((line, texts), numbers)| {
         let cells = texts.into_iter().zip(numbers);
         let cells = cells.map(|(text, number)| Cell { text: text.into(), number });
-        (place(sheet, "row", line), cells.collect())
+        Line { place: place(sheet, "row", line), cells: cells.collect() }
     });
     Some(rows.collect())
 }
 
+/// A sheet's columns, for a table that has one point in each.
 fn columns_of(sheet: &Sheet, rows: &[Line]) -> Vec<Line> {
-    // Titles would join the first column's names.
-    let rows: Vec<_> = rows
-        .iter()
-        .filter(|(_, row)| row.iter().filter(|c| !c.text.is_empty()).count() > 1)
-        .collect();
-    let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+    // A row with one cell is a title, which would join the first column's names.
+    let is_title = |row: &Line| row.cells.iter().filter(|cell| !cell.text.is_empty()).count() <= 1;
+    let rows: Vec<_> = rows.iter().filter(|row| !is_title(row)).collect();
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    // One very long row among many short ones would make a huge rectangle.
+    if width * rows.len() > 10 * MOST_CELLS {
+        return Vec::new();
+    }
     let column = |at: usize| {
-        let cells = rows.iter().map(|(_, cells)| cells.get(at).cloned().unwrap_or_default());
-        (place(sheet, "column", at + 1), cells.collect())
+        let cells = rows.iter().map(|row| row.cells.get(at).cloned().unwrap_or_default());
+        Line { place: place(sheet, "column", at + 1), cells: cells.collect() }
     };
-    (0..width).filter(|_| width * rows.len() <= 10 * MOST_CELLS).map(column).collect()
+    (0..width).map(column).collect()
 }

@@ -114,7 +114,7 @@ fn an_arm_has_one_bushing_midway_between_its_pivots() {
         "bushings.lca_pivot.rotational_Nmm_per_deg",
         &[1_745_329.252, 1_745_329.252, 0.0],
     );
-    assert!(!car.imported.text.contains("bushings.lca_front"));
+    assert!(!car.imported.source.text().contains("bushings.lca_front"));
 
     // With stiff enough rubber, the parts that are written move as the built-in layout does.
     let rubber = json!({"Stiffness Linear": 1e11, "Stiffness Rotational": 1e10});

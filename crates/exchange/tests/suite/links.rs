@@ -91,7 +91,7 @@ fn a_third_point_on_a_strut_only_repeats_its_axis() {
 #[test]
 fn a_spring_on_a_rocker_never_goes_on_an_arm() {
     let spring = table(&CAR[..9]) + "Shock bellcrank,0,215,520\nShock chassis,0,30,510\n";
-    assert!(all_of(&spring).warnings[0].contains("a spring is made up"));
+    assert!(all_of(&spring).warnings[0].text.contains("a spring is made up"));
     let rod = "Push strut outer,0,530,150\nPush strut inner,0,275,480\nRocker pivot,0,210,440\n";
     Car::of(&(spring + rod)).assert_says("layout = \"push_rod\"");
 }

@@ -1,6 +1,7 @@
 //! Small files in other people's forms, and the suspensions that they must give.
 
 mod chrono;
+mod library;
 mod links;
 mod listings;
 mod programs;
@@ -51,7 +52,7 @@ fn try_import(name: &str, contents: impl AsRef<[u8]>, options: &Options) -> Resu
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, contents).unwrap();
-    import(&path, options, &example("double-wishbone")).map_err(|error| error.to_string())
+    import(&path.into(), options).map_err(|error| error.to_string())
 }
 
 fn all_of(text: &str) -> Import {
@@ -70,7 +71,7 @@ struct Car {
 
 impl Car {
     fn new(imported: &Imported) -> Self {
-        let source = Source::new("car.toml", imported.text.as_str()).unwrap();
+        let source = Source::new("car.toml", imported.source.text()).unwrap();
         let suspension = Suspension::from_source(&source).unwrap();
         assert_eq!(suspension.analyze().lock_ups, []);
         Self { imported: imported.clone(), suspension }
@@ -89,11 +90,12 @@ impl Car {
     #[track_caller]
     fn assert_near(&self, key: &str, expected: &[f64]) {
         let parameters = self.suspension.parameters();
-        let slots =
-            parameters.slots(key).unwrap_or_else(|| panic!("{key}\n{}", self.imported.text));
+        let slots = parameters
+            .slots(key)
+            .unwrap_or_else(|| panic!("{key}\n{}", self.imported.source.text()));
         let found = &parameters.values()[slots];
         let is_near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5);
-        assert!(is_near, "{key} is {found:?}, not {expected:?}\n{}", self.imported.text);
+        assert!(is_near, "{key} is {found:?}, not {expected:?}\n{}", self.imported.source.text());
     }
 
     #[track_caller]
@@ -103,7 +105,11 @@ impl Car {
 
     #[track_caller]
     fn assert_says(&self, text: &str) {
-        assert!(self.imported.text.contains(text), "{text}\n{}", self.imported.text);
+        assert!(
+            self.imported.source.text().contains(text),
+            "{text}\n{}",
+            self.imported.source.text()
+        );
     }
 
     /// An output at zero travel.
@@ -112,7 +118,7 @@ impl Car {
     }
 
     fn assumes(&self, key: &str) -> bool {
-        self.imported.assumed.iter().any(|line| line.starts_with(key))
+        self.imported.assumed.iter().any(|line| line.text.starts_with(key))
     }
 }
 

@@ -108,7 +108,7 @@ fn a_spring_goes_on_the_example_or_on_a_given_suspension() {
         assert!(car.assumes("points.lca_front") && !car.assumes("spring.rate"));
     }
     let host = example("macpherson");
-    let options = Options { into: Some(host.path().into()), ..Options::default() };
+    let options = Options { into: Some(host.clone()), ..Options::default() };
     let car = Car::with(&adams("mm", "newton", &spring("0 0\n100 3000\n250 9000\n")), &options);
     car.assert_says("[100.0, 3000.0]");
     let others = |source: &Source| {
@@ -116,7 +116,7 @@ fn a_spring_goes_on_the_example_or_on_a_given_suspension() {
             |key: &str| key.ends_with("spring.rate_N_per_mm") || key.ends_with("table_mm_N");
         source.values().into_iter().filter(|(key, _)| !is_law(key)).collect::<Vec<_>>()
     };
-    assert_eq!(others(&Source::new("", car.imported.text).unwrap()), others(&host));
+    assert_eq!(others(&Source::new("", car.imported.source.text()).unwrap()), others(&host));
     assert!(refusal(&adams("mm", "newton", &spring("0 0\n1 x\n"))).contains("line 13: `x`"));
     assert!(refusal(&adams("mm", "stone", &spring("0 0\n1 1\n"))).contains("FORCE"));
 }
@@ -130,17 +130,16 @@ fn a_bushing_goes_where_it_is_told() {
          [FZ_CURVE]\n0 0\n0.001 800\n[TX_CURVE]\n-1 -7\n1 7\n[TY_CURVE]\n0 0\n1 6\n\
          [TZ_CURVE]\n-9 -90\n-1 -2\n0 0\n1 2\n9 90\n",
     );
-    let mut options =
-        Options { into: Some(example("double-wishbone").path().into()), ..Options::default() };
-    assert!(try_import("a.bus", &text, &options).unwrap_err().contains("--bushing POINT"));
-    options.bushings = vec!["uca_rear".into()];
+    let mut options = Options { into: Some(example("double-wishbone")), ..Options::default() };
+    assert!(try_import("a.bus", &text, &options).unwrap_err().contains("`bushing` set to `POINT`"));
+    options.bushing = vec!["uca_rear".into()];
     for car in [Car::of(&text), Car::with(&text, &options)] {
         car.assert_near("bushings.uca_rear.stiffness_N_per_mm", &[5000.0, 0.0, 800.0]);
         car.assert_near("bushings.uca_rear.cubic_N_per_mm3", &[0.0; 3]);
         car.assert_near("bushings.uca_rear.rotational_Nmm_per_deg", &[7000.0, 6000.0, 2000.0]);
         car.assert_says("[2.0, 9000.0]");
     }
-    options.bushings = vec!["lca_outer".into()];
+    options.bushing = vec!["lca_outer".into()];
     assert!(try_import("a.bus", &text, &options).unwrap_err().contains("no bushing fits here"));
 }
 

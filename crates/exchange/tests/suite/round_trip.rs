@@ -1,9 +1,9 @@
 use jounce_exchange::export::{Curves, HardPoints, write_workbook};
-use jounce_exchange::{Axes, Options, Unit};
+use jounce_exchange::{Axes, LengthUnit, Options};
 
 use crate::*;
 
-fn exports(source: &Source, axes: Axes, unit: Unit) -> [(&'static str, Vec<u8>); 3] {
+fn exports(source: &Source, axes: Axes, unit: LengthUnit) -> [(&'static str, Vec<u8>); 3] {
     let points = HardPoints::new(&Suspension::from_source(source).unwrap(), axes, unit);
     files(&points.with_values(source), &[])
 }
@@ -21,7 +21,7 @@ fn values(text: &str) -> Vec<(String, String)> {
 fn text_of(name: &str, contents: &[u8]) -> String {
     let mut import = try_import(name, contents, &Options::default()).unwrap();
     assert_eq!(import.unused, [""; 0]);
-    import.suspensions.remove(0).text
+    import.suspensions.remove(0).source.text().to_owned()
 }
 
 #[test]
@@ -35,7 +35,8 @@ fn an_export_comes_back_with_the_same_values() {
         let source =
             Source::new("", original.with_numbers([("points.wheel_center", &center[..])])).unwrap();
         for (index, axes) in Axes::all().enumerate() {
-            for (file, contents) in exports(&source, axes, Unit::ALL[(index + index / 8) % 4]) {
+            for (file, contents) in exports(&source, axes, LengthUnit::ALL[(index + index / 8) % 4])
+            {
                 assert_eq!(
                     values(&text_of(file, &contents)),
                     source.values(),
@@ -49,7 +50,7 @@ fn an_export_comes_back_with_the_same_values() {
 #[test]
 fn an_export_holds_the_points_alone_and_they_come_back() {
     let suspension = Car::of(&(table(&CAR) + "Spring rate,47.25\n")).suspension;
-    let points = HardPoints::new(&suspension, "sae".parse().unwrap(), Unit::Inch);
+    let points = HardPoints::new(&suspension, "sae".parse().unwrap(), LengthUnit::Inch);
     let columns =
         ["x", "y", "z"].map(|axis| (format!("lca_front_{axis}_N"), vec![1.0, 2.0])).into();
     assert!(points.csv().starts_with("point,x_in,y_in,z_in\n"));
@@ -75,7 +76,7 @@ fn the_first_releases_exports_come_back_whole() {
 #[test]
 fn a_point_moved_in_the_table_is_moved_in_the_file() {
     let source = example("double-wishbone");
-    let [(_, csv), ..] = exports(&source, "iso".parse().unwrap(), Unit::Millimeter);
+    let [(_, csv), ..] = exports(&source, "iso".parse().unwrap(), LengthUnit::Millimeter);
     let csv = String::from_utf8(csv).unwrap();
     let moved = csv.replace("uca_outer,-307,-675,555", "uca_outer,-307,-670.5,555");
     assert_eq!(
@@ -95,7 +96,7 @@ fn odd_names_and_long_files_survive() {
     let text = text.replace("\nspring_top", "\n\"=1+1 'a', b\"")
         + &format!("\n[bump_stop]\ngap_mm = 90\ntable_mm_N = {rows:?}\n");
     let source = Source::new("", text).unwrap();
-    for (file, contents) in exports(&source, Axes::default(), Unit::Millimeter) {
+    for (file, contents) in exports(&source, Axes::default(), LengthUnit::Millimeter) {
         assert!(values(&text_of(file, &contents)) == source.values(), "{file}");
         assert!(file != "a.csv" || String::from_utf8(contents).unwrap().contains("\n\"'=1+1"));
     }
@@ -110,7 +111,7 @@ fn comments_stay_behind_and_assumptions_stay_marked() {
         "# secret\nstiffness_N_per_mm = 40000 # secret\n}",
     );
     let source = Source::new("", text.replace("0.65 # secret", "0.65 # assumed: secret")).unwrap();
-    for (file, contents) in exports(&source, Axes::default(), Unit::Millimeter) {
+    for (file, contents) in exports(&source, Axes::default(), LengthUnit::Millimeter) {
         let back = text_of(file, &contents);
         assert!(!back.contains("secret") && back.contains("0.65 # assumed\n"), "{back}");
         assert_eq!(values(&back), source.values());

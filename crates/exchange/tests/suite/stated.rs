@@ -113,7 +113,7 @@ fn a_subsystem_keeps_its_preload_and_finds_its_spring() {
         std::fs::write(table.join(name), text).unwrap();
     }
     let path = folder.path().join("subsystems.tbl/a.sub");
-    let import = import(&path, &Options::default(), &example("double-wishbone")).unwrap();
+    let import = import(&path.into(), &Options::default()).unwrap();
     let car = Car::new(&import.suspensions[0]);
     car.assert_near("spring.rate_N_per_mm", &[30.0]);
     car.assert_near("spring.preload_N", &[30.0 * (300.0 - 180.0)]);

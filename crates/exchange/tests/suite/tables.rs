@@ -191,7 +191,7 @@ fn what_a_table_lacks_is_marked_and_what_it_has_is_not() {
     {
         assert!(car.assumes(key), "{key}");
     }
-    assert_eq!(car.imported.text.matches("# assumed").count(), car.imported.assumed.len());
+    assert_eq!(car.imported.source.text().matches("# assumed").count(), car.imported.assumed.len());
     assert!(!car.assumes("points.lca") && !car.assumes("vehicle.wheelbase"));
     car.assert_near("vehicle.wheelbase_mm", &[1550.0]);
     car.assert_near("spring.rate_N_per_mm", &[35.025_367]);
@@ -216,7 +216,7 @@ fn rods_sit_on_the_body_that_is_named_or_else_on_the_nearer_arm() {
     // Two thirds of the way along the lower arm's rear leg.
     (points[6].1, points[7].1) = ([42.7, 463.3, 126.7], [90.0, 590.0, 135.0]);
     Car::of(&table(&points)).assert_says("tierod_inner = \"lca\"");
-    assert!(!Car::of(&table(&CAR)).imported.text.contains("tierod_inner = \""));
+    assert!(!Car::of(&table(&CAR)).imported.source.text().contains("tierod_inner = \""));
 }
 
 #[test]
@@ -232,7 +232,10 @@ fn each_layout_is_recognized_by_its_points() {
             |key: &&str| format!("{},{},{},{}\n", &key[7..], -at(key)[0], at(key)[1], at(key)[2]);
         let text: String = keys.iter().map(row).collect();
         let axes = (layout == "five_link").then(|| {
-            assert!(refusal(&text).contains("--axes rearward,right,up or --axes forward,left,up"));
+            assert!(
+                refusal(&text)
+                    .contains("`rearward,right,up`, or else with `axes` set to `forward,left,up`")
+            );
             "iso".parse().unwrap()
         });
         let car = Car::with(&text, &Options { axes, ..Options::default() });
@@ -294,13 +297,17 @@ fn load_cases_stop_short_of_a_lock_up() {
 #[test]
 fn an_ambiguous_table_asks_for_the_option_that_settles_it() {
     let unknown = table(&CAR).replace("uca_outer", "Q7");
-    assert!(refusal(&unknown).contains("--name 'THEIRS=uca_outer'. Not understood: Q7"));
+    assert!(refusal(&unknown).contains(
+        "(not understood: Q7); say which row it is with `name` set to `THEIRS=uca_outer`"
+    ));
     let names = vec!["q7=uca_outer".parse().unwrap()];
-    Car::with(&unknown, &Options { names, ..Options::default() }).assert_points(&CAR);
+    Car::with(&unknown, &Options { name: names, ..Options::default() }).assert_points(&CAR);
 
     // A track of 2,286 mm in inches, or of 900 mm in centimeters.
     let small = table(&moved(&CAR, |at| at.map(|value| value * 45.0 / 620.0)));
-    assert!(refusal(&small).contains("--units cm for a track of 900 mm, or --units in"));
+    assert!(
+        refusal(&small).contains("900 mm with `units` set to `cm`, or choose a track of 2286 mm")
+    );
     let options = Options { units: "cm".parse().ok(), ..Options::default() };
     Car::with(&small, &options).assert_near("points.wheel_center", &[0.0, 450.0]);
 
@@ -309,7 +316,7 @@ fn an_ambiguous_table_asks_for_the_option_that_settles_it() {
     let options = |axes: &str| Options { axes: axes.parse::<Axes>().ok(), ..Options::default() };
     Car::with(&unnamed, &options("x rearward, y right, z up")).assert_points(&CAR);
     let contradicted = try_import("car.csv", table(&CAR), &options("iso")).unwrap_err();
-    assert!(contradicted.contains("they fit rearward,right,up"), "{contradicted}");
+    assert!(contradicted.contains("fit with `axes` set to `rearward,right,up`"), "{contradicted}");
 
     let mut book = Workbook::new();
     for version in ["old", "new"] {
@@ -322,7 +329,7 @@ fn an_ambiguous_table_asks_for_the_option_that_settles_it() {
     assert!(
         try_import("car.xlsx", &book, &Options::default())
             .unwrap_err()
-            .contains("--sheet: old, new")
+            .contains("old, new; choose one with `sheet`")
     );
     let options = Options { sheet: Some("new".into()), ..Options::default() };
     Car::new(&try_import("car.xlsx", &book, &options).unwrap().suspensions[0]).assert_points(&CAR);
@@ -355,7 +362,11 @@ fn names_stay_inside_comments() {
     car.assert_points(&CAR);
     assert!(!car.assumes("points"));
     assert!(
-        !car.imported.text.lines().any(|line| line.starts_with("[q") || line.starts_with("shim"))
+        !car.imported
+            .source
+            .text()
+            .lines()
+            .any(|line| line.starts_with("[q") || line.starts_with("shim"))
     );
 }
 

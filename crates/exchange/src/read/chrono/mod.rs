@@ -2,6 +2,7 @@
 //!
 //! A key means what Chrono's own source makes of it, and one that Chrono ignores is not used.
 
+mod json;
 mod spring;
 
 use std::io::Read;
@@ -9,12 +10,14 @@ use std::io::Read;
 use glam::DVec3;
 use json_comments::StripComments;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use self::json::value_as;
 use self::spring::Element;
-use super::{Fact, Quantity, Row, Says, Survey, plain};
-use crate::names::{Corner, Name};
+use super::facts::{Fact, Quantity, Statement};
+use super::parsed::{ParsedFile, Row};
+use crate::names::{CornerLabel, Name, words};
+use crate::text::one_line;
 
 const TEMPLATES: [&str; 4] =
     ["DoubleWishbone", "DoubleWishboneReduced", "MacPhersonStrut", "MultiLink"];
@@ -25,13 +28,14 @@ const HAVE_BUSHINGS: [&str; 2] = ["DoubleWishbone", "MacPhersonStrut"];
 const CAMBER: &str = "Camber Angle (deg)";
 const TOE: &str = "Toe Angle (deg)";
 
-/// What is said, after the place that says it.
-type Statements = Vec<(String, Says)>;
+/// Statements, each after the place in the file that makes it.
+type Statements = Vec<(String, Statement)>;
 
-/// What only matters in motion, or only for drawing.
+/// Words in the keys that only matter in motion, or only for drawing.
 const NOT_STATIC: [&str; 9] =
     ["Mass", "Inertia", "COM", "Radius", "Width", "Damping", "Name", "Type", "Template"];
 
+/// Whether a text starts as a JSON object does.
 pub(super) fn recognizes(text: &str) -> bool {
     let mut letters = StripComments::new(text.as_bytes()).take(1 << 16);
     let mut start = Vec::new();
@@ -40,7 +44,8 @@ pub(super) fn recognizes(text: &str) -> bool {
     start.trim_ascii_start().starts_with(b"{")
 }
 
-pub(super) fn survey(text: &str) -> Result<Survey, String> {
+/// Reads a suspension's points, alignment, spring and bushings.
+pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
     let file: Map<String, Value> = serde_json::from_reader(StripComments::new(text.as_bytes()))
         .map_err(|cause| format!("is not valid JSON: {cause}"))?;
     let text_of = |key| file.get(key).and_then(Value::as_str).unwrap_or_default();
@@ -48,34 +53,37 @@ pub(super) fn survey(text: &str) -> Result<Survey, String> {
         let known = TEMPLATES.join(", ");
         return Err(format!("is JSON, but not a Chrono suspension whose `Template` is {known}"));
     }
-    let axle = Corner::among(&crate::words::words(text_of("Name"))).axle;
-    let corner = Corner { axle, side: Some("left") };
-    let mut survey = Survey {
+    let axle = CornerLabel::among(&words(text_of("Name"))).axle;
+    let corner = CornerLabel { axle, side: Some("left") };
+    let mut parsed = ParsedFile {
         axes: "iso".parse().ok(),
         kind: "a Chrono suspension",
         unit: Some("m".to_owned()),
-        ..Survey::default()
+        ..ParsedFile::default()
     };
     let entries = file.iter().flat_map(|(part, value)| match value.as_object() {
         Some(keys) => keys.iter().map(|(key, value)| (part.as_str(), key, value)).collect(),
         None => vec![("", part, value)],
     });
     let template = text_of("Template");
-    let mut statements = springs(&file, &mut survey)?;
+    let mut statements = springs(&file, &mut parsed)?;
     for (quantity, key) in [(Quantity::Camber, CAMBER), (Quantity::ToeIn, TOE)] {
-        let angle = file.get(key).map_or(Ok(0.0), |value| parsed(key, value))?;
-        statements.push((key.to_owned(), Says::Number(quantity, angle, Some(1.0))));
+        let angle = file.get(key).map_or(Ok(0.0), |value| value_as(key, value))?;
+        statements.push((key.to_owned(), Statement::converted(quantity, angle)));
     }
-    statements.push(("Tierod".to_owned(), Says::Attachment("tierod_inner", "chassis")));
+    statements.push((
+        "Tierod".to_owned(),
+        Statement::Attachment { point: "tierod_inner", body: "chassis" },
+    ));
     if template == "MultiLink" {
         statements.extend(trailing_link(&file)?);
     }
     let mut is_skipped = false;
     for (part, key, value) in entries {
-        let place = plain(format!("{part} {key}").trim());
+        let place = one_line(format!("{part} {key}").trim());
         let mut add_point = |name: String| {
-            let (at, place) = (parsed::<[f64; 3]>(&place, value)?.into(), place.clone());
-            survey.rows.push(Row { place, names: vec![name], corner, at, ..Row::default() });
+            let (at, place) = (value_as::<[f64; 3]>(&place, value)?.into(), place.clone());
+            parsed.rows.push(Row { place, names: vec![name], corner, at, ..Row::default() });
             Ok::<_, String>(())
         };
         match (part, key.as_str()) {
@@ -103,26 +111,26 @@ pub(super) fn survey(text: &str) -> Result<Survey, String> {
                 if template != "DoubleWishboneReduced" && file[part].get("Mass").is_some() =>
             {
                 // It has this bushing at each end, and the two act in series.
-                let rate = parsed::<f64>(&place, &value["Stiffness Linear"])? / 2e3;
+                let rate = value_as::<f64>(&place, &value["Stiffness Linear"])? / 2e3;
                 if value["DOF"]["Stiffness Rotational"].as_f64().is_some_and(|rate| rate != 0.0) {
-                    survey.unread.push(format!("{place} DOF Stiffness Rotational"));
+                    parsed.unread.push(format!("{place} DOF Stiffness Rotational"));
                 }
-                statements.push((place, Says::Number(Quantity::TieRodRate, rate, Some(1.0))));
+                statements.push((place, Statement::converted(Quantity::TieRodRate, rate)));
             }
             _ if NOT_STATIC.iter().any(|word| key.contains(word)) => is_skipped = true,
-            _ => survey.unread.push(place),
+            _ => parsed.unread.push(place),
         }
     }
-    let fact = |(described, says)| Fact { described, corner, sheet: 0, set: None, says };
-    survey.facts.extend(statements.into_iter().map(fact));
+    let fact = |(described, statement)| Fact::new(described, corner, statement);
+    parsed.facts.extend(statements.into_iter().map(fact));
     if is_skipped {
-        survey.unread.push("masses, inertias, damping and sizes for drawing".to_owned());
+        parsed.unread.push("masses, inertias, damping and sizes for drawing".to_owned());
     }
-    Ok(survey)
+    Ok(parsed)
 }
 
 /// The spring, with its preload and stops. A shock may be the spring, or add to it.
-fn springs(file: &Map<String, Value>, survey: &mut Survey) -> Result<Statements, String> {
+fn springs(file: &Map<String, Value>, parsed: &mut ParsedFile) -> Result<Statements, String> {
     let ends = |part: &str| {
         let keys = file.get(part).and_then(Value::as_object).into_iter().flatten();
         let point = |(_, value)| <[f64; 3]>::deserialize(value).ok().map(DVec3::from);
@@ -148,13 +156,13 @@ fn springs(file: &Map<String, Value>, survey: &mut Survey) -> Result<Statements,
     };
     // Jounce's stops act along the damper, and Chrono's along the spring.
     if is_apart && element.include_stops() {
-        survey.conclusions.push("the spring's table includes its two stops".to_owned());
+        parsed.conclusions.push("the spring's table includes its two stops".to_owned());
     }
     let [first, second] = ends(part)[..] else {
         return Err(format!("`{part}` needs a `Location` for each of its two ends"));
     };
     let statements = element.statements(1e3 * first.distance(second));
-    Ok(statements.into_iter().map(|says| (part.to_owned(), says)).collect())
+    Ok(statements.into_iter().map(|statement| (part.to_owned(), statement)).collect())
 }
 
 /// A `MultiLink`'s spring and shock sit on its trailing link, which turns in a universal joint.
@@ -163,27 +171,30 @@ fn trailing_link(file: &Map<String, Value>) -> Result<Statements, String> {
     const LINK: &str = "lower_b";
     let axis = |key: &str| {
         let value = file.get(PART).and_then(|link| link.get(key));
-        value.map(|value| parsed::<[f64; 3]>(key, value).map(DVec3::from)).transpose()
+        value.map(|value| value_as::<[f64; 3]>(key, value).map(DVec3::from)).transpose()
     };
     let axes = axis("Universal Joint Axis Chassis")?.zip(axis("Universal Joint Axis Link")?);
     // The joint allows no turn about the normal to its two axes. Chrono's x points forward.
     let normal = axes.and_then(|(first, second)| first.cross(second).try_normalize());
-    let spin = normal.map(|normal| Says::SpinAxis(LINK, normal.with_x(-normal.x)));
-    let seats = [("Spring", "spring_lower"), ("Shock", "damper_lower")]
-        .map(|(part, point)| (format!("{part} Location Link"), Says::Attachment(point, LINK)));
-    let spin = spin.map(|says| (format!("{PART} Universal Joint"), says));
+    let spin =
+        normal.map(|normal| Statement::SpinAxis { link: LINK, axis: normal.with_x(-normal.x) });
+    let seats = [("Spring", "spring_lower"), ("Shock", "damper_lower")].map(|(part, point)| {
+        (format!("{part} Location Link"), Statement::Attachment { point, body: LINK })
+    });
+    let spin = spin.map(|statement| (format!("{PART} Universal Joint"), statement));
     Ok(seats.into_iter().chain(spin).collect())
 }
 
-fn parsed<T: DeserializeOwned>(place: &str, value: &Value) -> Result<T, String> {
-    T::deserialize(value).map_err(|cause| format!("`{place}`: {cause}"))
-}
-
-/// `DOF` is the turn about the arm's pivot axis.
-fn bushing(part: &str, place: &str, data: &Value) -> Result<Says, String> {
-    let turning = |value: &Value| Ok::<_, String>(1e3 * parsed::<f64>(place, value)?.to_radians());
-    let linear = parsed::<f64>(place, &data["Stiffness Linear"])? / 1e3;
+/// An arm's bushing, from N/m and N m/rad. Chrono's `DOF` is the turn about the arm's pivot axis.
+fn bushing(part: &str, place: &str, data: &Value) -> Result<Statement, String> {
+    let turning =
+        |value: &Value| Ok::<_, String>(1e3 * value_as::<f64>(place, value)?.to_radians());
+    let linear = value_as::<f64>(place, &data["Stiffness Linear"])? / 1e3;
     let across = turning(&data["Stiffness Rotational"])?;
     let about = data["DOF"].get("Stiffness Rotational").map_or(Ok(0.0), turning)?;
-    Ok(Says::Bushing(Name::of(part).body().unwrap_or("lca"), linear, [across, across, about]))
+    Ok(Statement::Bushing {
+        arm: Name::of(part).body().unwrap_or("lca"),
+        linear_n_per_mm: linear,
+        rotational_nmm_per_deg: [across, across, about],
+    })
 }

@@ -5,9 +5,10 @@
 
 use serde_json::Value;
 
-use super::parsed;
-use crate::axes::tidy;
-use crate::read::{Curve, Quantity, Says, force_at};
+use super::json::value_as;
+use crate::curve::{Curve, force_at};
+use crate::read::facts::{Quantity, Statement};
+use crate::rounding::without_noise;
 
 /// The push of both of Chrono's stops against their deflection, in mm and N. No file changes it.
 const STOP: [[f64; 2]; 7] = [
@@ -38,35 +39,44 @@ pub(super) struct Element {
     /// The push against the compression from `free_length`, with the preload.
     curve: Curve,
     free_length: Option<f64>,
-    /// The lengths at which the bump stop and the rebound stop are touched.
-    stops: Option<[f64; 2]>,
+    stops: Option<Stops>,
+}
+
+/// An element's lengths, in mm, at which it touches its stops.
+struct Stops {
+    /// Its length at the bump stop.
+    shortest: f64,
+    /// Its length at the rebound stop.
+    longest: f64,
 }
 
 impl Element {
     /// Reads the part called `part`. One that only damps gives `None`.
     pub fn read(part: &str, data: &Value) -> Result<Option<Self>, String> {
         let number = |key: &str| {
-            data.get(key).map(|value| parsed::<f64>(&format!("{part} {key}"), value)).transpose()
+            data.get(key).map(|value| value_as::<f64>(&format!("{part} {key}"), value)).transpose()
         };
-        let length = |key| Ok::<_, String>(number(key)?.map(|meters| tidy(1e3 * meters)));
+        let length = |key| Ok::<_, String>(number(key)?.map(|meters| without_noise(1e3 * meters)));
         // Older files call a spring's curve, but also a shock's damping, `Curve Data`.
         let old_curve = data.get("Curve Data").filter(|_| part == "Spring");
-        let (mut free_length, preload) =
-            (length("Free Length")?, number("Preload")?.unwrap_or(0.0));
-        let mut stops = length("Minimum Length")?.zip(length("Maximum Length")?).map(Into::into);
+        let mut free_length = length("Free Length")?;
+        let preload = number("Preload")?.unwrap_or(0.0);
+        let mut stops = length("Minimum Length")?
+            .zip(length("Maximum Length")?)
+            .map(|(shortest, longest)| Stops { shortest, longest });
         let tension: Curve = if data.get("Map Data").is_some() {
             // A map is against the whole length, and Chrono gives it no stops.
             (free_length, stops) = (Some(0.0), None);
             map_at_rest(part, data)?
         } else if let Some(curve) = data.get("Spring Curve Data").or(old_curve) {
-            parsed(&format!("{part} Curve Data"), curve)?
+            value_as(&format!("{part} Curve Data"), curve)?
         } else if let Some(rate) = number("Spring Coefficient")? {
             vec![[0.0, 0.0], [-0.1, -0.1 * rate]]
         } else {
             return Ok(None);
         };
         let push = |&[extension, tension]: &[f64; 2]| {
-            [tidy(-1e3 * extension) + 0.0, tidy(preload - tension) + 0.0]
+            [without_noise(-1e3 * extension) + 0.0, without_noise(preload - tension) + 0.0]
         };
         let mut curve: Curve = tension.iter().map(push).collect();
         curve.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -92,7 +102,8 @@ impl Element {
 
     /// Makes the stops part of the curve, and says whether there were any.
     pub fn include_stops(&mut self) -> bool {
-        let Some(([shortest, longest], free)) = self.stops.take().zip(self.free_length) else {
+        let Some((Stops { shortest, longest }, free)) = self.stops.take().zip(self.free_length)
+        else {
             return false;
         };
         for (touched_at, sense) in [(free - shortest, 1.0), (free - longest, -1.0)] {
@@ -107,7 +118,7 @@ impl Element {
     }
 
     /// The element in Jounce's terms, if it is `design_length` long in the design position.
-    pub fn statements(self, design_length: f64) -> Vec<Says> {
+    pub fn statements(self, design_length: f64) -> Vec<Statement> {
         let Self { mut curve, free_length, stops } = self;
         let ([from, first], [to, last]) = (curve[0], curve[curve.len() - 1]);
         let rate = (last - first) / (to - from);
@@ -121,17 +132,25 @@ impl Element {
             Some(0.0) => design_length,
             _ => 0.0,
         };
-        curve.iter_mut().for_each(|row| row[0] = tidy(row[0] + extra));
-        let number = |quantity, value| Says::Number(quantity, tidy(value), Some(1.0));
+        curve.iter_mut().for_each(|row| row[0] = without_noise(row[0] + extra));
+        let number = |quantity, value| Statement::converted(quantity, without_noise(value));
         let mut all = vec![if is_linear {
             number(Quantity::SpringRate, rate)
         } else {
-            Says::SpringCurve(curve)
+            Statement::SpringCurve(curve)
         }];
         all.extend(free_length.map(|free| number(Quantity::FreeLength, free + extra)));
-        if let Some([shortest, longest]) = stops {
-            all.push(Says::Stop("bump_stop", design_length - shortest, STOP.into()));
-            all.push(Says::Stop("rebound_stop", longest - design_length, STOP.into()));
+        if let Some(Stops { shortest, longest }) = stops {
+            all.push(Statement::Stop {
+                name: "bump_stop",
+                gap_mm: design_length - shortest,
+                curve: STOP.into(),
+            });
+            all.push(Statement::Stop {
+                name: "rebound_stop",
+                gap_mm: longest - design_length,
+                curve: STOP.into(),
+            });
         }
         all
     }
@@ -140,8 +159,8 @@ impl Element {
 /// A map's tension against length at zero speed. Each of its rows starts with a speed.
 fn map_at_rest(part: &str, data: &Value) -> Result<Curve, String> {
     let place = format!("{part} Map Data");
-    let lengths: Vec<f64> = parsed(&format!("{part} Deformation"), &data["Deformation"])?;
-    let rows: Vec<Vec<f64>> = parsed(&place, &data["Map Data"])?;
+    let lengths: Vec<f64> = value_as(&format!("{part} Deformation"), &data["Deformation"])?;
+    let rows: Vec<Vec<f64>> = value_as(&place, &data["Map Data"])?;
     if rows.len() < 2 || rows.iter().any(|row| row.len() != lengths.len() + 1) {
         return Err(format!("`{place}`: give rows of a speed and a force for each deformation"));
     }
@@ -157,5 +176,8 @@ fn sum(first: &Curve, second: &Curve) -> Curve {
     let mut places: Vec<_> = first.iter().chain(second).map(|row| row[0]).collect();
     places.sort_by(f64::total_cmp);
     places.dedup_by(|a, b| (*a - *b).abs() < 1e-6);
-    places.into_iter().map(|x| [tidy(x), tidy(force_at(first, x) + force_at(second, x))]).collect()
+    places
+        .into_iter()
+        .map(|x| [without_noise(x), without_noise(force_at(first, x) + force_at(second, x))])
+        .collect()
 }

@@ -1,20 +1,22 @@
 //! The units that a row of text states for the rest of its sheet.
 
-use crate::units::{self, Length};
-use crate::words::runs;
+use crate::names::runs;
+use crate::units;
 
 /// The unit of length as it is written, known or not: in `Units: mm`, `Length | inch | in`,
 /// `All dimensions in inches` or a row of units alone. `has_points` is whether some came before.
 pub(super) fn length(texts: &[String], has_points: bool) -> Option<String> {
-    let is_known = |text: &&String| Length::named(text).is_some();
+    let is_known = |text: &&String| units::length(text).is_some();
     let words = runs(&texts.join(" ").to_lowercase());
     let announces = |word: &String| {
         ["unit", "dimension", "coordinate", "measurement"].iter().any(|it| word.starts_with(it))
     };
+    // A cell `Length`, and the unit in the next.
     let after_length = texts.iter().skip_while(|text| !text.eq_ignore_ascii_case("length")).nth(1);
     if let Some(unit) = after_length.filter(|unit| is_known(unit) || texts[0] == OPTIONS) {
         return Some(unit.clone());
     }
+    // A sentence that speaks of units or dimensions.
     if let Some(at) = words.iter().position(announces) {
         // `in` is a unit only where it can be no preposition.
         let is_inch = words.last().is_some_and(|last| last == "in");
@@ -36,10 +38,11 @@ pub(super) fn length(texts: &[String], has_points: bool) -> Option<String> {
     {
         return Some(unit.clone());
     }
+    // A cell that is only a unit, or a unit in a title's brackets.
     let in_title = texts.first().and_then(|title| units::in_brackets(title));
     match texts.iter().find(is_known) {
         Some(unit) if !has_points || texts.iter().all(|text| is_known(&text)) => Some(unit.clone()),
-        _ => in_title.filter(|unit| !has_points && Length::named(unit).is_some()).map(String::from),
+        _ => in_title.filter(|unit| !has_points && units::length(unit).is_some()).map(String::from),
     }
 }
 

@@ -48,6 +48,8 @@ pub(crate) enum Tag {
 
 use Tag::*;
 
+/// Each set of tags, with the words that carry it. The words without tags are known, and say
+/// nothing.
 const VOCABULARY: &[(&[Tag], &str)] = &[
     (&[Lower], "l lower low lwr lo bottom bot btm inferior"),
     (&[Upper], "u upper upp upr up top superior"),
@@ -139,15 +141,15 @@ pub(crate) fn runs(text: &str) -> Vec<String> {
 }
 
 /// A text without its letter case, spaces and punctuation.
-pub(crate) fn squashed(text: &str) -> String {
+pub(crate) fn alphanumeric(text: &str) -> String {
     runs(text).concat().to_lowercase()
 }
 
-/// A text's words in lower case, with run-together words parted and typos mended.
+/// A text's words in lower case, with run-together words split and typos corrected.
 pub(crate) fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
     for piece in pieces(text) {
-        match parted(&piece).or_else(|| mended(&piece).map(|word| vec![word])) {
+        match split_into_known(&piece).or_else(|| corrected(&piece).map(|word| vec![word])) {
             Some(known) => words.extend(known.into_iter().map(String::from)),
             None => words.push(piece),
         }
@@ -155,22 +157,24 @@ pub(crate) fn words(text: &str) -> Vec<String> {
     words
 }
 
-/// How many of a text's words are known only once they are mended.
+/// How many of a text's words are known only once they are corrected.
 pub(crate) fn typos(text: &str) -> usize {
-    pieces(text).filter(|piece| parted(piece).is_none() && mended(piece).is_some()).count()
+    pieces(text)
+        .filter(|piece| split_into_known(piece).is_none() && corrected(piece).is_some())
+        .count()
 }
 
 /// A text's runs in lower case. One that spells no known words is split at its capitals.
 fn pieces(text: &str) -> impl Iterator<Item = String> {
-    let split = |run: String| match parted(&run.to_lowercase()) {
+    let split = |run: String| match split_into_known(&run.to_lowercase()) {
         Some(_) => vec![run],
-        None => humps(&run),
+        None => split_camel_case(&run),
     };
     runs(text).into_iter().flat_map(split).map(|piece| piece.to_lowercase())
 }
 
 /// `LCAFrontPoint` as `LCA`, `Front`, `Point`.
-fn humps(run: &str) -> Vec<String> {
+fn split_camel_case(run: &str) -> Vec<String> {
     let letters: Vec<_> = run.chars().collect();
     let mut pieces = vec![String::new()];
     for (at, &letter) in letters.iter().enumerate() {
@@ -184,10 +188,11 @@ fn humps(run: &str) -> Vec<String> {
 }
 
 /// The fewest known words that spell `run`. Single letters count only around an acronym.
-fn parted(run: &str) -> Option<Vec<&'static str>> {
+fn split_into_known(run: &str) -> Option<Vec<&'static str>> {
     const LONGEST_WORD: usize = 12;
     let has_acronym = ["lca", "uca", "lbj", "ubj"].iter().any(|acronym| run.contains(acronym));
     let shortest = if run.len() == 1 || has_acronym && run.len() <= 6 { 1 } else { 2 };
+    // `best[n]` is the fewest words that spell the first n bytes.
     let mut best: Vec<Option<Vec<&str>>> = vec![Some(Vec::new())];
     for end in 1..=run.len() {
         let ways = (end.saturating_sub(LONGEST_WORD)..end).filter_map(|start| {
@@ -201,9 +206,10 @@ fn parted(run: &str) -> Option<Vec<&'static str>> {
     best.pop().flatten()
 }
 
-/// The known word that is one slip of the finger away, or two if it is long.
-fn mended(word: &str) -> Option<&'static str> {
-    let slips = match word.len() {
+/// The known word that a typo stands for: one edit away, or two for a long word, with the same
+/// first letter.
+fn corrected(word: &str) -> Option<&'static str> {
+    let most_edits = match word.len() {
         4..=7 => 1,
         8..=16 => 2,
         _ => return None,
@@ -211,5 +217,5 @@ fn mended(word: &str) -> Option<&'static str> {
     let alike = |known: &&str| known.len() >= 4 && known.bytes().next() == word.bytes().next();
     let known = spellings().map(|(known, _)| known).filter(alike);
     let nearest = known.map(|known| (strsim::osa_distance(word, known), known)).min_by_key(|n| n.0);
-    nearest.filter(|&(distance, _)| distance <= slips).map(|(_, known)| known)
+    nearest.filter(|&(distance, _)| distance <= most_edits).map(|(_, known)| known)
 }

@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::names::{BAR_AXIS, Claim, HUB, Name, ROCKER, STRUT};
+use crate::names::{BAR_AXIS, Claim, HUB, Name, ROCKER, STRUT, tags_of, typos, words};
 use crate::read::Row;
-use crate::words::{tags_of, typos, words};
 
 /// Of two rows that claim one point, the one with the earlier variant gets it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +23,7 @@ pub(crate) struct Resemblance {
 }
 
 impl Resemblance {
+    /// Takes the words of each name on a sheet. A word in over three quarters of them is common.
     pub fn among(names: &[Vec<String>]) -> Self {
         let mut counts = HashMap::<_, usize>::new();
         for word in names.iter().flat_map(HashSet::<&String>::from_iter) {
@@ -33,6 +33,7 @@ impl Resemblance {
         Self { common: common.map(|(word, _)| word.clone()).collect() }
     }
 
+    /// How many words of a text might change its meaning, and are not understood.
     fn unknown_words(&self, text: &str) -> usize {
         let is_unknown = |word: &&String| {
             word.len() > 2
@@ -71,7 +72,8 @@ impl Resemblance {
         }
     }
 
-    /// Beside unknown words, it takes a part and a place, spelled right and not outnumbered.
+    /// Whether a phrase surely names a point. If it has unknown words, it needs a part and a place
+    /// that are spelled right, and at least as many known meanings as unknown words.
     fn names_a_point(&self, phrase: &str) -> bool {
         let (name, unknown) = (Name::of(phrase), self.unknown_words(phrase));
         let certain = name.meanings().saturating_sub(typos(phrase));

@@ -1,53 +1,23 @@
-//! What a name says: which point it is, what carries it, and which corner it belongs to.
+//! The rules that tell from a name's words which hard point it is, and which body carries it.
 
-use crate::words::Tag::{self, *};
-use crate::words::{tags_of, words};
+use super::points::{
+    BAR_AXIS, Claim, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair, ROCKER, SPRING, STRUT,
+    TIE_ROD, UCA,
+};
+use super::words::Tag::{self, *};
+use super::words::{tags_of, words};
 
-/// Two points of one part. A name that does not say which it means leaves that to the geometry.
-pub(crate) type Pair = [&'static str; 2];
-
-pub(crate) const LCA: Pair = ["lca_front", "lca_rear"];
-pub(crate) const UCA: Pair = ["uca_front", "uca_rear"];
-pub(crate) const TIE_ROD: Pair = ["tierod_inner", "tierod_outer"];
-pub(crate) const PUSH_ROD: Pair = ["pushrod_inner", "pushrod_outer"];
-pub(crate) const ROCKER: Pair = ["rocker_front", "rocker_rear"];
-pub(crate) const SPRING: Pair = ["spring_lower", "spring_top"];
-pub(crate) const DAMPER: Pair = ["damper_lower", "damper_top"];
-pub(crate) const STRUT: Pair = ["strut_lower", "strut_top"];
-pub(crate) const DROP_LINK: Pair = ["droplink_bar", "droplink_outer"];
-/// The second of each is another point on the first one's axis.
-pub(crate) const HUB: Pair = ["wheel_center", "spindle"];
-pub(crate) const BAR_AXIS: Pair = ["arb_pivot", "arb_axis"];
-pub(crate) const LINKS: [Pair; 4] = [
-    ["lower_a_inner", "lower_a_outer"],
-    ["lower_b_inner", "lower_b_outer"],
-    ["upper_a_inner", "upper_a_outer"],
-    ["upper_b_inner", "upper_b_outer"],
-];
-
-/// Every point that a row can be.
-pub(crate) fn points() -> impl Iterator<Item = &'static str> {
-    let pairs = [LCA, UCA, TIE_ROD, PUSH_ROD, ROCKER, SPRING, DAMPER, STRUT, DROP_LINK];
-    let singles =
-        ["lca_outer", "uca_outer", "wheel_center", "contact_patch", "spindle", "arb_pivot"];
-    singles.into_iter().chain(pairs.into_iter().chain(LINKS).flatten())
-}
-
-/// The point that a name stands for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Claim {
-    Point(&'static str),
-    Either(Pair),
-}
-
-/// A name's meaning, word by word.
+/// A name's meaning: the tags of its words, in their order.
 pub(crate) struct Name(Vec<Tag>);
 
 impl Name {
+    /// The meaning of a name as it is written.
     pub fn of(text: &str) -> Self {
         Self::new(&words(text))
     }
 
+    /// The meaning of a name that is already split into words. Some words depend on their
+    /// neighbors: `a` is the first link in `lower a inner`, but not in `lower a arm`.
     pub fn new(words: &[String]) -> Self {
         // OptimumKinematics names three points after no part.
         let spelled = words.concat();
@@ -93,7 +63,8 @@ impl Name {
         Self(tags)
     }
 
-    fn has(&self, tags: &[Tag]) -> bool {
+    /// Whether the name has any of these tags.
+    pub fn has(&self, tags: &[Tag]) -> bool {
         self.0.iter().any(|tag| tags.contains(tag))
     }
 
@@ -118,6 +89,7 @@ impl Name {
         self.has(&[Arm]) && !self.has(&others) && !self.has(&[Drop, Axis]) && !self.is_of_spring()
     }
 
+    /// Whether it names an axis or an orientation, and so perhaps no joint.
     pub fn is_of_axis(&self) -> bool {
         self.has(&[Axis])
     }
@@ -145,7 +117,8 @@ impl Name {
         !words.is_empty() && words.iter().all(is_place) && Self::new(words).claim().is_none()
     }
 
-    /// The end of `pair` that the first rule to apply gives.
+    /// Picks one of a `pair`. Each rule is some tags, and the index in the pair that any of them
+    /// implies. The first rule that applies wins; if none does, the name may be either point.
     fn end(&self, pair: Pair, rules: &[(&[Tag], usize)]) -> Claim {
         let rule = rules.iter().find(|(tags, _)| self.has(tags));
         rule.map_or(Claim::Either(pair), |&(_, end)| Claim::Point(pair[end]))
@@ -164,8 +137,11 @@ impl Name {
         bodies.into_iter().find(|(tag, _)| self.0.contains(tag)).map(|(_, body)| body)
     }
 
+    /// The hard point that the name stands for, if any. The first part that it mentions in this
+    /// order decides: anti-roll bar, spring, push rod, rocker, tie rod, arm, wheel.
     pub fn claim(&self) -> Option<Claim> {
         const MOVING: &[Tag] = &[Arm, LowerArm, UpperArm, Upright, Unsprung, Wheel];
+        // A multi-link's "spring link" is the lower link that carries the spring.
         let is_spring_link =
             self.has(&[Spring]) && self.has(&[Link]) && self.has(&[Inner, Outer, Chassis, Upright]);
         if self.has(&[Foreign]) {
@@ -213,6 +189,7 @@ impl Name {
         }
     }
 
+    /// The point of an anti-roll bar or its drop link.
     fn bar_point(&self) -> Option<Claim> {
         let is_link = self.has(&[Drop, Link]);
         if self.has(&[Center]) {
@@ -226,6 +203,7 @@ impl Name {
         }
     }
 
+    /// The contact patch, the wheel center, or another point on the wheel's axis.
     fn wheel_point(&self) -> Option<&'static str> {
         let is_wheel = self.has(&[Wheel]);
         if self.has(&[Patch]) {
@@ -239,6 +217,7 @@ impl Name {
         }
     }
 
+    /// The pivot or ball joint of an A-arm, or the end of one of the links that replace it.
     fn arm_point(&self) -> Option<Claim> {
         let is_upper = self.has(&[Upper, UpperArm]);
         if is_upper && self.has(&[Lower, LowerArm]) {
@@ -272,115 +251,10 @@ impl Name {
     }
 }
 
-/// Which corner something belongs to, as far as that is said.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Corner {
-    /// `front` or `rear`.
-    pub axle: Option<&'static str>,
-    /// `left` or `right`.
-    pub side: Option<&'static str>,
-}
-
-impl Corner {
-    /// Filled in from a wider scope.
-    pub fn or(self, wider: Self) -> Self {
-        Self { axle: self.axle.or(wider.axle), side: self.side.or(wider.side) }
-    }
-
-    /// `r`, `fr` and `rr` mean the right only where their fellows name the left.
-    fn of_word(word: &str, has_left: bool) -> Option<Self> {
-        let (front, rear, left, right) = (Some("front"), Some("rear"), Some("left"), Some("right"));
-        let (axle, side) = match word {
-            "front" | "frt" | "f" => (front, None),
-            "rear" => (rear, None),
-            "left" | "lh" | "lhs" | "hpl" | "l" => (None, left),
-            "right" | "rh" | "rhs" | "hpr" => (None, right),
-            "r" if has_left => (None, right),
-            "r" => (rear, None),
-            "fl" | "lf" => (front, left),
-            "rl" | "lr" => (rear, left),
-            "rf" => (front, right),
-            "fr" => (front, right.filter(|_| has_left)),
-            "rr" => (rear, right.filter(|_| has_left)),
-            _ => return None,
-        };
-        Some(Self { axle, side })
-    }
-
-    /// The corner that some words name. Where they name both axles or both sides, neither.
-    pub fn among(words: &[String]) -> Self {
-        let corners: Vec<_> = words.iter().filter_map(|word| Self::of_word(word, true)).collect();
-        let only = |part: fn(&Self) -> Option<&'static str>| {
-            let mut named = corners.iter().filter_map(part);
-            named.next().filter(|&first| named.all(|other| other == first))
-        };
-        Self { axle: only(|corner| corner.axle), side: only(|corner| corner.side) }
-    }
-
-    /// The corner that a title names. A remark on the axes or the origin names none.
-    pub fn of_title(text: &str) -> Self {
-        let words = words(text);
-        let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-        let is_title = has(&["suspension", "corner", "axle", "hardpoints", "points", "geometry"])
-            && !has(&["x", "y", "z", "origin", "positive", "from"]);
-        if is_title || Self::is_all(&words) { Self::among(&words) } else { Self::default() }
-    }
-
-    /// Whether some words name a corner and nothing else.
-    pub fn is_all(words: &[String]) -> bool {
-        let is_corner = |word: &String| Self::of_word(word, true).is_some();
-        words.iter().any(is_corner)
-            && words.iter().all(|word| is_corner(word) || tags_of(word) == Some(&[]))
-    }
-
-    /// Takes the words that name corners out of a table's names.
-    ///
-    /// "Front" may be an axle or a pivot. It is a corner where most names, the tie rod's among
-    /// them, start with such a word or end with one.
-    pub fn take_from(names: &mut [Vec<String>]) -> Vec<Self> {
-        let mut corners = vec![Self::default(); names.len()];
-        for (name, corner) in names.iter_mut().zip(&mut corners) {
-            let is_side = |word: &mut String| {
-                ["left", "right", "lh", "rh", "lhs", "rhs", "hpl", "hpr"].contains(&word.as_str())
-            };
-            *corner = Self::among(&name.extract_if(.., is_side).collect::<Vec<_>>());
-            // A row's number would hide the word that follows it.
-            let says_nothing = |word: &&String| {
-                word.starts_with(char::is_numeric) || ["point", "p", "hp"].contains(&word.as_str())
-            };
-            name.drain(..name.iter().take_while(says_nothing).count());
-        }
-        let first: fn(&[String]) -> usize = |_| 0;
-        let last: fn(&[String]) -> usize = |name| name.len().saturating_sub(1);
-        for place in [first, first, last, last] {
-            let marker =
-                |name: &[String], has_left| Self::of_word(name.get(place(name))?, has_left);
-            let marked: Vec<_> = names.iter().filter(|name| marker(name, true).is_some()).collect();
-            if marked.len() * 2 <= names.len() || !marked.iter().any(|n| Name::new(n).has(&[Tie])) {
-                continue;
-            }
-            let has_left = marked
-                .iter()
-                .any(|name| marker(name, false).is_some_and(|corner| corner.side == Some("left")));
-            for (name, corner) in names.iter_mut().zip(&mut corners) {
-                if let Some(marker) = marker(name, has_left) {
-                    *corner = corner.or(marker);
-                    name.remove(place(name));
-                }
-            }
-        }
-        corners
-    }
-
-    /// As in a file's name: `front-left`.
-    pub fn label(self) -> String {
-        self.axle.into_iter().chain(self.side).collect::<Vec<_>>().join("-")
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::names::points;
 
     #[test]
     fn our_own_names_mean_themselves() {

@@ -3,23 +3,24 @@
 use std::path::Path;
 
 use glam::DVec3;
-use input::{Error, Source};
+use input::{Error, Message, Source};
 use suspension::Suspension;
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
-use crate::axes::{significant, tidy};
-use crate::read::{Curve, plain};
+use crate::curve::{Curve, linear_rate};
+use crate::text::one_line;
 
 /// Where a value came from.
 #[derive(Clone, Debug)]
-pub(crate) enum Basis {
-    /// It stands in the file, under this name, or follows from what does.
+pub(crate) enum Provenance {
+    /// It stands in the file under this name, or follows from what does. An empty name gives no
+    /// comment.
     Given(String),
     /// The file lacks it; this is how it was chosen.
     Assumed(String),
 }
 
-impl Basis {
+impl Provenance {
     pub fn given(source: impl Into<String>) -> Self {
         Self::Given(source.into())
     }
@@ -29,14 +30,20 @@ impl Basis {
     }
 }
 
+/// A suspension file, and the notes on how it came about.
 #[derive(Clone, Default)]
 pub(crate) struct Draft {
     document: DocumentMut,
     /// What was worked out.
     pub conclusions: Vec<String>,
-    pub warnings: Vec<String>,
+    /// What to know before trusting it.
+    pub warnings: Vec<Message>,
 }
 
+pub(crate) const SPRING_RATE: &str = "spring.rate_N_per_mm";
+const SPRING_TABLE: &str = "spring.table_mm_N";
+
+/// How the comment beside an assumed value starts.
 const ASSUMED: &str = "# assumed";
 
 impl Draft {
@@ -45,13 +52,13 @@ impl Draft {
         Self { document: source.text().parse().unwrap_or_default(), ..Self::default() }
     }
 
-    /// Sets the value at a dotted key.
-    pub fn set(&mut self, key: &str, value: impl Into<Value>, basis: &Basis) {
-        let comment = match basis {
-            Basis::Given(source) if source.is_empty() => String::new(),
-            Basis::Given(source) => format!(" # {}", plain(source).replace('#', "")),
-            Basis::Assumed(reason) if reason.is_empty() => format!(" {ASSUMED}"),
-            Basis::Assumed(reason) => format!(" {ASSUMED}: {reason}"),
+    /// Sets the value at a dotted key, with its provenance in a comment beside it.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>, provenance: &Provenance) {
+        let comment = match provenance {
+            Provenance::Given(source) if source.is_empty() => String::new(),
+            Provenance::Given(source) => format!(" # {}", one_line(source).replace('#', "")),
+            Provenance::Assumed(reason) if reason.is_empty() => format!(" {ASSUMED}"),
+            Provenance::Assumed(reason) => format!(" {ASSUMED}: {reason}"),
         };
         *self.item(key) = Item::Value(value.into().decorated(" ", comment));
     }
@@ -90,14 +97,14 @@ impl Draft {
         })
     }
 
-    /// Sets a curve as `rate_key` if it is a straight line through zero, and else as `table_key`.
-    pub fn set_curve(&mut self, [rate_key, table_key]: [&str; 2], curve: &Curve, basis: &Basis) {
-        let (key, other, value) = match straight(curve) {
-            Some(rate) => (rate_key, table_key, rate.into()),
-            None => (table_key, rate_key, table(curve)),
+    /// Sets the spring's force: as a rate if its curve is a straight line through zero, and else as a table.
+    pub fn set_spring_curve(&mut self, curve: &Curve, provenance: &Provenance) {
+        let (key, other, value) = match linear_rate(curve) {
+            Some(rate) => (SPRING_RATE, SPRING_TABLE, rate.into()),
+            None => (SPRING_TABLE, SPRING_RATE, table(curve)),
         };
         self.remove(other);
-        self.set(key, value, basis);
+        self.set(key, value, provenance);
     }
 
     /// Every value under its dotted key.
@@ -121,7 +128,7 @@ impl Draft {
         let values: Vec<_> =
             self.values().into_iter().map(|(key, value)| (key, value.clone())).collect();
         for (key, value) in values {
-            self.set(&key, value, &Basis::assumed(reason));
+            self.set(&key, value, &Provenance::assumed(reason));
         }
     }
 
@@ -129,7 +136,7 @@ impl Draft {
     pub fn assumptions(&self) -> Vec<String> {
         let marked = |(key, value): (String, &Value)| {
             let reason = value.decor().suffix()?.as_str()?.trim().strip_prefix(ASSUMED)?;
-            Some(plain(&format!("{key} = {}{reason}", value.clone().decorated("", ""))))
+            Some(one_line(&format!("{key} = {}{reason}", value.clone().decorated("", ""))))
         };
         self.values().into_iter().filter_map(marked).collect()
     }
@@ -138,23 +145,34 @@ impl Draft {
         self.document.to_string()
     }
 
-    /// A refusal is told as one of the file at `path`, which the draft came from.
+    /// Analyzes the suspension as drafted, and adds a warning for each place where it locks.
+    pub fn warn_of_lock_ups(&mut self, path: &Path) -> Result<(), Error> {
+        let lock_ups = self.compile(path)?.analyze().lock_ups;
+        self.warnings.extend(lock_ups.iter().map(|lock_up| lock_up.to_string().into()));
+        Ok(())
+    }
+
+    /// The suspension as drafted. A refusal keeps its key and its part, and names the imported file
+    /// at `path`, since the user never sees the draft's lines.
     pub fn compile(&self, path: &Path) -> Result<Suspension, Error> {
-        let source = Source::new("its suspension", self.text());
+        let source = Source::new("", "")?.with_text(self.text());
         source
             .and_then(|source| Suspension::from_source(&source))
-            .map_err(|error| Error::in_file(path, error))
+            .map_err(|error| error.with_file(path))
     }
 }
 
+/// Three numbers as a TOML list.
 pub(crate) fn list(numbers: [f64; 3]) -> Value {
     numbers.into_iter().collect()
 }
 
+/// A point as a TOML list. Adding zero turns -0 into 0.
 pub(crate) fn point(at: DVec3) -> Value {
     list((at + 0.0).to_array())
 }
 
+/// A curve as a TOML list, with one row to a line.
 pub(crate) fn table(curve: &Curve) -> Value {
     let mut rows = Array::new();
     for row in curve {
@@ -163,22 +181,4 @@ pub(crate) fn table(curve: &Curve) -> Value {
     rows.set_trailing_comma(true);
     rows.set_trailing("\n");
     rows.into()
-}
-
-/// A curve's slope, if it is a straight line through zero.
-pub(crate) fn straight(curve: &Curve) -> Option<f64> {
-    let [x, force] = curve.iter().max_by(|a, b| a[0].abs().total_cmp(&b[0].abs()))?;
-    let rate = force / x;
-    let on_line = |[x, found]: &[f64; 2]| (found - rate * x).abs() <= 1e-9 * force.abs();
-    (curve.len() > 1 && curve.iter().all(on_line)).then(|| tidy(rate))
-}
-
-/// A guess has no more than two digits.
-pub(crate) fn rough(value: f64) -> f64 {
-    significant(value, 2)
-}
-
-/// A derived length or angle, to a millionth.
-pub(crate) fn fine(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6 + 0.0
 }

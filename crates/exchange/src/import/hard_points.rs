@@ -1,0 +1,114 @@
+//! The steps from a file's named points to one suspension file for each corner that differs.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+use input::{Error, Message};
+use suspension::Suspension;
+
+use super::builder::Builder;
+use super::corner_points::CornerPoints;
+use super::draft::{Draft, Provenance};
+use super::options::Options;
+use super::result::Import;
+use super::{anti_roll_bar, corners, frame, linkage, loads, parts, springs, vehicle, wheel};
+use crate::names::{CornerLabel, words};
+use crate::read::{ParsedFile, Quantity};
+
+/// A suspension that will be in the result.
+struct Finished {
+    /// It loses its side if the other side turns out to be the same.
+    label: CornerLabel,
+    draft: Draft,
+    suspension: Suspension,
+}
+
+pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Result<Import, Error> {
+    let in_file = |message: Message| Error::new(message).with_file(path);
+    let (mut corners, warnings) = corners::assemble(parsed, &options.name).map_err(in_file)?;
+    frame::convert(&mut corners, options).map_err(in_file)?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let axle_in_file_name = CornerLabel::among(&words(&stem)).axle;
+
+    let mut finished = Vec::<Finished>::new();
+    for corner in &corners {
+        let mut builder = draft_geometry(corner, &corners, axle_in_file_name).map_err(in_file)?;
+        let suspension = loads::complete(&mut builder, path)?;
+        corner.check_stated_numbers().map_err(in_file)?;
+        let mirror_image = finished.iter_mut().find(|other| {
+            other.label.axle == corner.label.axle && are_alike(&other.suspension, &suspension)
+        });
+        match mirror_image {
+            Some(other) => {
+                other.label.side = None;
+                other.draft.conclusions.push(format!("{} is the same", corner.described()));
+            }
+            None => {
+                finished.push(Finished { label: corner.label, draft: builder.draft, suspension })
+            }
+        }
+    }
+
+    let mut import = Import { suspensions: Vec::new(), unused: unused(parsed, &corners), warnings };
+    for (index, one) in finished.iter().enumerate() {
+        import.add(unique_name(index, &finished), &one.draft, path, parsed.kind)?;
+    }
+    Ok(import)
+}
+
+/// Drafts everything but the spring's force and the load cases, which need the solver.
+fn draft_geometry<'a>(
+    corner: &'a CornerPoints<'a>,
+    all: &[CornerPoints],
+    axle_in_file_name: Option<&'static str>,
+) -> Result<Builder<'a>, Message> {
+    let mut builder = Builder::new(corner);
+    linkage::add(&mut builder)?;
+    wheel::add(&mut builder)?;
+    linkage::add_axle(&mut builder, axle_in_file_name);
+    springs::add(&mut builder)?;
+    anti_roll_bar::add(&mut builder);
+    parts::describe(&mut builder);
+    if let Some((rate, place)) = corner.number(Quantity::TieRodRate, f64::MIN_POSITIVE..=f64::MAX) {
+        builder.draft.set("links.tierod.stiffness_N_per_mm", rate, &Provenance::Given(place));
+    }
+    vehicle::add(&mut builder, all);
+    Ok(builder)
+}
+
+/// A suspension's label, with its number added if the label alone does not tell it from the others.
+fn unique_name(index: usize, all: &[Finished]) -> String {
+    let label = all[index].label;
+    let name = label.name();
+    if name.is_empty() && all.len() > 1 {
+        (index + 1).to_string()
+    } else if all.iter().filter(|other| other.label == label).count() > 1 {
+        format!("{name}-{}", index + 1)
+    } else {
+        name
+    }
+}
+
+/// Whether two corners agree to a hundredth in every number.
+fn are_alike(first: &Suspension, second: &Suspension) -> bool {
+    let [first, second] = [first, second].map(Suspension::parameters);
+    first.keys().eq(second.keys())
+        && first.values().iter().zip(second.values()).all(|(a, b)| (a - b).abs() < 0.01)
+}
+
+/// A description of everything in the file that no corner has used, each once.
+fn unused(parsed: &ParsedFile, corners: &[CornerPoints]) -> Vec<String> {
+    let mut unused = IndexSet::new();
+    for (index, row) in parsed.rows.iter().enumerate() {
+        if !corners.iter().any(|corner| corner.has_used_row(index)) {
+            unused.insert(row.described());
+        }
+    }
+    for (index, fact) in parsed.facts.iter().enumerate() {
+        if !corners.iter().any(|corner| corner.has_used_fact(index)) {
+            unused.insert(fact.described.clone());
+        }
+    }
+    unused.extend(parsed.unread.iter().cloned());
+    unused.into_iter().collect()
+}

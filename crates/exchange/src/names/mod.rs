@@ -1,0 +1,17 @@
+//! Understands the names that people give hard points and corners.
+//!
+//! `words` splits a name and tags each word, `meaning` matches the tags to one of `points`, and
+//! `corner_label` finds the axle and the side.
+
+mod corner_label;
+mod meaning;
+mod points;
+mod words;
+
+pub(crate) use self::corner_label::CornerLabel;
+pub(crate) use self::meaning::Name;
+pub(crate) use self::points::{
+    BAR_AXIS, Claim, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair, ROCKER, SPRING, STRUT,
+    TIE_ROD, UCA, points,
+};
+pub(crate) use self::words::{alphanumeric, runs, tags_of, typos, words};

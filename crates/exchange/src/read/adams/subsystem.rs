@@ -1,0 +1,191 @@
+//! ADAMS Car's subsystem files (.sub): hard points, alignment and ride springs.
+
+use std::path::Path;
+
+use input::File;
+
+use super::property::Spring;
+use super::teim_orbit::{Block, LARGEST_TEXT, TeimOrbit, number, recognizes};
+use crate::curve::force_at;
+use crate::names::CornerLabel;
+use crate::read::facts::{Fact, Quantity, Statement};
+use crate::read::parsed::{ParsedFile, Row};
+use crate::text::{described, one_line};
+
+/// The block in which a subsystem sets up a spring.
+const SPRING: &str = "NSPRING_ASSEMBLY";
+const BLOCKS_READ: [&str; 6] =
+    ["MDI_HEADER", "UNITS", "SUBSYSTEM_HEADER", "HARDPOINT", "PARAMETER", SPRING];
+
+/// Reads a subsystem's `blocks`. The springs' property files are looked for beside its `file`.
+pub(crate) fn subsystem(blocks: &TeimOrbit, file: &File) -> Result<ParsedFile, String> {
+    let unit = blocks.value("UNITS", "LENGTH");
+    let mut parsed = ParsedFile { kind: "an ADAMS subsystem", unit, ..ParsedFile::default() };
+    for comment in &blocks.comments {
+        parsed.carry(comment);
+    }
+    let role = blocks.value("SUBSYSTEM_HEADER", "MINOR_ROLE");
+    let mut reader =
+        Reader { blocks, file, axle: CornerLabel::among(role.as_slice()).axle, parsed };
+    reader.hard_points()?;
+    reader.alignment()?;
+    reader.ride_springs()?;
+    let others = blocks.blocks.iter().filter(|block| !BLOCKS_READ.contains(&block.name.as_str()));
+    reader.parsed.unread.extend(others.map(|block| format!("[{}]", one_line(&block.name))));
+    Ok(reader.parsed)
+}
+
+struct Reader<'a> {
+    blocks: &'a TeimOrbit,
+    file: &'a File,
+    /// The axle that the subsystem's header names.
+    axle: Option<&'static str>,
+    parsed: ParsedFile,
+}
+
+/// Whether a row's field is its name, and not its symmetry.
+fn is_name(field: &str) -> bool {
+    !["left", "right", "left/right", "single"].contains(&field)
+}
+
+fn side_among(fields: &[&str]) -> Option<&'static str> {
+    ["left", "right"].into_iter().find(|side| fields.contains(side))
+}
+
+impl Reader<'_> {
+    fn hard_points(&mut self) -> Result<(), String> {
+        for (line, fields) in self.blocks.rows("HARDPOINT") {
+            let [labels @ .., x, y, z] = fields.as_slice() else {
+                return Err(format!("line {line}: give a name and three coordinates"));
+            };
+            let row = Row {
+                place: format!("line {line}"),
+                names: labels
+                    .iter()
+                    .filter(|label| is_name(label))
+                    .map(ToString::to_string)
+                    .collect(),
+                corner: CornerLabel { axle: self.axle, side: side_among(labels) },
+                at: [number(line, x)?, number(line, y)?, number(line, z)?].into(),
+                ..Row::default()
+            };
+            if labels.contains(&"left/right") {
+                // The row is the left point, and the right one is its mirror.
+                for (side, y) in [("left", row.at.y), ("right", -row.at.y)] {
+                    let corner = CornerLabel { axle: self.axle, side: Some(side) };
+                    self.parsed.rows.push(Row { corner, at: row.at.with_y(y), ..row.clone() });
+                }
+            } else {
+                self.parsed.rows.push(row);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads static camber and toe. All other parameters are listed as unread.
+    fn alignment(&mut self) -> Result<(), String> {
+        let blocks = self.blocks;
+        for (line, fields) in blocks.rows("PARAMETER") {
+            let name = fields.iter().copied().find(|field| is_name(field)).unwrap_or_default();
+            let described = described(&format!("line {line}"), name);
+            let quantity = match name {
+                "camber_angle" => Quantity::Camber,
+                "toe_angle" => Quantity::ToeIn,
+                _ => {
+                    self.parsed.unread.push(described);
+                    continue;
+                }
+            };
+            let factor =
+                blocks.value("UNITS", "ANGLE").map(|_| blocks.factor("ANGLE")).transpose()?;
+            let value = number(line, fields[fields.len() - 1])?;
+            let corner = CornerLabel { axle: self.axle, side: side_among(&fields) };
+            self.parsed.facts.push(Fact::new(
+                described,
+                corner,
+                Statement::Number { quantity, value, factor },
+            ));
+        }
+        Ok(())
+    }
+
+    /// Reads one spring for each side, and prefers those whose usage is `ride`.
+    fn ride_springs(&mut self) -> Result<(), String> {
+        let mut springs: Vec<_> =
+            self.blocks.blocks.iter().filter(|block| block.name == SPRING).collect();
+        springs
+            .sort_by_key(|spring| !spring.value("USAGE").is_some_and(|name| name.contains("ride")));
+        // `None` stands for both sides.
+        let mut sides_done = Vec::<Option<&str>>::new();
+        for spring in springs {
+            let described =
+                one_line(&format!("[{SPRING}] {}", spring.value("USAGE").unwrap_or_default()));
+            let symmetry = spring.value("SYMMETRY").unwrap_or_default().to_lowercase();
+            let side = side_among(&[&symmetry]);
+            let is_done =
+                sides_done.iter().any(|&done| done == side || done.is_none() || side.is_none());
+            // A third spring or a helper spring is not the corner's own.
+            if symmetry == "single" || is_done {
+                self.parsed.unread.push(described);
+            } else {
+                sides_done.push(side);
+                self.spring(spring, &described, CornerLabel { axle: self.axle, side })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a spring's preload, and its curve if its property file is at hand.
+    fn spring(
+        &mut self,
+        block: &Block,
+        described: &str,
+        corner: CornerLabel,
+    ) -> Result<(), String> {
+        let value = |key| block.value(key).unwrap_or_default();
+        let file_name = value("PROPERTY_FILE").rsplit(['/', '\\']).next().unwrap_or_default();
+        let property = spring_beside(self.file, file_name);
+        let user_line =
+            block.lines.iter().find(|(_, line)| line.to_uppercase().starts_with("USER_VALUE"));
+        let user_value =
+            user_line.map(|&(line, _)| number(line, value("USER_VALUE"))).transpose()?;
+        let preload = match (value("VALUE_TYPE").to_lowercase().as_str(), user_value, &property) {
+            ("preload", Some(force), _) => Some(force * self.blocks.factor("FORCE")?),
+            (
+                "installed_length",
+                Some(length),
+                Ok(Spring { curve, free_length_mm: Some(free) }),
+            ) => Some(force_at(curve, free - length * self.blocks.factor("LENGTH")?)),
+            (kind, ..) => {
+                self.parsed.unread.push(one_line(&format!("{described} {kind}")));
+                None
+            }
+        };
+        let fact = |statement| Fact::new(described.to_owned(), corner, statement);
+        if let Some(force) = preload {
+            self.parsed.facts.push(fact(Statement::converted(Quantity::Preload, force)));
+        }
+        match property {
+            Ok(spring) => self.parsed.facts.push(fact(Statement::SpringCurve(spring.curve))),
+            Err(cause) => self
+                .parsed
+                .unread
+                .push(one_line(&format!("the spring's file `{file_name}`: {cause}"))),
+        }
+        Ok(())
+    }
+}
+
+/// The spring in the property file of this name, which lies beside the subsystem or in its
+/// database's table of springs.
+fn spring_beside(subsystem: &File, name: &str) -> Result<Spring, String> {
+    let places =
+        ["", "../springs.tbl"].map(|folder| subsystem.linked(Path::new(folder).join(name)));
+    let is_file = |file: &&File| file.is_in_memory() || file.path().is_file();
+    let file = places.iter().find(is_file).ok_or("put it beside the subsystem")?;
+    let text = file.text(LARGEST_TEXT).or(Err("it is no text"))?;
+    if !recognizes(&text) {
+        return Err("save it as a TeimOrbit text file".to_owned());
+    }
+    Spring::read(&TeimOrbit::parse(&text))
+}
