@@ -109,10 +109,7 @@ impl Command {
             Self::Rank(options) => shown(jobs::rank::run(options, common)),
             Self::Import(options) => shown(jobs::import::run(options, common)),
             Self::Export(options) => shown(jobs::export::run(options, common)),
-            Self::Road(options) => match &options.profile {
-                Some(profile) => shown(jobs::road::measure(profile, options, common)),
-                None => shown(jobs::road::generate(&options.recipe, common)),
-            },
+            Self::Road(options) => shown(jobs::road::run(options, common)),
             Self::Ride(options) => shown(jobs::ride::run(options, common)),
             Self::Tune(options) => shown(jobs::tune::run(options, common, observer)),
             Self::Twin(command) => match command {

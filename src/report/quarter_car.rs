@@ -1,38 +1,46 @@
 //! The report of `jounce ride`, and the sections that any report on control laws shares. The
-//! designs are the page's layers.
+//! responses are the page's layers.
 
 use ride::{Course, Feedback, RandomRoad, Signal};
-use tuning::{Basis, Ride};
+use tuning::{Basis, Response, ResponseFigures, Ride, RideAnalysis};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Figure, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table, significant};
-use crate::jobs::ride::{Design, Figures};
 
 /// How much of a drive the time histories show, in s.
-const SHOWN: f64 = 10.0;
+const SHOWN_S: f64 = 10.0;
 
-pub(crate) fn ride(
-    ride: &Ride,
-    course: &Course,
-    designs: &[Design],
-    warnings: &[String],
-) -> String {
-    let warnings = warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
-    let verdict = Section::new("Result", key_figures(designs, None).into_iter().chain(warnings));
-    let sections = [verdict].into_iter().chain(sections(ride, course, designs));
-    Page::new("Ride", ride.source.path(), layers(designs), sections).render()
+/// The HTML report of a drive.
+pub fn ride(analysis: &RideAnalysis) -> String {
+    let RideAnalysis { ride, course, figures, .. } = analysis;
+    let responses = &analysis.responses();
+    let warnings = figures.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
+    let verdict = Section::new("Result", key_figures(responses, None).into_iter().chain(warnings));
+    let sections = [
+        verdict,
+        deviations(responses),
+        frequency_response(responses),
+        histories(course, responses),
+        robustness(responses),
+        definitions(ride),
+    ];
+    Page::new("Ride", ride.source.path(), layers(responses), sections).render()
 }
 
-/// The last design's comfort, road holding, travel and body motion, against the passive car's.
+/// The last response's comfort, road holding, travel and body motion, against the passive car's.
 /// Comfort is always the Wk acceleration, whatever the `goal`.
-pub fn key_figures(designs: &[Design], goal: Option<Signal>) -> Vec<Block> {
-    let (deviations, are_exact) = Figures::compared(designs.iter().map(|design| &design.figures));
-    let (Some(design), Some(own)) = (designs.last(), deviations.last()) else { return Vec::new() };
+pub(super) fn key_figures(responses: &[&Response], goal: Option<Signal>) -> Vec<Block> {
+    let (deviations, are_exact) =
+        ResponseFigures::compared(responses.iter().map(|response| &response.figures));
+    let (Some(response), Some(own)) = (responses.last(), deviations.last()) else {
+        return Vec::new();
+    };
     if own[Signal::Travel].is_nan() {
         return Vec::new();
     }
-    let passive = (designs.len() > 1 && designs[0].name == "Passive").then(|| deviations[0]);
+    let passive =
+        (responses.len() > 1 && responses[0].name == Response::PASSIVE).then(|| deviations[0]);
     let figure = |(label, signal): (&'static str, Signal)| {
         let (unit, factor) = signal.usual_unit();
         let change = passive.map(|passive| own[signal] / passive[signal] - 1.0);
@@ -45,9 +53,9 @@ pub fn key_figures(designs: &[Design], goal: Option<Signal>) -> Vec<Block> {
             Signal::WkAcceleration => format!("{:.0}% better than passive", -100.0 * change),
             _ => format!("{:+.0}% against passive", 100.0 * change),
         });
-        let [least, most] = design.figures.extremes[signal];
-        let peak = (design.figures.judged_on == Basis::Peak)
-            .then(|| format!("peak {} {unit}", significant(factor * most.max(-least))));
+        let peak = (response.figures.judged_on == Basis::Peak).then(|| {
+            format!("peak {} {unit}", significant(factor * response.figures.peak(signal)))
+        });
         let goal = (Some(signal) == goal).then(|| "the goal".to_owned());
         Figure {
             label,
@@ -67,29 +75,25 @@ pub fn key_figures(designs: &[Design], goal: Option<Signal>) -> Vec<Block> {
     vec![Block::Figures(figures.map(figure).into()), Block::Text(text)]
 }
 
-pub fn layers(designs: &[Design]) -> Vec<Layer> {
-    let layer = |design: &Design| Layer {
-        name: design.name.to_owned(),
+/// A layer for each response. The passive car is the baseline of the others.
+pub(super) fn layers(responses: &[&Response]) -> Vec<Layer> {
+    let layer = |response: &&Response| Layer {
+        name: response.name.to_owned(),
         shown: true,
-        baseline: design.name == "Passive" && designs.len() > 1,
+        baseline: response.name == Response::PASSIVE && responses.len() > 1,
     };
-    designs.iter().map(layer).collect()
+    responses.iter().map(layer).collect()
 }
 
-pub fn sections(ride: &Ride, course: &Course, designs: &[Design]) -> [Section; 5] {
-    [
-        deviations(designs),
-        frequency_response(designs),
-        histories(course, designs),
-        robustness(designs),
-        definitions(ride),
-    ]
-}
-
-fn row(label: String, designs: &[Design], cells: impl Fn(&Figures) -> Vec<Cell>) -> Row {
+/// A row with a label, and some cells for each response.
+fn row(
+    label: String,
+    responses: &[&Response],
+    cells: impl Fn(&ResponseFigures) -> Vec<Cell>,
+) -> Row {
     Row {
         cells: vec![Cell::text(label)],
-        layers: designs.iter().map(|design| cells(&design.figures)).collect(),
+        layers: responses.iter().map(|response| cells(&response.figures)).collect(),
     }
 }
 
@@ -98,22 +102,22 @@ fn number(value: Option<f64>, otherwise: &str) -> Cell {
 }
 
 /// How much of a limit is used, if there is one.
-pub fn limit_cell(share: Option<&f64>) -> Cell {
+pub(super) fn limit_cell(share: Option<&f64>) -> Cell {
     share.map_or(Cell::text(""), |&share| {
         let tone = if share <= 1.0 { Tone::Good } else { Tone::Bad };
         Cell::number(format!("{:.1}%", 100.0 * share)).with_tone(tone)
     })
 }
 
-fn deviations(designs: &[Design]) -> Section {
+/// Each signal's standard deviations, peak and use of its limit.
+pub(super) fn deviations(responses: &[&Response]) -> Section {
     let rows = Signal::ALL.map(|signal| {
         let (unit, factor) = signal.usual_unit();
-        row(format!("{} ({unit})", signal.label()), designs, |figures| {
-            let [least, most] = figures.extremes[signal];
+        row(format!("{} ({unit})", signal.label()), responses, |figures| {
             let values = [
                 figures.stationary.map(|exact| exact[signal]),
                 Some(figures.simulated[signal]),
-                Some(most.max(-least)),
+                Some(figures.peak(signal)),
             ];
             let limit = limit_cell(figures.limit_shares.get(signal.name()));
             values
@@ -123,8 +127,9 @@ fn deviations(designs: &[Design]) -> Section {
                 .collect()
         })
     });
-    let (_, are_exact) = Figures::compared(designs.iter().map(|design| &design.figures));
-    let is_transient = designs[0].figures.judged_on == Basis::Peak;
+    let (_, are_exact) =
+        ResponseFigures::compared(responses.iter().map(|response| &response.figures));
+    let is_transient = responses[0].figures.judged_on == Basis::Peak;
     let linear = if are_exact { "σ exact" } else { "σ linearized" };
     let limit = if is_transient { "Peak of limit" } else { "3σ of limit" };
     let table = Table::new(&["Signal"], &[linear, "σ simulated", "Peak", limit], rows);
@@ -134,12 +139,12 @@ fn deviations(designs: &[Design]) -> Section {
         (Basis::Simulated, "3σ of the simulation, plus the mean for travel"),
         (Basis::Peak, "the peak"),
     ] {
-        let judged = designs.iter().filter(|design| {
-            design.figures.judged_on == basis && !design.figures.limit_shares.is_empty()
+        let judged = responses.iter().filter(|response| {
+            response.figures.judged_on == basis && !response.figures.limit_shares.is_empty()
         });
-        match judged.map(|design| design.name).collect::<Vec<_>>() {
+        match judged.map(|response| response.name).collect::<Vec<_>>() {
             names if names.is_empty() => {}
-            names if names.len() == designs.len() => {
+            names if names.len() == responses.len() => {
                 text += &format!(" Limits are judged on {figure}.")
             }
             names => text += &format!(" {}: limits are judged on {figure}.", names.join(", ")),
@@ -148,12 +153,13 @@ fn deviations(designs: &[Design]) -> Section {
     Section::new("Ride and road holding", [Block::Text(text), Block::Table(table)])
 }
 
-fn frequency_response(designs: &[Design]) -> Section {
+/// The linear car's transmissibilities, and their means.
+pub(super) fn frequency_response(responses: &[&Response]) -> Section {
     let frequencies: Vec<_> =
         (0..=400).map(|step| 0.2 * 150_f64.powf(f64::from(step) / 400.0)).collect();
-    let tire_rate = designs[0].closed.car().tire_rate;
+    let tire_rate = responses[0].closed.car().tire_rate;
     // Each signal with the factor that makes it a ratio to the road's height, where it can be.
-    let responses = [
+    let curves = [
         (Signal::BodyDisplacement, "Body displacement", "m/m", 1.0),
         (Signal::DynamicTireLoad, "Tire deflection", "m/m", 1.0 / tire_rate),
         (Signal::Force, "Actuator force", "N/mm", 1e-3),
@@ -161,22 +167,22 @@ fn frequency_response(designs: &[Design]) -> Section {
         (Signal::Travel, "Travel", "m/m", 1.0),
     ];
     let logarithmic = |title: &str| Axis { logarithmic: true, ..Axis::new(title) };
-    let has_actuator = designs.iter().any(|design| design.closed.feedback() != Feedback::default());
-    let drawn =
-        responses.into_iter().filter(|(signal, ..)| has_actuator || *signal != Signal::Force);
+    let has_actuator =
+        responses.iter().any(|response| response.closed.feedback() != Feedback::default());
+    let drawn = curves.into_iter().filter(|(signal, ..)| has_actuator || *signal != Signal::Force);
     let charts = drawn.map(|(signal, title, unit, factor)| {
         let mut chart = Chart::new(title, logarithmic("Frequency (Hz)"), logarithmic(unit));
-        for (layer, design) in designs.iter().enumerate() {
+        for (layer, response) in responses.iter().enumerate() {
             let gains: Vec<_> = frequencies
                 .iter()
-                .map(|&frequency| factor * design.closed.transmissibility(signal, frequency))
+                .map(|&frequency| factor * response.closed.transmissibility(signal, frequency))
                 .collect();
-            chart.add(Series::line(design.name, &frequencies, &gains).in_layer(layer));
+            chart.add(Series::line(response.name, &frequencies, &gains).in_layer(layer));
         }
         chart
     });
-    let indices = responses[..3].iter().map(|&(signal, title, unit, factor)| {
-        row(format!("{title} ({unit})"), designs, |figures| {
+    let indices = curves[..3].iter().map(|&(signal, title, unit, factor)| {
+        row(format!("{title} ({unit})"), responses, |figures| {
             vec![number(
                 figures.frequency_indices.get(signal.name()).map(|index| factor * index),
                 "–",
@@ -184,7 +190,7 @@ fn frequency_response(designs: &[Design]) -> Section {
         })
     });
     let indices = Table::new(&["Index: the mean from 0.5 to 25 Hz"], &[""], indices);
-    let clipped = designs.iter().any(|design| design.figures.margins.is_none());
+    let clipped = responses.iter().any(|response| response.figures.margins.is_none());
     let notice = clipped.then(|| {
         Block::notice(
             Tone::Warning,
@@ -197,8 +203,9 @@ fn frequency_response(designs: &[Design]) -> Section {
     )
 }
 
-pub fn histories(course: &Course, designs: &[Design]) -> Section {
-    let samples = course.heights.len().min((SHOWN / course.step) as usize + 1);
+/// The road and each signal, over the start of the drive.
+pub(super) fn histories(course: &Course, responses: &[&Response]) -> Section {
+    let samples = course.heights.len().min((SHOWN_S / course.step) as usize + 1);
     let times: Vec<_> = (0..samples).map(|sample| sample as f64 * course.step).collect();
     let line = |name: &str, record: &[f64], factor: f64| {
         Series::line(
@@ -213,9 +220,9 @@ pub fn histories(course: &Course, designs: &[Design]) -> Section {
         Signal::ALL.into_iter().filter(|&signal| signal != Signal::WkAcceleration).map(|signal| {
             let (unit, factor) = signal.usual_unit();
             let mut chart = Chart::new(signal.label(), Axis::new("Time (s)"), Axis::new(unit));
-            for (layer, design) in designs.iter().enumerate() {
-                if let Ok(trace) = &design.trace {
-                    chart.add(line(design.name, &trace.signals[signal], factor).in_layer(layer));
+            for (layer, response) in responses.iter().enumerate() {
+                if let Ok(trace) = &response.trace {
+                    chart.add(line(response.name, &trace.signals[signal], factor).in_layer(layer));
                 }
             }
             chart
@@ -223,7 +230,8 @@ pub fn histories(course: &Course, designs: &[Design]) -> Section {
     Section::new("Time histories", [Block::Charts([road].into_iter().chain(signals).collect())])
 }
 
-fn robustness(designs: &[Design]) -> Section {
+/// The linear car's margins, modes and gains.
+pub(super) fn robustness(responses: &[&Response]) -> Section {
     type Margin = fn(&ride::Margins) -> Option<f64>;
     let margins: [(&str, Margin); 6] = [
         ("Longest actuator delay (ms)", |margins| margins.delay_ms),
@@ -234,7 +242,7 @@ fn robustness(designs: &[Design]) -> Section {
         ("Greatest factor on the body's mass", |margins| margins.body_mass_factor[1]),
     ];
     let margins = margins.map(|(label, figure)| {
-        row(label.to_owned(), designs, |figures| {
+        row(label.to_owned(), responses, |figures| {
             vec![
                 figures
                     .margins
@@ -242,9 +250,9 @@ fn robustness(designs: &[Design]) -> Section {
             ]
         })
     });
-    let count = designs.iter().map(|design| design.figures.modes.len()).max().unwrap_or(0);
+    let count = responses.iter().map(|response| response.figures.modes.len()).max().unwrap_or(0);
     let modes = (0..count).map(|index| {
-        row((index + 1).to_string(), designs, |figures| {
+        row((index + 1).to_string(), responses, |figures| {
             let mode = figures.modes.get(index);
             vec![
                 number(mode.map(|mode| mode.frequency_hz), ""),
@@ -259,7 +267,7 @@ fn robustness(designs: &[Design]) -> Section {
         "Wheel velocity (N s/m)",
     ];
     let gains = states.iter().enumerate().map(|(state, label)| {
-        row((*label).to_owned(), designs, |figures| vec![Cell::fixed(figures.gain[state], 0)])
+        row((*label).to_owned(), responses, |figures| vec![Cell::fixed(figures.gain[state], 0)])
     });
     let tables = [
         Table::new(&["Stable up to"], &[""], margins),
@@ -269,8 +277,9 @@ fn robustness(designs: &[Design]) -> Section {
     Section::new("Stability", tables.map(Block::Table))
 }
 
-fn definitions(ride: &Ride) -> Section {
-    let (car, drive) = (ride.car, &ride.drive);
+/// The car, the road and the conventions, in words.
+pub(super) fn definitions(ride: &Ride) -> Section {
+    let Ride { car, drive, .. } = ride;
     let mut texts = vec![format!(
         "The quarter car has a body of {} kg and a wheel of {} kg, with {} N/mm and {:.0} N s/m between them and a tire of \
          {} N/mm. Its static load is {:.0} N. It drives at {} km/h for {} s. Heights are upward from rest; travel is positive \

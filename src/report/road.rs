@@ -1,26 +1,20 @@
 //! The report of `jounce road`.
 
-use std::path::Path;
-
 use ride::{RandomRoad, Roughness, Spectrum, class_roughness};
-use tuning::Measured;
+use tuning::{MeasuredProfile, RoadFigures, RoadRating};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Figure, Layer, Page, Section, Tone};
 use super::table::{fixed, significant};
-use crate::jobs::road::Summary;
 
-/// The layers.
+// The indices of the page's layers.
 const MEASURED: usize = 0;
 const FIT: usize = 1;
 const BORDERS: usize = 2;
 
-pub(crate) fn road(
-    path: &Path,
-    measured: &Measured,
-    roughness: &Roughness,
-    summary: &Summary,
-) -> String {
+/// The HTML report of a rated road.
+pub fn road(rating: &RoadRating) -> String {
+    let RoadRating { measured, roughness, figures: summary } = rating;
     let figure = |label, value, remark| Figure { label, value, remark, tone: None };
     let [from, to] = summary.fitted_cycles_per_m.map(significant);
     let figures = vec![
@@ -55,7 +49,7 @@ pub(crate) fn road(
     ];
     let layers = [("Measured", false), ("Fit", false), ("Class borders", true)]
         .map(|(name, baseline)| Layer { name: name.to_owned(), shown: true, baseline });
-    Page::new("Road", path, layers.into(), sections).render()
+    Page::new("Road", &measured.path, layers.into(), sections).render()
 }
 
 fn spectrum(roughness: &Roughness) -> Chart {
@@ -66,7 +60,7 @@ fn spectrum(roughness: &Roughness) -> Chart {
         let road = RandomRoad { roughness, spectrum: Spectrum::BandLimited };
         Series::line(name, &ends, &ends.map(|wavenumber| 1e6 * road.density(wavenumber)))
     };
-    // Only the nearest borders, so that they can be counted off.
+    // Only the four borders nearest the road's class are drawn, so that the subtitle can name each.
     let borders: Vec<_> = ('A'..'H')
         .zip('B'..)
         .filter(|&(lower, _)| (-2..2).contains(&(lower as i32 - roughness.class() as i32)))
@@ -83,7 +77,7 @@ fn spectrum(roughness: &Roughness) -> Chart {
     chart
 }
 
-fn profile(Measured { profile, start, .. }: &Measured) -> Chart {
+fn profile(MeasuredProfile { profile, start, .. }: &MeasuredProfile) -> Chart {
     let mut chart =
         Chart::new("Profile", Axis::new("Distance (m)"), Axis::new("mm from the start"));
     let (x, y): (Vec<_>, Vec<_>) = (profile.heights.iter().enumerate())
@@ -93,7 +87,7 @@ fn profile(Measured { profile, start, .. }: &Measured) -> Chart {
     chart
 }
 
-fn segments(summary: &Summary) -> Chart {
+fn segments(summary: &RoadFigures) -> Chart {
     let title = format!("IRI by {} m segment", summary.segment_m);
     let mut chart = Chart::new(title, Axis::new("Distance (m)"), Axis::new("m/km"));
     let iri = &summary.segment_iri_m_per_km;

@@ -1,81 +1,70 @@
-//! The report of `jounce tune`. Its layers are the passive, the starting and the tuned design.
+//! The report of `jounce tune`. Its layers are the passive, the starting and the tuned car.
 
-use rayon::prelude::*;
-use ride::{Course, RandomRoad, Signal, class_roughness};
-use tuning::{Basis, Ride, SIGMAS, Tuned, Tuner, WeightedSquares};
+use input::Wording;
+use ride::{RandomRoad, Signal, class_roughness};
+use tuning::{FoundWeights, RegulatorTuning, Response, SIGMAS, TradeOff, Tuner, WeightedSquares};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Page, Section, Tone};
 use super::quarter_car;
 use super::table::{Cell, Row, Table, significant};
-use crate::jobs::ride::Design;
-use crate::jobs::tune::Summary;
 
-pub(crate) fn tuned(
-    ride: &Ride,
-    tuner: &Tuner,
-    tuned: &Tuned,
-    course: &Course,
-    designs: &[Design],
-    summary: &Summary,
-) -> String {
-    let [deviations, frequencies, histories, robustness, definitions] =
-        quarter_car::sections(ride, course, designs);
+/// The HTML report of a tuned regulator, with any advice in an interface's own words.
+pub fn tuned(tuning: &RegulatorTuning, wording: Wording) -> String {
+    let RegulatorTuning { ride, tuner, found, course, trade_offs, .. } = tuning;
+    let responses = &tuning.responses();
     let sections = [
-        verdict(tuner, designs, summary),
-        deviations,
-        trade_off(tuner, designs),
-        road_classes(tuner, designs),
-        frequencies,
-        indices(designs),
-        histories,
-        robustness,
-        search(tuner, tuned),
-        definitions,
+        verdict(tuning, wording),
+        quarter_car::deviations(responses),
+        trade_off(tuner, trade_offs, responses),
+        road_classes(tuner, responses),
+        quarter_car::frequency_response(responses),
+        indices(responses),
+        quarter_car::histories(course, responses),
+        quarter_car::robustness(responses),
+        search(tuner, found),
+        quarter_car::definitions(ride),
     ];
-    Page::new("Tuning", ride.source.path(), quarter_car::layers(designs), sections).render()
+    Page::new("Tuning", ride.source.path(), quarter_car::layers(responses), sections).render()
 }
 
 fn titled(signal: Signal) -> String {
     format!("{} ({})", signal.label(), signal.usual_unit().0)
 }
 
-fn verdict(tuner: &Tuner, designs: &[Design], summary: &Summary) -> Section {
-    let figures = match summary.tuned {
-        Some(_) => quarter_car::key_figures(designs, Some(tuner.requirements.goal)),
-        None => Vec::new(),
-    };
-    let shortfall = summary.shortfall.iter().map(|shortfall| Block::notice(Tone::Bad, shortfall));
-    let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
-    Section::new("Result", figures.into_iter().chain(shortfall).chain(warnings))
+fn verdict(tuning: &RegulatorTuning, wording: Wording) -> Section {
+    let mut blocks = Vec::new();
+    if tuning.found.is_feasible {
+        blocks =
+            quarter_car::key_figures(&tuning.responses(), Some(tuning.tuner.requirements.goal));
+    }
+    blocks.extend(
+        tuning
+            .shortfall
+            .iter()
+            .map(|shortfall| Block::notice(Tone::Bad, &shortfall.worded(wording))),
+    );
+    blocks.extend(tuning.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning)));
+    Section::new("Result", blocks)
 }
 
-fn trade_off(tuner: &Tuner, designs: &[Design]) -> Section {
-    let share = |deviation: f64| SIGMAS * deviation / designs[0].closed.car().static_load();
+/// Each front of a signal against the tire load, with the cars marked on it.
+fn trade_off(tuner: &Tuner, trade_offs: &[TradeOff], responses: &[&Response]) -> Section {
+    let share = |deviation: f64| SIGMAS * deviation / responses[0].closed.car().static_load();
     let limit =
         tuner.requirements.limits.iter().find(|(signal, _)| *signal == Signal::DynamicTireLoad);
     let limit = limit.map(|(_, limit)| share(limit / SIGMAS));
-    // Comfort comes first, and the goal beside it if that is another.
-    let mut signals = vec![Signal::WkAcceleration, tuner.requirements.goal];
-    signals.dedup();
-    let charts = signals.into_par_iter().map(|signal| {
+    let charts = trade_offs.iter().map(|&TradeOff { signal, ref front }| {
         let (unit, factor) = signal.usual_unit();
         let placed = |(tire, signal): (f64, f64)| (share(tire), factor * signal);
-        let judged = designs.iter().map(|Design { figures, .. }| {
-            let exact = figures.stationary.filter(|_| figures.judged_on == Basis::Stationary);
-            exact.unwrap_or(figures.simulated)
-        });
+        let judged = responses.iter().map(|response| response.figures.deviations());
         let marks: Vec<_> = judged
             .map(|judged| placed((judged[Signal::DynamicTireLoad], judged[signal])))
             .collect();
         // The front runs on to tire loads that nobody would accept.
         let widest = 1.3 * marks.iter().map(|mark| mark.0).chain(limit).fold(0.0, f64::max);
-        let front: Vec<_> = tuner
-            .trade_off(signal)
-            .into_iter()
-            .map(placed)
-            .filter(|point| point.0 <= widest)
-            .collect();
+        let front: Vec<_> =
+            front.iter().copied().map(placed).filter(|point| point.0 <= widest).collect();
         let mut chart = Chart::new(
             match signal {
                 Signal::WkAcceleration => "Comfort: Wk acceleration",
@@ -92,8 +81,8 @@ fn trade_off(tuner: &Tuner, designs: &[Design]) -> Section {
             );
         }
         chart.add(Series::points("Best found", front));
-        for (layer, (design, mark)) in designs.iter().zip(marks).enumerate() {
-            chart.add(Series::points(design.name, [mark]).in_layer(layer));
+        for (layer, (response, mark)) in responses.iter().zip(marks).enumerate() {
+            chart.add(Series::points(response.name, [mark]).in_layer(layer));
         }
         chart
     });
@@ -104,7 +93,8 @@ fn trade_off(tuner: &Tuner, designs: &[Design]) -> Section {
     Section::new("Comfort against road holding", [text, Block::Charts(charts.collect())])
 }
 
-fn road_classes(tuner: &Tuner, designs: &[Design]) -> Section {
+/// The linear cars' deviations on three standard roads.
+fn road_classes(tuner: &Tuner, responses: &[&Response]) -> Section {
     let signals = [
         Signal::BodyDisplacement,
         Signal::WkAcceleration,
@@ -115,23 +105,23 @@ fn road_classes(tuner: &Tuner, designs: &[Design]) -> Section {
     let roads = ["A-B", "B-C", "C-D"].into_iter().filter_map(|class| {
         Some((class, RandomRoad { roughness: class_roughness(class)?, ..tuner.road }))
     });
-    let tire_rate = designs[0].closed.car().tire_rate;
+    let tire_rate = responses[0].closed.car().tire_rate;
     let rows = roads.flat_map(|(class, road)| {
         let usual = signals.map(|signal| (titled(signal), signal, signal.usual_unit().1));
         let deflection =
             ("Tire deflection (mm)".to_owned(), Signal::DynamicTireLoad, 1000.0 / tire_rate);
         usual.into_iter().chain([deflection]).enumerate().map(
             move |(index, (label, signal, factor))| {
-                let cell = |design: &Design| {
+                let cell = |response: &&Response| {
                     vec![Cell::number(significant(
-                        factor * design.closed.deviation(signal, &road, tuner.speed),
+                        factor * response.closed.deviation(signal, &road, tuner.speed),
                     ))]
                 };
                 let road = (index == 0)
                     .then(|| format!("{class}, σ {} mm", significant(1000.0 * road.deviation())));
                 Row {
                     cells: vec![Cell::text(road.unwrap_or_default()), Cell::text(label)],
-                    layers: designs.iter().map(cell).collect(),
+                    layers: responses.iter().map(cell).collect(),
                 }
             },
         )
@@ -145,32 +135,34 @@ fn road_classes(tuner: &Tuner, designs: &[Design]) -> Section {
     )
 }
 
-fn indices(designs: &[Design]) -> Section {
+fn indices(responses: &[&Response]) -> Section {
     let indices = [
         ("Body displacement index", "Body displacement (m/m)", Signal::BodyDisplacement, 1.0),
         (
             "Road-holding index",
             "Tire deflection (m/m)",
             Signal::DynamicTireLoad,
-            1.0 / designs[0].closed.car().tire_rate,
+            1.0 / responses[0].closed.car().tire_rate,
         ),
     ];
     let charts = indices.map(|(title, axis, signal, factor)| {
         let mut chart = Chart::new(title, Axis::new("Design"), Axis::new(axis));
         "mean from 0.5 to 25 Hz; lower is better".clone_into(&mut chart.subtitle);
-        for (layer, design) in designs.iter().enumerate() {
-            let index = factor * design.figures.frequency_indices[signal.name()];
-            chart.add(Series::bars(design.name, [(layer as f64 + 1.0, index)]).in_layer(layer));
+        for (layer, response) in responses.iter().enumerate() {
+            let index = factor * response.figures.frequency_indices[signal.name()];
+            chart.add(Series::bars(response.name, [(layer as f64 + 1.0, index)]).in_layer(layer));
         }
         chart
     });
     Section::new("Frequency indices", [Block::Charts(charts.into())])
 }
 
-fn search(tuner: &Tuner, tuned: &Tuned) -> Section {
-    let Some(&(_, lowest)) = tuned.improvements.last() else { return Section::new("Search", []) };
-    let (goal, [least, most]) = (tuner.requirements.goal, tuner.weight_ratio);
-    let steps = tuned.improvements.iter().copied().chain([(tuned.evaluations as f64, lowest)]);
+/// The weights before and after, and how the goal fell during the search.
+fn search(tuner: &Tuner, found: &FoundWeights) -> Section {
+    let Some(&(_, lowest)) = found.improvements.last() else { return Section::new("Search", []) };
+    let goal = tuner.requirements.goal;
+    let [least, most] = tuner.weight_ratio;
+    let steps = found.improvements.iter().copied().chain([(found.evaluations as f64, lowest)]);
     let (evaluations, goals): (Vec<_>, Vec<_>) =
         steps.map(|(count, value)| (count, goal.usual_unit().1 * value)).unzip();
     let counted = Axis { logarithmic: true, ..Axis::new("Evaluations") };
@@ -187,7 +179,7 @@ fn search(tuner: &Tuner, tuned: &Tuned) -> Section {
         }
     };
     let rows = (0..4).map(|index| {
-        let (start, weight) = (tuner.start[index], tuned.weights[index]);
+        let (start, weight) = (tuner.start[index], found.weights[index]);
         let place = match weight / tuner.r {
             ratio if ratio > 0.99 * most => "at the greatest ratio",
             ratio if ratio < 1.01 * least => "at the least ratio",

@@ -1,22 +1,19 @@
 //! The report of `jounce tune` for a damper that takes a command.
 
-use ride::{Course, Signal};
-use tuning::{Contest, JUDGED_ROADS, Ride};
+use input::Wording;
+use ride::Signal;
+use tuning::{JUDGED_ROADS, LawFigures, ValveTuning};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Page, Section, Tone};
 use super::quarter_car::{histories, layers, limit_cell};
 use super::table::{Cell, Row, Table, significant};
-use crate::jobs::ride::Design;
-use crate::jobs::tune_valve::{Judged, Summary};
 
-pub(crate) fn valve(
-    ride: &Ride,
-    contest: &Contest,
-    course: &Course,
-    designs: &[Design],
-    summary: &Summary,
-) -> String {
+/// The HTML report of a trained agent, with any advice in an interface's own words.
+pub fn valve(tuning: &ValveTuning, wording: Wording) -> String {
+    let ValveTuning { ride, course, learning_curve, .. } = tuning;
+    let summary = tuning.figures(wording);
+    let responses: &Vec<_> = &tuning.responses.iter().collect();
     let best = summary.best.iter().map(|best| {
         Block::notice(
             Tone::Good,
@@ -25,7 +22,7 @@ pub(crate) fn valve(
     });
     let shortfall = summary.shortfall.iter().map(|shortfall| Block::notice(Tone::Bad, shortfall));
     let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
-    let row = |label: String, cells: &dyn Fn(&Judged) -> [Cell; 2]| Row {
+    let row = |label: String, cells: &dyn Fn(&LawFigures) -> [Cell; 2]| Row {
         cells: vec![Cell::text(label)],
         layers: summary.laws.values().map(|law| cells(law).into()).collect(),
     };
@@ -56,14 +53,14 @@ pub(crate) fn valve(
     let mut curve =
         Chart::new("Goal", Axis::new("Generation"), Axis::new("Over that of the middle command"));
     let generations: Vec<_> =
-        (1..=contest.learning.len()).map(|generation| generation as f64).collect();
-    curve.add(Series::line("Agent", &generations, &contest.learning).in_layer(2));
+        (1..=learning_curve.len()).map(|generation| generation as f64).collect();
+    curve.add(Series::line("Agent", &generations, learning_curve).in_layer(2));
     let table = Table::new(&[""], &["", "3σ of limit"], signals.chain(gains));
     let sections = [
         Section::new("Result", best.chain(shortfall).chain(warnings)),
         Section::new("Three ways to set the valve", [Block::Text(method), Block::Table(table)]),
         Section::new("Learning", [Block::Charts(vec![curve])]),
-        histories(course, designs),
+        histories(course, responses),
     ];
-    Page::new("Valve agent", ride.source.path(), layers(designs), sections).render()
+    Page::new("Valve agent", ride.source.path(), layers(responses), sections).render()
 }

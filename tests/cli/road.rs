@@ -87,7 +87,10 @@ fn bad_input_gets_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
     for (options, cause) in [
-        ("road", "one of --class"),
+        ("road", "choose a class with --class"),
+        ("road road.csv --class C", "--class: this generates a road"),
+        ("road --bump 30,2 --spectrum band-limited", "--spectrum: only a random road"),
+        ("road --bump 30,0", "--bump: give a height"),
         ("road --class Z", "A to H"),
         ("road --class C --length 1e12", "--length"),
         ("road --sine 5,1 --spacing 0.5", "--spacing"),

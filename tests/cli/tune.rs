@@ -84,8 +84,8 @@ fn what_cannot_be_tuned_is_refused() {
         ),
         (("r = 1e-6", "r = 1e-6\nn = [0, 0, 0, 0]"), "", "changes four weights"),
         (("[3e4", "[-3e4"), "", "indefinite"),
-        (("q = [", "outputs = ["), " --method dqn --paper", "leave out --paper"),
-        (SHORT, " --paper", "needs --method dqn"),
+        (("q = [", "outputs = ["), " --method dqn --paper", "--paper: the paper's reward"),
+        (SHORT, " --paper", "with --method dqn"),
         (SHORT, " --evaluations 0", "between 1 and"),
     ] {
         let message = workshop(&[change]).failure(&format!("tune ride.toml{options}"), 2);

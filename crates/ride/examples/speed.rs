@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use jounce_ride::{Car, LinearDrive, Lqr, RandomRoad, Road, Spectrum, Weights};
+use jounce_ride::{Car, CarState, LinearStepper, Lqr, RandomRoad, Road, Spectrum, Weights};
 
 /// The best of several batches.
 fn seconds(repeats: u32, mut work: impl FnMut()) -> f64 {
@@ -30,8 +30,8 @@ fn main() {
     let (course, gain, mut states) =
         (road.course(60.0 / 3.6, 100.0, 0), regulator().gain, Vec::new());
     let drive = || {
-        LinearDrive::new(&car, gain, course.step).run(
-            [0.0; 4],
+        LinearStepper::new(&car, gain, course.step).run(
+            CarState::default(),
             black_box(&course.heights),
             black_box(&mut states),
         )

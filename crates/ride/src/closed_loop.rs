@@ -13,8 +13,9 @@ use crate::{Car, Feedback, RandomRoad, Signal, Signals, Spectrum};
 pub struct ClosedLoop {
     pub(crate) car: Car,
     pub(crate) feedback: Feedback,
-    /// The characteristic polynomial, and with the actuator off.
+    /// The characteristic polynomial.
     pub(crate) denominator: Polynomial,
+    /// The characteristic polynomial with the actuator off.
     pub(crate) passive: Polynomial,
     /// The numerators of the body's and the wheel's heights.
     body: Polynomial,
@@ -24,9 +25,9 @@ pub struct ClosedLoop {
 /// A pair of complex poles, or a real one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Mode {
-    /// The pole's size.
+    /// The natural frequency: the pole's distance from the origin.
     pub frequency_hz: f64,
-    /// 1 for a stable real pole.
+    /// The share of critical damping. It is 1 for a stable real pole.
     pub damping_ratio: f64,
 }
 
@@ -47,18 +48,19 @@ impl ClosedLoop {
         Err(Unstable(worst.unwrap_or(Mode { frequency_hz: f64::NAN, damping_ratio: f64::NAN })))
     }
 
+    /// The loop, whether or not it is stable.
+    ///
     /// With the strut's whole force `S = g_b z_b - g_w z_w`, the equations of motion give
     /// `z_b = k_t g_w / D` and `z_w = k_t (m_b s² + g_b) / D`, where
     /// `D = (m_w s² + k_t)(m_b s² + g_b) + m_b s² g_w`. An integrator multiplies each through by s.
     pub(crate) fn unchecked(car: Car, feedback: Feedback) -> Self {
-        let lift = Polynomial::new(if feedback.integral == 0.0 { &[1.0] } else { &[0.0, 1.0] });
-        let (inertia, tire) = (
-            Polynomial::new(&[0.0, 0.0, car.body_mass]),
-            Polynomial::new(&[car.tire_rate, 0.0, car.wheel_mass]),
-        );
-        let strut = Polynomial::new(&[car.spring_rate, car.damping]) * lift;
+        let integrator_factor =
+            Polynomial::new(if feedback.integral == 0.0 { &[1.0] } else { &[0.0, 1.0] });
+        let inertia = Polynomial::new(&[0.0, 0.0, car.body_mass]);
+        let tire = Polynomial::new(&[car.tire_rate, 0.0, car.wheel_mass]);
+        let strut = Polynomial::new(&[car.spring_rate, car.damping]) * integrator_factor;
         let characteristic =
-            |by_body, by_wheel| tire * (inertia * lift + by_body) + inertia * by_wheel;
+            |by_body, by_wheel| tire * (inertia * integrator_factor + by_body) + inertia * by_wheel;
         let [by_body, by_wheel] = force_terms(&feedback).map(|terms| strut + terms);
         Self {
             car,
@@ -66,7 +68,7 @@ impl ClosedLoop {
             denominator: characteristic(by_body, by_wheel),
             passive: characteristic(strut, strut),
             body: by_wheel * car.tire_rate,
-            wheel: (inertia * lift + by_body) * car.tire_rate,
+            wheel: (inertia * integrator_factor + by_body) * car.tire_rate,
         }
     }
 
@@ -94,21 +96,21 @@ impl ClosedLoop {
 
     /// A signal's numerator and denominator, per meter of road height.
     fn transfer(&self, signal: Signal) -> [Polynomial; 2] {
-        let (Self { car, body, wheel, denominator, .. }, twice) =
-            (*self, Polynomial::new(&[0.0, 0.0, 1.0]));
+        let Self { car, body, wheel, denominator, .. } = *self;
+        let s_squared = Polynomial::new(&[0.0, 0.0, 1.0]);
         let numerator = match signal {
             Signal::BodyDisplacement => body,
-            Signal::BodyAcceleration => twice * body,
+            Signal::BodyAcceleration => s_squared * body,
             Signal::WkAcceleration => {
-                let [above, below] = wk_filter();
-                return [twice * body * above, denominator * below];
+                let [wk_numerator, wk_denominator] = wk_filter();
+                return [s_squared * body * wk_numerator, denominator * wk_denominator];
             }
             Signal::Travel => body - wheel,
-            Signal::DynamicTireLoad => twice * (body * car.body_mass + wheel * car.wheel_mass),
+            Signal::DynamicTireLoad => s_squared * (body * car.body_mass + wheel * car.wheel_mass),
             Signal::Force => {
                 let [by_body, by_wheel] = force_terms(&self.feedback);
                 let numerator = by_body * body - by_wheel * wheel;
-                // The terms carry the integrator's factor s once more, and the travel has it to spare.
+                // With an integrator both factors were multiplied by s, and the denominator only once.
                 return [
                     if self.feedback.integral == 0.0 { numerator } else { numerator.over_s() },
                     denominator,
@@ -125,7 +127,8 @@ impl ClosedLoop {
 
     /// The mean transmissibility from 0.5 to 25 Hz: a frequency index.
     pub fn frequency_index(&self, signal: Signal) -> f64 {
-        let ([from, to], transfer) = ([0.5, 25.0], self.transfer(signal));
+        let [from, to] = [0.5, 25.0];
+        let transfer = self.transfer(signal);
         integral(|frequency| gain(&transfer, frequency), from, to) / (to - from)
     }
 
@@ -166,6 +169,7 @@ fn force_terms(&Feedback { gain, integral }: &Feedback) -> [Polynomial; 2] {
         .map(|terms| Polynomial::new(&terms[skipped..]))
 }
 
+/// A transfer function's magnitude at a frequency in Hz.
 fn gain([numerator, denominator]: &[Polynomial; 2], frequency: f64) -> f64 {
     (numerator.at(TAU * frequency).norm_sqr() / denominator.at(TAU * frequency).norm_sqr()).sqrt()
 }
@@ -173,6 +177,7 @@ fn gain([numerator, denominator]: &[Polynomial; 2], frequency: f64) -> f64 {
 /// Adaptive Simpson's rule on logarithmic panels, which are fine enough to notice any resonance.
 fn integral(function: impl Fn(f64) -> f64, from: f64, to: f64) -> f64 {
     const PANELS: i32 = 64;
+    /// The integral over a panel whose ends and middle have these values, by at most `depth` halvings.
     fn refine(
         function: &impl Fn(f64) -> f64,
         [from, to]: [f64; 2],

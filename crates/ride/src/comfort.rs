@@ -6,6 +6,7 @@ use crate::polynomial::Polynomial;
 
 /// High pass, low pass, transition and step: each a numerator and a denominator, from the constant upward.
 fn sections() -> [[[f64; 3]; 2]; 4] {
+    // The corner frequencies, and below the quality factors, are those of the standard's annex A.
     let [w1, w2, w3, w4, w5, w6] = [0.4, 100.0, 12.5, 12.5, 2.37, 3.35].map(|hertz| TAU * hertz);
     [
         [[0.0, 0.0, 1.0], [w1 * w1, SQRT_2 * w1, 1.0]],
@@ -26,26 +27,32 @@ pub(crate) fn wk_filter() -> [Polynomial; 2] {
 
 /// The weight at a frequency in Hz.
 pub fn wk_gain(frequency: f64) -> f64 {
-    let [above, below] = wk_filter().map(|side| side.at(TAU * frequency).norm());
-    above / below
+    let [numerator, denominator] = wk_filter().map(|side| side.at(TAU * frequency).norm());
+    numerator / denominator
 }
 
 /// Weights a record, from rest, with the sections' bilinear transforms.
 pub(crate) fn wk_weighted(acceleration: &[f64], step: f64) -> Vec<f64> {
     let k = 2.0 / step;
+    // With s = k (1 - z⁻¹) / (1 + z⁻¹), these are the coefficients of 1, z⁻¹ and z⁻².
     let delays = |[c0, c1, c2]: [f64; 3]| {
         [c0 + c1 * k + c2 * k * k, 2.0 * (c0 - c2 * k * k), c0 - c1 * k + c2 * k * k]
     };
     let mut stages = sections().map(|section| {
-        let [above, below] = section.map(delays);
-        (above.map(|term| term / below[0]), below.map(|term| term / below[0]), [0.0; 2])
+        let [numerator, denominator] = section.map(delays);
+        (
+            numerator.map(|term| term / denominator[0]),
+            denominator.map(|term| term / denominator[0]),
+            [0.0; 2],
+        )
     });
+    // Each stage is a biquad in transposed direct form II, and `held` is its two delayed values.
     let filter = |&sample: &f64| {
-        stages.iter_mut().fold(sample, |input, (above, below, held)| {
-            let output = above[0] * input + held[0];
+        stages.iter_mut().fold(sample, |input, (numerator, denominator, held)| {
+            let output = numerator[0] * input + held[0];
             *held = [
-                above[1] * input - below[1] * output + held[1],
-                above[2] * input - below[2] * output,
+                numerator[1] * input - denominator[1] * output + held[1],
+                numerator[2] * input - denominator[2] * output,
             ];
             output
         })

@@ -1,6 +1,8 @@
 //! A passive damper's force against its velocity. Both are positive in extension.
 
-/// In m/s. A rally car's damper reaches half of it.
+use foundation::lookup::segment;
+
+/// The highest velocity that a table may have, in m/s. A rally car's damper reaches half of it.
 const FASTEST: f64 = 20.0;
 
 /// Linear between the rows of a dyno table, and beyond them along its end segments, or level if those fall.
@@ -11,7 +13,7 @@ pub struct DamperCurve {
 }
 
 impl DamperCurve {
-    /// A constant rate.
+    /// A damper of constant rate, in N s/m.
     pub fn linear(damping: f64) -> Self {
         Self { rows: vec![[0.0, 0.0], [1.0, damping]] }
     }
@@ -58,7 +60,7 @@ impl DamperCurve {
                 "at {velocity} m/s the force drives the motion; give it the velocity's sign"
             ));
         }
-        // Carried on, a falling end would come to drive the motion too.
+        // Extrapolating a falling end would reverse the force, so a level segment is added there.
         if slope(&rows[rows.len() - 2..]) < 0.0 {
             let [velocity, force] = rows[rows.len() - 1];
             rows.push([velocity + 1.0, force]);
@@ -69,7 +71,7 @@ impl DamperCurve {
         Ok(Self { rows })
     }
 
-    /// As felt at the wheel, where the damper moves `ratio` times as fast.
+    /// The same damper as felt at the wheel, where the damper moves `ratio` times as fast.
     pub fn at_wheel(&self, ratio: f64) -> Self {
         Self {
             rows: self
@@ -82,7 +84,7 @@ impl DamperCurve {
 
     /// The force at a velocity.
     pub fn force(&self, velocity: f64) -> f64 {
-        let index = self.rows[1..self.rows.len() - 1].partition_point(|row| row[0] <= velocity);
+        let index = segment(&self.rows, velocity, |row| row[0]);
         self.rows[index][1] + slope(&self.rows[index..]) * (velocity - self.rows[index][0])
     }
 
@@ -91,21 +93,22 @@ impl DamperCurve {
         (self.rows.len() == 2).then(|| slope(&self.rows))
     }
 
-    /// Its highest rate.
+    /// Its steepest slope, in N s/m.
     pub fn steepest(&self) -> f64 {
         self.rows.windows(2).map(|pair| slope(pair).abs()).fold(0.0, f64::max)
     }
 
     /// The constant rate that absorbs as much power from a Gaussian velocity of this deviation.
     pub fn equivalent_rate(&self, deviation: f64) -> f64 {
-        let sigmas = || {
+        // Velocities out to six deviations, each with its Gaussian weight.
+        let samples = || {
             (-600..=600)
                 .map(|step| f64::from(step) / 100.0)
                 .map(|sigmas| (sigmas * deviation, (-0.5 * sigmas * sigmas).exp()))
         };
         let power: f64 =
-            sigmas().map(|(velocity, weight)| weight * velocity * self.force(velocity)).sum();
-        power / sigmas().map(|(velocity, weight)| weight * velocity * velocity).sum::<f64>()
+            samples().map(|(velocity, weight)| weight * velocity * self.force(velocity)).sum();
+        power / samples().map(|(velocity, weight)| weight * velocity * velocity).sum::<f64>()
     }
 }
 
@@ -126,7 +129,7 @@ fn refuse_mixed_directions(rows: &[[f64; 2]]) -> Result<(), String> {
     }
 }
 
-/// Between the first two rows.
+/// The slope between the first two rows.
 fn slope(rows: &[[f64; 2]]) -> f64 {
     (rows[1][1] - rows[0][1]) / (rows[1][0] - rows[0][0])
 }

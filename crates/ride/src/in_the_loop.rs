@@ -1,7 +1,7 @@
 //! A damper that has a state of its own, and the controller that commands it, in the car.
 
-use crate::simulation::{Recorder, State};
-use crate::{Course, DamperCurve, Diverged, Signal, Simulation, TIME_STEP, Trace};
+use crate::trace::Recorder;
+use crate::{CarState, Course, DamperCurve, Diverged, Signal, Simulation, TIME_STEP, Trace};
 
 /// The longest step of the semi-implicit Euler method, in s. It puts wheel hop 0.01% too high.
 const LONGEST_STEP: f64 = 5e-4;
@@ -14,7 +14,7 @@ pub trait Damper {
     /// The time between its steps, in s.
     fn period(&self) -> f64;
 
-    /// Its force now. It then moves on by one period.
+    /// Its force in N, with the rod at `[position in m, velocity in m/s]`. It then moves on by one period.
     fn step(&mut self, rod: [f64; 2], command: Command) -> f64;
 }
 
@@ -31,25 +31,27 @@ impl Damper for DamperCurve {
 /// What a controller may know.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sensed {
-    /// Since the start of the drive.
+    /// The time since the start of the drive, in s.
     pub time: f64,
-    /// The car's.
-    pub state: [f64; 4],
-    /// The body's and the wheel's.
-    pub accelerations: [f64; 2],
-    /// The damper's position and velocity.
+    /// The heights and velocities of body and wheel.
+    pub state: CarState,
+    /// The body's acceleration, upward.
+    pub body_acceleration_m_per_s2: f64,
+    /// The wheel's acceleration, upward.
+    pub wheel_acceleration_m_per_s2: f64,
+    /// The rod's position in m and its velocity in m/s, as [`Damper::step`] takes them.
     pub rod: [f64; 2],
-    /// Its force at its latest step.
+    /// The damper's force at its latest step, in N.
     pub force: f64,
 }
 
 /// Sets a damper's command, once in every [`TIME_STEP`].
-pub trait Controller {
+pub trait DamperController {
     /// The command until the next call.
     fn command(&mut self, sensed: &Sensed) -> Command;
 }
 
-impl<F: FnMut(&Sensed) -> Command> Controller for F {
+impl<F: FnMut(&Sensed) -> Command> DamperController for F {
     fn command(&mut self, sensed: &Sensed) -> Command {
         self(sensed)
     }
@@ -57,22 +59,22 @@ impl<F: FnMut(&Sensed) -> Command> Controller for F {
 
 /// A damper between the body and the wheel, beside those of a [`Simulation`].
 pub struct Strut<'a> {
-    /// At rest.
+    /// The damper, which must start at rest.
     pub damper: &'a mut dyn Damper,
-    /// What commands it.
-    pub controller: &'a mut dyn Controller,
-    /// Its travel per wheel travel, at rest.
+    /// What commands the damper.
+    pub controller: &'a mut dyn DamperController,
+    /// The damper's travel per wheel travel, at rest.
     pub motion_ratio: f64,
 }
 
 /// What a rig would log of a damper at one instant.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
-    /// The rod's extension.
+    /// The rod's extension, in m.
     pub position: f64,
-    /// Its rate.
+    /// The rod's velocity, in m/s.
     pub velocity: f64,
-    /// The force on it.
+    /// The force on the rod, in N.
     pub force: f64,
     /// What was commanded at this instant.
     pub command: Command,
@@ -87,55 +89,58 @@ impl Simulation {
         strut: Strut,
         push: impl Fn(f64) -> f64,
     ) -> Result<(Trace, Vec<Sample>), Diverged> {
-        let mut driving = Driving::new(self, course, strut.damper.period(), strut.motion_ratio)?;
+        let mut stepper =
+            StrutStepper::new(self, course, strut.damper.period(), strut.motion_ratio)?;
         loop {
-            let command = strut.controller.command(&driving.sensed);
-            if driving.advance(self, course, strut.damper, command, &push)? {
-                return Ok((driving.rows.finish(), driving.log));
+            let command = strut.controller.command(&stepper.sensed);
+            if stepper.advance(self, course, strut.damper, command, &push)? {
+                return Ok((stepper.recorder.finish(), stepper.log));
             }
         }
     }
 }
 
-/// A drive with a strut, from one command to the next.
-pub struct Driving {
+/// Steps a car with a strut from one command to the next, by the semi-implicit Euler method.
+pub struct StrutStepper {
+    /// The damper's motion ratio at rest.
     motion_ratio: f64,
     /// The motion ratio now, over that at rest.
     leverage: f64,
-    /// In s, with how many are in the damper's period, and how many are done.
-    step: f64,
-    substeps: usize,
-    steps: usize,
-    commands: f64,
-    state: State,
+    step_s: f64,
+    steps_per_damper_period: usize,
+    steps_done: usize,
+    commands_given: usize,
+    /// The integral of the travel over time, for the car's own PID.
+    travel_integral: f64,
+    /// It holds the car's state too.
     sensed: Sensed,
-    rows: Recorder,
+    recorder: Recorder,
+    /// The damper at each of the course's samples so far.
     log: Vec<Sample>,
 }
 
-impl Driving {
-    /// At rest, for a damper with this period and motion ratio.
+impl StrutStepper {
+    /// A car at rest, with a damper that steps every `period` seconds and has this motion ratio.
     pub fn new(
-        car: &Simulation,
+        simulation: &Simulation,
         course: &Course,
         period: f64,
         motion_ratio: f64,
     ) -> Result<Self, Diverged> {
-        let longest = LONGEST_STEP.min(course.step / f64::from(car.substeps(course.step)?));
-        let substeps = (period / longest - 1e-6).ceil().max(1.0) as usize;
-        let (rows, log) = (car.recorder(course), Vec::with_capacity(course.heights.len()));
-        let (step, state, sensed) = (period / substeps as f64, State::zeros(), Sensed::default());
+        let longest = LONGEST_STEP.min(course.step / f64::from(simulation.substeps(course.step)?));
+        // The 1e-6 keeps rounding from adding a step where the period is a whole number of them.
+        let steps_per_damper_period = (period / longest - 1e-6).ceil().max(1.0) as usize;
         Ok(Self {
             motion_ratio,
             leverage: 1.0,
-            step,
-            substeps,
-            steps: 0,
-            commands: 0.0,
-            state,
-            sensed,
-            rows,
-            log,
+            step_s: period / steps_per_damper_period as f64,
+            steps_per_damper_period,
+            steps_done: 0,
+            commands_given: 0,
+            travel_integral: 0.0,
+            sensed: Sensed::default(),
+            recorder: Recorder::new(&simulation.car, course),
+            log: Vec::with_capacity(course.heights.len()),
         })
     }
 
@@ -144,52 +149,61 @@ impl Driving {
         &self.sensed
     }
 
-    /// A signal at the course's latest sample. Wk is not known before the end.
+    /// A signal at the course's latest sample. The Wk acceleration is zero until the drive ends.
     pub fn latest(&self, signal: Signal) -> f64 {
-        self.rows.signals[signal].last().copied().unwrap_or(0.0)
+        self.recorder.signals[signal].last().copied().unwrap_or(0.0)
     }
 
-    /// Moves on until the next command is due, and tells whether the course has ended. Whatever
-    /// falls due is done at the nearest step.
+    /// Holds a command until the next is due, and tells whether the course has ended. `push` gives
+    /// a downward force on the body at each time. Commands and samples fall on the nearest step.
     pub fn advance(
         &mut self,
-        car: &Simulation,
+        simulation: &Simulation,
         course: &Course,
         damper: &mut dyn Damper,
         command: Command,
         push: impl Fn(f64) -> f64,
     ) -> Result<bool, Diverged> {
-        let (state, sensed, last) = (&mut self.state, &mut self.sensed, course.heights.len() - 1);
-        let (step, motion_ratio) = (self.step, self.motion_ratio);
-        self.commands += 1.0;
-        while self.log.len() <= last && sensed.time + 0.5 * step <= self.commands * TIME_STEP {
-            if self.steps.is_multiple_of(self.substeps) {
+        let car = &simulation.car;
+        let step = self.step_s;
+        let sensed = &mut self.sensed;
+        self.commands_given += 1;
+        let next_command_s = self.commands_given as f64 * TIME_STEP;
+        while self.log.len() < course.heights.len() && sensed.time + 0.5 * step <= next_command_s {
+            if self.steps_done.is_multiple_of(self.steps_per_damper_period) {
                 sensed.force = damper.step(sensed.rod, command);
             }
-            let place = (sensed.time / course.step).min(last as f64);
-            let (before, share) = (place as usize, place - (place as usize) as f64);
-            let (from, to) = (course.heights[before], course.heights[last.min(before + 1)]);
-            let mut forces = car.forces(state, from + share * (to - from));
-            forces.strut += motion_ratio * self.leverage * sensed.force;
-            let mut rates = car.rates(state, &forces);
-            rates[2] -= push(sensed.time) / car.car.body_mass;
-            if sensed.time + 0.5 * step > self.log.len() as f64 * course.step {
-                self.rows.record(state, &forces, rates[2])?;
+            let state = &mut sensed.state;
+            let mut forces =
+                simulation.forces(state, self.travel_integral, course.height_at(sensed.time));
+            forces.strut += self.motion_ratio * self.leverage * sensed.force;
+            let body_acceleration =
+                forces.body_acceleration(car) - push(sensed.time) / car.body_mass;
+            let wheel_acceleration = forces.wheel_acceleration(car);
+
+            let next_sample_s = self.log.len() as f64 * course.step;
+            if sensed.time + 0.5 * step > next_sample_s {
+                self.recorder.record(state, &forces, body_acceleration)?;
                 let [position, velocity] = sensed.rod;
                 self.log.push(Sample { position, velocity, force: sensed.force, command });
             }
-            sensed.accelerations = [rates[2], rates[3]];
-            // The heights move with the new velocities.
-            (rates[0], rates[1]) = (rates[0] + step * rates[2], rates[1] + step * rates[3]);
-            *state += step * rates;
-            self.steps += 1;
-            sensed.time = self.steps as f64 * step;
-            sensed.state = [state[0], state[1], state[2], state[3]];
-            let wheel = car.wheel_state(state[0] - state[1]);
+
+            // The heights move with the new velocities, which keeps an undamped mode's energy.
+            self.travel_integral += step * forces.integrated_travel(state);
+            state.body_velocity_m_per_s += step * body_acceleration;
+            state.wheel_velocity_m_per_s += step * wheel_acceleration;
+            state.body_height_m += step * state.body_velocity_m_per_s;
+            state.wheel_height_m += step * state.wheel_velocity_m_per_s;
+            self.steps_done += 1;
+
+            let wheel = simulation.wheel_state(state.travel_m());
+            let stroke_velocity = wheel.leverage * state.travel_velocity_m_per_s();
             self.leverage = wheel.leverage;
-            sensed.rod =
-                [wheel.stroke, wheel.leverage * (state[2] - state[3])].map(|at| motion_ratio * at);
+            sensed.rod = [self.motion_ratio * wheel.stroke, self.motion_ratio * stroke_velocity];
+            sensed.body_acceleration_m_per_s2 = body_acceleration;
+            sensed.wheel_acceleration_m_per_s2 = wheel_acceleration;
+            sensed.time = self.steps_done as f64 * step;
         }
-        Ok(self.log.len() > last)
+        Ok(self.log.len() == course.heights.len())
     }
 }

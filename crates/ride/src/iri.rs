@@ -1,5 +1,6 @@
 //! The International Roughness Index, by Sayers' procedure.
 
+use foundation::lookup::segment;
 use nalgebra::Complex;
 
 use crate::{Car, ClosedLoop, Feedback, Profile};
@@ -7,6 +8,7 @@ use crate::{Car, ClosedLoop, Feedback, Profile};
 /// The reference car, per unit of its body's mass.
 const GOLDEN_CAR: Car =
     Car { body_mass: 1.0, wheel_mass: 0.15, spring_rate: 63.3, damping: 6.0, tire_rate: 653.0 };
+/// The reference car's speed, in m/s.
 const SPEED: f64 = 80.0 / 3.6;
 /// The length over which the tire averages the road.
 const FOOTPRINT: f64 = 0.25;
@@ -46,17 +48,22 @@ impl Iri {
     /// Drives over two or more points of distance and height, by rising distance. The road is
     /// straight between them, and is not resampled, which would cut its corners.
     pub fn from_points(points: &[[f64; 2]]) -> Self {
-        let (last, [start, first_height]) = (points.len() - 1, points[0]);
+        let last = points.len() - 1;
+        let [start, first_height] = points[0];
         let run_in = RUN_IN.min(points[last][0] - start);
         let climb = SPEED * (interpolate(points, start + run_in) - first_height) / run_in;
         let mut oscillations = Oscillation::climbing_steadily(climb);
-        let (mut stroke, mut total) = (Vec::with_capacity(points.len()), 0.0);
-        let (mut step, mut decays) = (0.0, [Complex::ONE; 2]);
+        let mut stroke = Vec::with_capacity(points.len());
+        let mut total = 0.0;
+        // The latest step's length, and how much each oscillation decays over it.
+        let mut step = 0.0;
+        let mut decays = [Complex::ONE; 2];
         stroke.push([0.0, 0.0]);
         for from in 0..last {
             let (before, after) = (from.saturating_sub(NEIGHBORS), last.min(from + NEIGHBORS));
             let spacing = (points[after][0] - points[before][0]) / (after - before) as f64;
-            // A moving average rises by the mean of its steps. The last are over what is left.
+            // The moving average over the footprint rises by the mean of the steps under it.
+            // Near the road's end, it covers only the steps that remain.
             let averaged = ((FOOTPRINT / spacing + 0.5 + TIE) as usize).clamp(1, last - from);
             let [run, rise] = [0, 1].map(|axis| points[from + averaged][axis] - points[from][axis]);
             // The exponentials are kept while the step stays the same, as on an even profile.
@@ -108,9 +115,9 @@ impl Oscillation {
     }
 }
 
-/// Linear between points, and level beyond their ends.
+/// The second value at a distance: linear between points, and level beyond their ends.
 fn interpolate(points: &[[f64; 2]], distance: f64) -> f64 {
-    let before = points[1..points.len() - 1].partition_point(|point| point[0] <= distance);
+    let before = segment(points, distance, |point| point[0]);
     let ([from, low], [to, high]) = (points[before], points[before + 1]);
     low + (high - low) * ((distance - from) / (to - from)).clamp(0.0, 1.0)
 }

@@ -13,23 +13,23 @@ use crate::{Car, ClosedLoop, Feedback};
 /// The Riccati equation must hold to this share of its terms' sizes, entry by entry.
 const LARGEST_RESIDUAL: f64 = 1e-9;
 
-/// `Q`, `N` and `R`.
+/// The cost's weights `Q`, `N` and `R`, in the order of a [`CarState`](crate::CarState)'s fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights {
-    /// On the states; symmetric.
+    /// `Q`, the symmetric weights on the states.
     pub q: [[f64; 4]; 4],
-    /// Between the states and the force.
+    /// `N`, the cross weights between the states and the force.
     pub n: [f64; 4],
-    /// On the force.
+    /// `R`, the weight on the force.
     pub r: f64,
 }
 
-/// The solution.
+/// The optimal regulator for a car and some [`Weights`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lqr {
-    /// `K = (BᵀP + Nᵀ) / R`.
+    /// The gain `K = (BᵀP + Nᵀ) / R`.
     pub gain: [f64; 4],
-    /// `P`.
+    /// The Riccati equation's solution `P`. From a state `x`, the least cost is `xᵀPx`.
     pub cost: [[f64; 4]; 4],
 }
 
@@ -128,11 +128,13 @@ impl Lqr {
 /// control leaves the hop nearly undamped, and the ω⁴ term would lose that damping to cancellation.
 fn optimal_gain(car: &Car, Weights { q, n, r }: &Weights) -> Option<([f64; 4], f64)> {
     let Car { body_mass, wheel_mass, spring_rate, damping, tire_rate } = *car;
-    let (h, passive_b0) = (tire_rate / wheel_mass, spring_rate / body_mass);
+    let h = tire_rate / wheel_mass;
+    let passive_b0 = spring_rate / body_mass;
     let passive = [damping / body_mass, spring_rate / wheel_mass, damping / wheel_mass];
     // The right side, for ω² as a polynomial: itself, or a constant.
     let target = |squared: Polynomial| {
-        let ([b1, w0, w1], below_hop) = (passive, Polynomial::new(&[h]) - squared);
+        let [b1, w0, w1] = passive;
+        let below_hop = Polynomial::new(&[h]) - squared;
         let (body, wheel) = (below_hop * (-1.0 / body_mass), squared * (-1.0 / wheel_mass));
         // D = real + jω imaginary. The heights go with the first, and the velocities with the second.
         let real = below_hop * (Polynomial::new(&[passive_b0]) - squared) - squared * w0;
@@ -188,27 +190,31 @@ fn checked_cost(
     gain: Vector4<f64>,
     frequency: f64,
 ) -> Result<Matrix4<f64>, LqrError> {
-    let ((a, b), scale, r) =
-        (car.state_space(), Vector4::new(1.0, 1.0, frequency, frequency), weights.r);
+    let (a, b) = car.state_space();
+    let r = weights.r;
+    let scale = Vector4::new(1.0, 1.0, frequency, frequency);
     let both = scale * scale.transpose();
-    let (a, b) =
-        (a.component_mul(&(scale.map(f64::recip) * scale.transpose())), b.component_div(&scale));
-    let (q, n, gain) = (
-        Matrix4::from(weights.q).component_mul(&both),
-        Vector4::from(weights.n).component_mul(&scale),
-        gain.component_mul(&scale),
-    );
-    let (closed, twice) = (a - b * gain.transpose(), |half: Matrix4<f64>| half + half.transpose());
-    let running = q + r * gain * gain.transpose() - twice(n * gain.transpose());
-    let solve = lyapunov(&closed);
-    let mut cost = solve(&running).ok_or(LqrError::Undamped)?;
-    cost += solve(&(twice(cost * closed) + running)).ok_or(LqrError::Undamped)?;
+    let a = a.component_mul(&(scale.map(f64::recip) * scale.transpose()));
+    let b = b.component_div(&scale);
+    let q = Matrix4::from(weights.q).component_mul(&both);
+    let n = Vector4::from(weights.n).component_mul(&scale);
+    let gain = gain.component_mul(&scale);
 
-    let pull = cost * b + n;
-    let residual = twice(cost * a) - pull * pull.transpose() / r + q;
+    let closed = a - b * gain.transpose();
+    let plus_transpose = |half: Matrix4<f64>| half + half.transpose();
+    let running_cost = q + r * gain * gain.transpose() - plus_transpose(n * gain.transpose());
+    let solve = lyapunov(&closed);
+    let mut cost = solve(&running_cost).ok_or(LqrError::Undamped)?;
+    // One step of iterative refinement.
+    cost += solve(&(plus_transpose(cost * closed) + running_cost)).ok_or(LqrError::Undamped)?;
+
+    let pb_plus_n = cost * b + n;
+    let residual = plus_transpose(cost * a) - pb_plus_n * pb_plus_n.transpose() / r + q;
     // The floor is for a gain that is zero but for rounding.
-    let pull_size = (cost.abs() * b.abs() + n.abs()).add_scalar(1e-6 * r * car.tire_rate);
-    let sizes = twice(cost.abs() * a.abs()) + pull_size * pull_size.transpose() / r + q.abs();
+    let pb_plus_n_size = (cost.abs() * b.abs() + n.abs()).add_scalar(1e-6 * r * car.tire_rate);
+    let sizes = plus_transpose(cost.abs() * a.abs())
+        + pb_plus_n_size * pb_plus_n_size.transpose() / r
+        + q.abs();
     match residual.component_div(&sizes).amax() {
         ..LARGEST_RESIDUAL => Ok(cost.component_div(&both)),
         share => Err(LqrError::Inaccurate(share)),

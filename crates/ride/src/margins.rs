@@ -9,7 +9,7 @@ use crate::{Car, ClosedLoop, Feedback};
 /// Factors are searched up to this, and down to its inverse.
 const WIDEST_FACTOR: f64 = 100.0;
 
-/// Each is `None` where there is no limit.
+/// The stability margins of a loop. Each is `None` where there is no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Margins {
     /// The least phase shift at the actuator, either way, that makes the loop unstable.
@@ -27,7 +27,8 @@ impl ClosedLoop {
     pub fn margins(&self) -> Margins {
         // The loop at the actuator is L = (D - D_passive) / D_passive. Its gain is 1 at the real
         // roots of a polynomial in ω², and there it lags -1 by some angle.
-        let (added, passive) = (self.denominator - self.passive, self.passive);
+        let passive = self.passive;
+        let added = self.denominator - passive;
         let squares = (added.times_conjugate(&added) - passive.times_conjugate(&passive)).roots();
         let crossings = squares
             .iter()
@@ -39,7 +40,8 @@ impl ClosedLoop {
             })
             .collect();
 
-        let (car, Feedback { gain, integral }) = (self.car, self.feedback);
+        let car = self.car;
+        let Feedback { gain, integral } = self.feedback;
         let scaled = |factor: f64| {
             (car, Feedback { gain: gain.map(|gain| gain * factor), integral: integral * factor })
         };
@@ -54,7 +56,8 @@ impl ClosedLoop {
     }
 }
 
-/// Walks a factor away from 1 until the loop is unstable, and then bisects.
+/// The factor farthest from 1 at which the loop is still stable: below 1 for a `direction` of -1,
+/// and above for 1. It steps outward until the loop is unstable, and then bisects.
 fn last_stable(changed: impl Fn(f64) -> (Car, Feedback), direction: f64) -> Option<f64> {
     const STEPS: i32 = 1000;
     let factor = |step: f64| WIDEST_FACTOR.powf(direction * step / f64::from(STEPS));
@@ -66,7 +69,11 @@ fn last_stable(changed: impl Fn(f64) -> (Car, Feedback), direction: f64) -> Opti
     let mut stable = unstable - 1.0;
     for _ in 0..30 {
         let middle = stable.midpoint(unstable);
-        *if is_stable(middle) { &mut stable } else { &mut unstable } = middle;
+        if is_stable(middle) {
+            stable = middle;
+        } else {
+            unstable = middle;
+        }
     }
     Some(factor(stable))
 }

@@ -7,15 +7,16 @@ use nalgebra::{Complex, DMatrix, Schur};
 /// A car with an integrator, a road and the comfort filter have 14 poles.
 const TERMS: usize = 15;
 
+/// A polynomial in a fixed array, so that arithmetic allocates nothing.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Polynomial {
-    /// From the constant upward.
+    /// The coefficients, from the constant upward.
     coefficients: [f64; TERMS],
     degree: usize,
 }
 
 impl Polynomial {
-    /// From the constant upward. Zeros at the top do not count toward the degree.
+    /// From its coefficients, from the constant upward. Zeros at the top do not count toward the degree.
     pub fn new(given: &[f64]) -> Self {
         let mut coefficients = [0.0; TERMS];
         coefficients[..given.len()].copy_from_slice(given);
@@ -58,7 +59,8 @@ impl Polynomial {
     /// Its roots: the eigenvalues of its companion matrix, scaled so that they are near 1.
     pub fn roots(&self) -> Vec<Complex<f64>> {
         let zeros = self.terms().iter().position(|&term| term != 0.0).unwrap_or(self.degree);
-        let (terms, degree) = (&self.terms()[zeros..], self.degree - zeros);
+        let terms = &self.terms()[zeros..];
+        let degree = self.degree - zeros;
         let mut roots = vec![Complex::default(); zeros];
         if degree > 0 {
             let scale = (terms[0] / terms[degree]).abs().powf(1.0 / degree as f64);
@@ -66,13 +68,10 @@ impl Polynomial {
                 0 => -terms[degree - 1 - column] / terms[degree] / scale.powi(column as i32 + 1),
                 _ => f64::from(row == column + 1),
             };
-            let schur = Schur::try_new(DMatrix::from_fn(degree, degree, entry), f64::EPSILON, 1000);
-            roots.extend(
-                schur
-                    .iter()
-                    .flat_map(|schur| schur.complex_eigenvalues().data.as_vec().clone())
-                    .map(|root| root * scale),
-            );
+            let companion = DMatrix::from_fn(degree, degree, entry);
+            if let Some(schur) = Schur::try_new(companion, f64::EPSILON, 1000) {
+                roots.extend(schur.complex_eigenvalues().iter().map(|root| root * scale));
+            }
         }
         roots
     }
@@ -86,17 +85,19 @@ impl Polynomial {
     /// if that is unstable. Routh's reduction gives what the Lyapunov equation of any realization
     /// does, in n² operations and whatever the scales.
     pub fn variance_over(&self, denominator: &Self) -> Option<f64> {
-        let (mut above, mut below, mut variance) =
-            (self.coefficients, denominator.coefficients, 0.0);
+        let mut numerator = self.coefficients;
+        let mut reduced = denominator.coefficients;
+        let mut variance = 0.0;
         for top in (1..=denominator.degree).rev() {
-            let (alpha, beta) = (below[top] / below[top - 1], above[top - 1] / below[top - 1]);
+            let (alpha, beta) =
+                (reduced[top] / reduced[top - 1], numerator[top - 1] / reduced[top - 1]);
             if !(alpha > 0.0 && alpha.is_finite()) {
                 return None;
             }
             variance += beta * beta / (2.0 * alpha);
             for power in (0..top).rev().step_by(2) {
-                above[power] -= beta * below[power];
-                below[power + 1] -= alpha * below[power];
+                numerator[power] -= beta * reduced[power];
+                reduced[power + 1] -= alpha * reduced[power];
             }
         }
         Some(variance)

@@ -16,13 +16,13 @@ const BANDS_PER_OCTAVE: f64 = 3.0;
 /// Why a profile has no class.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Unclassified {
-    /// Its length, in m.
+    /// It has only this length, in m.
     #[error(
         "is too short for an IRI or a class: it has {0:.1} m of uneven road, and needs {least} m",
         least = Roughness::SHORTEST
     )]
     TooShort(f64),
-    /// Its spacing, in m.
+    /// Its heights are this far apart, in m.
     #[error(
         "is too coarse for an IRI or a class: it has a height every {0:.2} m, and needs one \
          every {most} m or less",
@@ -85,6 +85,7 @@ impl Roughness {
             .filter(|[at, _]| (fitted[0]..=fitted[1]).contains(at))
             .map(|band| band.map(|value| value.max(f64::MIN_POSITIVE).ln()))
             .collect();
+        // The waviness is minus the least-squares slope of log density against log wavenumber.
         let middle = logs.iter().map(|[x, _]| x).sum::<f64>() / logs.len() as f64;
         let moment =
             |axis: usize| logs.iter().map(|log| (log[0] - middle) * log[axis]).sum::<f64>();
@@ -92,12 +93,12 @@ impl Roughness {
         Ok(Self { bands, fitted, level: level(fitted[0], fitted[1]), waviness })
     }
 
-    /// `'A'` to `'H'`. Class A ends at 32e-6 m³, and each next one at four times as much.
+    /// The ISO 8608 class, `'A'` to `'H'`. Class A ends at 32e-6 m³, and each next one at four times as much.
     pub fn class(&self) -> char {
         ('A'..'H')
             .zip(0..)
             .find(|(_, at)| self.level < 32e-6 * 4_f64.powi(*at))
-            .map_or('H', |c| c.0)
+            .map_or('H', |(class, _)| class)
     }
 }
 
@@ -121,6 +122,7 @@ fn welch(profile: &Profile) -> (f64, Vec<f64>) {
     for hop in 0..=hops {
         let segment = &rises[hop * spare / hops.max(1)..][..size];
         let mean = segment.iter().sum::<f64>() / size as f64;
+        // The least-squares slope, since the mean square of `places` is 1/12.
         let trend = segment.iter().zip(&places).map(|(rise, at)| rise * at).sum::<f64>() * 12.0
             / size as f64;
         for (at, value) in input.iter_mut().enumerate() {
@@ -131,6 +133,7 @@ fn welch(profile: &Profile) -> (f64, Vec<f64>) {
     }
     let energy = window.iter().map(|weight| weight * weight).sum::<f64>() * (hops + 1) as f64;
     for (at, line) in lines.iter_mut().enumerate().skip(1) {
+        // Dividing by the first difference's gain gives the spectrum of the heights.
         let differencing = 2.0 * (PI * at as f64 / size as f64).sin();
         *line *= 2.0 * profile.spacing / (energy * differencing * differencing);
     }

@@ -1,28 +1,28 @@
 //! The quantities by which a ride is judged.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-/// One quantity.
+/// A quantity by which a ride is judged, in SI units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
-    /// `z_b`.
+    /// The body's height, `z_b`.
     BodyDisplacement,
-    /// `z̈_b`.
+    /// The body's acceleration, `z̈_b`.
     BodyAcceleration,
-    /// `z̈_b`, weighted for comfort by ISO 2631-1's Wk.
+    /// The body's acceleration, weighted for comfort by ISO 2631-1's Wk.
     WkAcceleration,
-    /// `z_b - z_w`: positive in rebound.
+    /// The suspension's travel `z_b - z_w`, which is positive in rebound.
     Travel,
-    /// `k_t (z_r - z_w)`.
+    /// The tire's load beyond its static load, `k_t (z_r - z_w)`.
     DynamicTireLoad,
     /// The actuator's force.
     Force,
 }
 
 impl Signal {
-    /// Every signal.
+    /// Every signal, in the order of declaration.
     pub const ALL: [Self; 6] = [
         Self::BodyDisplacement,
         Self::BodyAcceleration,
@@ -34,26 +34,26 @@ impl Signal {
 
     /// Its key in summaries and its column in tables.
     pub fn name(self) -> &'static str {
-        [
-            "body_displacement_m",
-            "body_acceleration_m_per_s2",
-            "wk_acceleration_m_per_s2",
-            "travel_m",
-            "dynamic_tire_load_N",
-            "force_N",
-        ][self as usize]
+        match self {
+            Self::BodyDisplacement => "body_displacement_m",
+            Self::BodyAcceleration => "body_acceleration_m_per_s2",
+            Self::WkAcceleration => "wk_acceleration_m_per_s2",
+            Self::Travel => "travel_m",
+            Self::DynamicTireLoad => "dynamic_tire_load_N",
+            Self::Force => "force_N",
+        }
     }
 
     /// Its name in a heading.
     pub fn label(self) -> &'static str {
-        [
-            "Body displacement",
-            "Body acceleration",
-            "Wk acceleration",
-            "Travel",
-            "Dynamic tire load",
-            "Actuator force",
-        ][self as usize]
+        match self {
+            Self::BodyDisplacement => "Body displacement",
+            Self::BodyAcceleration => "Body acceleration",
+            Self::WkAcceleration => "Wk acceleration",
+            Self::Travel => "Travel",
+            Self::DynamicTireLoad => "Dynamic tire load",
+            Self::Force => "Actuator force",
+        }
     }
 
     /// The unit in which people read it, and how many of those make its SI unit.
@@ -82,6 +82,12 @@ impl<T> Index<Signal> for Signals<T> {
 
     fn index(&self, signal: Signal) -> &T {
         &self.0[signal as usize]
+    }
+}
+
+impl<T> IndexMut<Signal> for Signals<T> {
+    fn index_mut(&mut self, signal: Signal) -> &mut T {
+        &mut self.0[signal as usize]
     }
 }
 

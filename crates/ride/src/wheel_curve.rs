@@ -35,7 +35,9 @@ impl WheelCurve {
     pub fn at(&self, travel: f64) -> WheelState {
         let place = (travel - self.first_travel) / self.step;
         let row = (place as usize).min(self.rows.len() - 2);
-        let (low, high, share) = (self.rows[row], self.rows[row + 1], place - row as f64);
+        let (low, high) = (self.rows[row], self.rows[row + 1]);
+        // The share of the way from `low` to `high`, which is outside 0 to 1 beyond the ends.
+        let share = place - row as f64;
         let within = share.clamp(0.0, 1.0);
         let rise = high.force - low.force;
         WheelState {
@@ -50,9 +52,14 @@ impl WheelCurve {
         [self.first_travel, self.first_travel + self.step * (self.rows.len() - 1) as f64]
     }
 
-    /// Its highest wheel rate, and its highest leverage.
-    pub(crate) fn firmest(&self) -> (f64, f64) {
+    /// The steepest slope of its force, in N/m.
+    pub(crate) fn highest_rate(&self) -> f64 {
         let rates = self.rows.windows(2).map(|pair| (pair[1].force - pair[0].force) / self.step);
-        (rates.fold(0.0, f64::max), self.rows.iter().map(|row| row.leverage).fold(1.0, f64::max))
+        rates.fold(0.0, f64::max)
+    }
+
+    /// The greatest [`WheelState::leverage`], and at least 1.
+    pub(crate) fn highest_leverage(&self) -> f64 {
+        self.rows.iter().map(|row| row.leverage).fold(1.0, f64::max)
     }
 }

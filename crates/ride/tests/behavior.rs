@@ -1,8 +1,8 @@
 //! The simulation, the margins and the regulator against each other and against closed forms.
 
+use foundation::random::stream;
 use jounce_ride::*;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 const CAR: Car =
     Car { body_mass: 400.0, wheel_mass: 50.0, spring_rate: 2e4, damping: 1300.0, tire_rate: 1.8e5 };
@@ -113,7 +113,7 @@ fn growth_with_delay(feedback: Feedback, delay: f64) -> f64 {
     let (mut state, mut peaks) = (nalgebra::Vector4::new(0.01, 0.0, 0.0, 0.0), [0.0_f64; 6]);
     let mut forces = std::collections::VecDeque::from(vec![0.0; (delay / step) as usize]);
     for index in 0..3_000_000 {
-        forces.push_back(feedback.force(&state.into(), 0.0));
+        forces.push_back(feedback.force(&<[f64; 4]>::from(state).into(), 0.0));
         state += step * (a * state + b * forces.pop_front().unwrap());
         peaks[index / 500_000] = peaks[index / 500_000].max(state.amax());
     }
@@ -139,7 +139,7 @@ fn the_margins_are_where_the_loop_turns_unstable() {
 /// Kalman's identity, `R |1 + L|² = R + xᴴQx`, holds for the optimal gain alone.
 #[test]
 fn weights_over_sixteen_decades_give_the_optimal_gain() {
-    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let mut rng = stream(3, 0);
     for _ in 0..5000 {
         let mut factor = || rng.random_range(0.3..3.0);
         let car = Car {

@@ -1,17 +1,19 @@
 //! The `[car]` table, with its damper and the suspension file that it may name.
 
-use std::path::PathBuf;
-
 use input::{Error, Invalid, Source};
 use ride::{Car, DamperCurve, GRAVITY};
-use serde::Deserialize;
 
-use crate::dyno::dyno_rows;
-use crate::{Corner, not_negative, positive};
+use crate::checks::{not_negative, positive};
+use crate::file::{CarTable, DynoTable, RideFile};
+use crate::{Corner, LinkedFiles};
+
+/// No wheel hops, and no body bounces, faster than this. A rate that would make it so is in N/m.
+const HIGHEST_WHEEL_HOP_HZ: f64 = 100.0;
+const HIGHEST_BODY_BOUNCE_HZ: f64 = 15.0;
 
 /// What a `[car]` table describes.
 pub(crate) struct PassiveCar {
-    /// With a table, its `damping` is the damper's steepest slope.
+    /// The linear car. With a damper table, its `damping` is the damper's steepest slope.
     pub car: Car,
     /// Its damper, as felt at the wheel at rest.
     pub damper: DamperCurve,
@@ -21,61 +23,36 @@ pub(crate) struct PassiveCar {
     pub corner: Option<Corner>,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct CarTable {
-    body_mass_kg: f64,
-    wheel_mass_kg: f64,
-    #[serde(rename = "spring_rate_N_per_mm")]
-    spring_rate: Option<f64>,
-    #[serde(rename = "tire_rate_N_per_mm")]
-    tire_rate: f64,
-    #[serde(rename = "damping_Ns_per_m")]
-    damping: Option<f64>,
-    pub damper_table: Option<DynoTable>,
-    motion_ratio: Option<f64>,
-    pub suspension: Option<PathBuf>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "give a file's name, or rows of m/s and N, as [[0.1, 400], [0.5, 800]]"
-)]
-pub(crate) enum DynoTable {
-    File(PathBuf),
-    Rows(Vec<[f64; 2]>),
+impl PassiveCar {
+    /// Checks the `[car]` table, and settles its suspension under its weight.
+    pub fn new(file: &RideFile, linked: &LinkedFiles, source: &Source) -> Result<Self, Error> {
+        let table = &file.car;
+        let placed = |invalid| source.error(invalid);
+        let mass = positive("car.body_mass_kg", table.body_mass_kg).map_err(placed)?
+            + positive("car.wheel_mass_kg", table.wheel_mass_kg).map_err(placed)?;
+        let corner = match &linked.suspension {
+            Some(suspension) => {
+                Some(Corner::new(&suspension.contents, mass * GRAVITY, file.stops.is_some())?)
+            }
+            None => None,
+        };
+        let rows = match &table.damper_table {
+            Some(DynoTable::Rows(rows)) => Some(rows.clone()),
+            _ => linked.dyno_rows.as_ref().map(|rows| rows.contents.to_vec()),
+        };
+        table.check(corner, rows, file.damper.is_some()).map_err(placed)
+    }
 }
 
 impl CarTable {
-    /// A car that `has_strut`, from a `[damper]` table, needs no other damping. One that
-    /// `has_stops`, from a `[stops]` table, does without its suspension's.
-    pub fn read(
-        &self,
-        source: &Source,
-        has_strut: bool,
-        has_stops: bool,
-    ) -> Result<PassiveCar, Error> {
-        let mass = |key, value| positive(key, value).map_err(|invalid| source.error(invalid));
-        let mass = mass("car.body_mass_kg", self.body_mass_kg)?
-            + mass("car.wheel_mass_kg", self.wheel_mass_kg)?;
-        let read = |path| Corner::read(&source.resolve(path), mass * GRAVITY, has_stops);
-        let corner = self.suspension.as_ref().map(read).transpose()?;
-        let rows = match &self.damper_table {
-            Some(DynoTable::File(path)) => Some(dyno_rows(&source.resolve(path))?),
-            Some(DynoTable::Rows(rows)) => Some(rows.clone()),
-            None => None,
-        };
-        self.check(corner, rows, has_strut).map_err(|invalid| source.error(invalid))
-    }
-
+    /// A car that `has_strut`, from a `[damper]` table, needs no other damping.
     fn check(
         &self,
         corner: Option<Corner>,
         rows: Option<Vec<[f64; 2]>>,
         has_strut: bool,
     ) -> Result<PassiveCar, Invalid> {
-        let (rate, ratio) = match (&corner, self.spring_rate, self.motion_ratio) {
+        let (rate, ratio) = match (&corner, self.spring_rate_n_per_mm, self.motion_ratio) {
             (Some(corner), None, None) => (corner.wheel_rate / 1000.0, corner.motion_ratio),
             (None, Some(rate), ratio) => (rate, ratio.unwrap_or(1.0)),
             (None, None, _) => {
@@ -91,7 +68,7 @@ impl CarTable {
                 ));
             }
         };
-        let damper = match (self.damping, rows) {
+        let damper = match (self.damping_ns_per_m, rows) {
             (Some(damping), None) => {
                 DamperCurve::linear(not_negative("car.damping_Ns_per_m", damping)?)
             }
@@ -107,24 +84,23 @@ impl CarTable {
         };
         let damper = damper.at_wheel(positive("car.motion_ratio", ratio)?);
         let unstabilizable = format!("{}; make this above zero", ride::LqrError::Unstabilizable);
-        Invalid::unless(self.tire_rate > 0.0, "car.tire_rate_N_per_mm", &unstabilizable)?;
+        Invalid::unless(self.tire_rate_n_per_mm > 0.0, "car.tire_rate_N_per_mm", &unstabilizable)?;
         let car = Car {
             body_mass: self.body_mass_kg,
             wheel_mass: self.wheel_mass_kg,
             spring_rate: 1000.0 * not_negative("car.spring_rate_N_per_mm", rate)?,
             damping: damper.steepest(),
-            tire_rate: 1000.0 * positive("car.tire_rate_N_per_mm", self.tire_rate)?,
+            tire_rate: 1000.0 * positive("car.tire_rate_N_per_mm", self.tire_rate_n_per_mm)?,
         };
-        // No wheel hops at 100 Hz, and no body bounces at 15 Hz.
         let hertz = |rate: f64, mass: f64| (rate / mass).sqrt() / std::f64::consts::TAU;
         let advice = "this is huge for the mass on it, as if in N/m; give it in N/mm";
         Invalid::unless(
-            hertz(car.tire_rate, car.wheel_mass) < 100.0,
+            hertz(car.tire_rate, car.wheel_mass) < HIGHEST_WHEEL_HOP_HZ,
             "car.tire_rate_N_per_mm",
             advice,
         )?;
         Invalid::unless(
-            hertz(car.spring_rate, car.body_mass) < 15.0,
+            hertz(car.spring_rate, car.body_mass) < HIGHEST_BODY_BOUNCE_HZ,
             "car.spring_rate_N_per_mm",
             advice,
         )?;

@@ -1,10 +1,9 @@
 //! The corner that a suspension file describes, settled under a car's weight.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use input::{Error, Source};
+use input::{Error, Remedy, Source};
 use ride::{WheelCurve, WheelState};
 use suspension::{LoadCase, Output, RigTest, Suspension};
 
@@ -35,42 +34,47 @@ pub struct Corner {
 /// A sweep of parallel travel in the suspension's terms: mm, N, and positive in bump.
 struct Sweep {
     step_mm: f64,
+    /// The vertical force at the wheel.
     forces: Vec<f64>,
+    /// The wheel rate.
     rates: Vec<f64>,
+    /// The damper's motion ratio.
     ratios: Vec<f64>,
 }
 
 impl Corner {
     /// Solves a suspension file over its travel, and finds where it carries `weight`, in N. A ride
     /// file that `has_own_stops` replaces the suspension's.
-    pub(crate) fn read(path: &Path, weight: f64, has_own_stops: bool) -> Result<Self, Error> {
-        let source = Source::read(path)?;
-        let given = Suspension::from_source(&source)?;
+    pub(crate) fn new(source: &Source, weight: f64, has_own_stops: bool) -> Result<Self, Error> {
+        let path = source.path();
+        let given = Suspension::from_source(source)?;
         let travels = given.load_cases().inputs(LoadCase::ParallelTravel);
         let (rebound_mm, bump_mm) = (travels[0], travels[travels.len() - 1]);
         // A road does not keep to the file's sweep, so the linkage is solved well beyond it.
         let parameters = given.parameters();
         let radius =
             parameters.slots("wheel.radius_mm").map_or(0.0, |at| parameters.values()[at.start]);
-        let reach_mm = (2.0 * bump_mm.max(-rebound_mm)).max(radius).min(1e4);
-        let widened = [("load_cases.parallel_travel_mm", &[-reach_mm, reach_mm][..])];
-        let wide = Suspension::from_source(&Source::new(path, source.with_numbers(widened))?)?;
+        let half_range_mm = (2.0 * bump_mm.max(-rebound_mm)).max(radius).min(1e4);
+        let widened = [("load_cases.parallel_travel_mm", &[-half_range_mm, half_range_mm][..])];
+        let wide = Suspension::from_source(&source.with_text(source.with_numbers(widened))?)?;
         let wide = wide.resampled(2 * ROWS_EACH_WAY + 1);
         let stopless = without_stops(&wide);
-        let free = Sweep::new(&stopless, reach_mm);
+        let free = Sweep::new(&stopless, half_range_mm);
         let keeps_stops =
             !has_own_stops && stopless.parameters().values() != wide.parameters().values();
-        let stopped = keeps_stops.then(|| Sweep::new(&wide, reach_mm));
+        let stopped = keeps_stops.then(|| Sweep::new(&wide, half_range_mm));
         let sweep = stopped.as_ref().unwrap_or(&free);
 
-        let (rows, design_weight) = (sweep.usable_rows(weight), sweep.forces[ROWS_EACH_WAY]);
+        let rows = sweep.usable_rows(weight);
+        let design_weight = sweep.forces[ROWS_EACH_WAY];
         if rows.len() < 2 || sweep.rates[ROWS_EACH_WAY] <= 0.0 {
-            let advice = "has no positive wheel rate and motion ratio; see `jounce analyze` of it";
-            return Err(Error::in_file(path, advice));
+            let error = Error::in_file(path, "has no positive wheel rate and motion ratio");
+            return Err(error.with(Remedy::command("look at its curves", "analyze")));
         }
-        let bump_at = |place: f64| (place - ROWS_EACH_WAY as f64) * sweep.step_mm;
+        // A place is a row's index, with a fraction between rows.
+        let bump_mm_at = |place: f64| (place - ROWS_EACH_WAY as f64) * sweep.step_mm;
         let is_within =
-            |&place: &f64| (rebound_mm.min(0.0)..=bump_mm.max(0.0)).contains(&bump_at(place));
+            |&place: &f64| (rebound_mm.min(0.0)..=bump_mm.max(0.0)).contains(&bump_mm_at(place));
         let rest = sweep.place_of(weight, &rows).filter(is_within).ok_or_else(|| {
             Error::in_file(path, format!(
                 "carries {design_weight:.0} N at its design height, and cannot carry the ride file's body and wheel, {weight:.0} N, \
@@ -82,7 +86,8 @@ impl Corner {
             let row = (rest as usize).min(rows.end - 2);
             column[row] + (rest - row as f64) * (column[row + 1] - column[row])
         };
-        let (motion_ratio, step) = (at_rest(&sweep.ratios), sweep.step_mm / 1000.0);
+        let motion_ratio = at_rest(&sweep.ratios);
+        let step = sweep.step_mm / 1000.0;
         let travel_at = |row: usize| (rest - row as f64) * step;
         // The damper's compression, by the trapezoidal rule.
         let mut compressions = vec![0.0; sweep.ratios.len()];
@@ -109,14 +114,15 @@ impl Corner {
             wheel_rate: 1000.0 * at_rest(&sweep.rates),
             motion_ratio,
             design_weight,
-            ride_height_change: -bump_at(rest) / 1000.0,
-            travel: [bump_mm, rebound_mm].map(|end| (bump_at(rest) - end) / 1000.0),
+            ride_height_change: -bump_mm_at(rest) / 1000.0,
+            travel: [bump_mm, rebound_mm].map(|end| (bump_mm_at(rest) - end) / 1000.0),
         })
     }
 
     /// What to know about a drive of a car of this weight, whose travel had these extremes.
     pub fn warnings(&self, weight: f64, extremes: [f64; 2]) -> Vec<String> {
-        let (mut warnings, change_mm) = (Vec::new(), 1000.0 * self.ride_height_change);
+        let mut warnings = Vec::new();
+        let change_mm = 1000.0 * self.ride_height_change;
         if change_mm.abs() >= 1.0 {
             warnings.push(format!(
                 "body and wheel weigh {weight:.0} N and the suspension's corner weight is {:.0} N, so the car rests {:.1} mm {} its \
@@ -145,7 +151,7 @@ impl Corner {
     }
 }
 
-/// The same suspension with its stops out of reach.
+/// The same suspension with its stops so far away that they are never touched.
 fn without_stops(suspension: &Suspension) -> Suspension {
     let parameters = suspension.parameters();
     let mut values = parameters.values().to_vec();
@@ -155,7 +161,7 @@ fn without_stops(suspension: &Suspension) -> Suspension {
 }
 
 impl Sweep {
-    fn new(suspension: &Suspension, reach_mm: f64) -> Self {
+    fn new(suspension: &Suspension, half_range_mm: f64) -> Self {
         let case = LoadCase::ParallelTravel;
         // A damper with no mounts of its own is on the spring's.
         let ratio = match suspension.lacks(case, Output::DamperMotionRatio) {
@@ -169,7 +175,7 @@ impl Sweep {
         let sign = column(2)[ROWS_EACH_WAY].signum();
         let ratios = column(2).iter().map(|ratio| sign * ratio).collect();
         Self {
-            step_mm: reach_mm / ROWS_EACH_WAY as f64,
+            step_mm: half_range_mm / ROWS_EACH_WAY as f64,
             forces: column(0),
             rates: column(1),
             ratios,

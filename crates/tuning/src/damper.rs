@@ -1,114 +1,99 @@
 //! The `[damper]` table: a physical valve damper or a twin, and what commands it.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use ::damper::ValveDamper;
-use input::{Error, Invalid, Model, Source};
+use input::{Error, Invalid, Source};
 use ride::{Course, Damper, Diverged, Sample, Sensed, Simulation, Strut, Trace};
-use serde::Deserialize;
-use twin::{Mounted, Twin};
+use twin::Mounted;
 
-use crate::{Agent, ValveLaw};
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct DamperTable {
-    pub model: PathBuf,
-    pub judge: Option<PathBuf>,
-    command: Option<f64>,
-    skyhook_gain: Option<f64>,
-    agent: Option<PathBuf>,
-    #[serde(default)]
-    units: BTreeMap<String, String>,
-    #[serde(default)]
-    settings: BTreeMap<String, f64>,
-    #[serde(default)]
-    reversed: bool,
-}
+use crate::file::DamperTable;
+use crate::linked::{DamperFile, Linked};
+use crate::{LinkedFiles, ValveLaw};
 
 /// A damper that has a state of its own.
 #[derive(Clone, Debug)]
 pub enum DamperModel {
-    /// From a file of parameters.
+    /// A physical model, from a file of parameters.
     Valve(ValveDamper),
-    /// From logs.
+    /// A twin, learned from logs.
     Twin(Box<Mounted>),
 }
 
-/// Such a damper in a car.
+/// A [`DamperModel`] in a car, with what commands it.
 #[derive(Clone, Debug)]
-pub struct Fitted {
-    /// What is driven, and trained on.
+pub struct InstalledDamper {
+    /// The model that is driven, and that an agent trains on.
     pub model: DamperModel,
-    /// What a trained agent is judged on, if that is another.
+    /// The model on which a trained agent is judged, if that is another.
     pub judge: Option<DamperModel>,
-    /// What commands it.
+    /// The law that sets the command.
     pub law: ValveLaw,
-    /// Its travel per wheel travel.
+    /// The damper's travel per wheel travel.
     pub motion_ratio: f64,
 }
 
-/// Whether a `model` or a `judge` is a file of parameters, and not a twin.
-pub(crate) fn is_damper_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+impl DamperTable {
+    /// The damper that the table describes, from the files that it names.
+    pub(crate) fn install(
+        &self,
+        linked: &LinkedFiles,
+        source: &Source,
+        motion_ratio: f64,
+    ) -> Result<InstalledDamper, Error> {
+        let build = |file: &Linked<DamperFile>| match &*file.contents {
+            DamperFile::Valve(parameters) => {
+                ValveDamper::from_source(parameters).map(DamperModel::Valve)
+            }
+            DamperFile::Twin(twin) => {
+                Mounted::new((**twin).clone(), &self.units, &self.settings, self.reversed)
+                    .map(|twin| DamperModel::Twin(twin.into()))
+                    .map_err(|fault| {
+                        source.error(Invalid { key: format!("damper.{}", fault.key), ..fault })
+                    })
+            }
+        };
+        let model = build(linked.model.as_ref().expect("a damper table always names a model"))?;
+        let judge = linked.judge.as_ref().map(build).transpose()?;
+        if let Some(judge) = &judge {
+            check_same_commands(&model, judge).map_err(|invalid| source.error(invalid))?;
+        }
+        let law = self.law(&model, linked).map_err(|invalid| source.error(invalid))?;
+        Ok(InstalledDamper { model, judge, law, motion_ratio })
+    }
+
+    fn law(&self, model: &DamperModel, linked: &LinkedFiles) -> Result<ValveLaw, Invalid> {
+        let keys = (self.command, self.skyhook_gain, &linked.agent);
+        let Some([least, most]) = model.commands() else {
+            let advice = "this twin takes no command; remove what sets one";
+            Invalid::unless(matches!(keys, (None, None, None)), "damper.model", advice)?;
+            return Ok(ValveLaw::Fixed(0.0));
+        };
+        match keys {
+            (None, None, None) => Ok(ValveLaw::Fixed(0.5 * (least + most))),
+            (Some(command), None, None) => {
+                let advice = format!("make this between {least:.3} and {most:.3}");
+                Invalid::unless((least..=most).contains(&command), "damper.command", &advice)?;
+                Ok(ValveLaw::Fixed(command))
+            }
+            (Some(base), Some(gain), None) => Ok(ValveLaw::Skyhook { base, gain }),
+            (None, None, Some(agent)) => Ok(ValveLaw::Agent((*agent.contents).clone())),
+            _ => Err(Invalid::new(
+                "damper.command",
+                "give `command`, with `skyhook_gain` if you like, or else `agent`",
+            )),
+        }
+    }
 }
 
-impl DamperTable {
-    pub fn read(&self, source: &Source, motion_ratio: f64) -> Result<Fitted, Error> {
-        let invalid =
-            |key: &str, advice: &str| source.error(Invalid::new(format!("damper.{key}"), advice));
-        let read = |path: &Path| {
-            let path = source.resolve(path);
-            if is_damper_file(&path) {
-                return ValveDamper::from_source(&Source::read(&path)?).map(DamperModel::Valve);
-            }
-            let mounted =
-                Mounted::new(Twin::load(&path)?, &self.units, &self.settings, self.reversed);
-            mounted
-                .map(|twin| DamperModel::Twin(twin.into()))
-                .map_err(|fault| invalid(&fault.key, &fault.message.text))
-        };
-        let (model, judge) = (read(&self.model)?, self.judge.as_deref().map(read).transpose()?);
-        if let Some(judge) = &judge {
-            let [own, other] = [&model, judge].map(|damper| damper.commands().unwrap_or_default());
-            if (0..2).any(|end| {
-                (own[end] - other[end]).abs() > 0.5 * (own[1] - own[0]).min(other[1] - other[0])
-            }) {
-                return Err(invalid(
-                    "judge",
-                    &format!(
-                        "its commands span {other:.3?} and the model's {own:.3?}; give both in one unit"
-                    ),
-                ));
-            }
-        }
-        let law = match (model.commands(), self.command, self.skyhook_gain, &self.agent) {
-            (None, None, None, None) => ValveLaw::Fixed(0.0),
-            (None, ..) => {
-                return Err(invalid("model", "this twin takes no command; remove what sets one"));
-            }
-            (Some([least, most]), Some(command), None, None)
-                if !(least..=most).contains(&command) =>
-            {
-                return Err(invalid(
-                    "command",
-                    &format!("make this between {least:.3} and {most:.3}"),
-                ));
-            }
-            (_, Some(command), None, None) => ValveLaw::Fixed(command),
-            (_, Some(base), Some(gain), None) => ValveLaw::Skyhook { base, gain },
-            (_, None, None, Some(path)) => ValveLaw::Agent(Agent::load(&source.resolve(path))?),
-            (Some([least, most]), None, None, None) => ValveLaw::Fixed(0.5 * (least + most)),
-            _ => {
-                return Err(invalid(
-                    "command",
-                    "give `command`, with `skyhook_gain` if you like, or else `agent`",
-                ));
-            }
-        };
-        Ok(Fitted { model, judge, law, motion_ratio })
-    }
+/// Refuses a judge whose commands are in another unit than the model's. That shows in ranges whose
+/// ends differ by over half of the narrower range.
+fn check_same_commands(model: &DamperModel, judge: &DamperModel) -> Result<(), Invalid> {
+    let own = model.commands().unwrap_or_default();
+    let other = judge.commands().unwrap_or_default();
+    let tolerance = 0.5 * (own[1] - own[0]).min(other[1] - other[0]);
+    let agree = (0..2).all(|end| (own[end] - other[end]).abs() <= tolerance);
+    let advice =
+        format!("its commands span {other:.3?} and the model's {own:.3?}; give both in one unit");
+    Invalid::unless(agree, "damper.judge", &advice)
 }
 
 impl DamperModel {
@@ -120,7 +105,7 @@ impl DamperModel {
         }
     }
 
-    /// A new one, at rest.
+    /// A damper of this model, at rest and ready to step.
     pub fn start(&self) -> Box<dyn Damper + Send + Sync + '_> {
         match self {
             Self::Valve(valve) => Box::new(valve.start()),
@@ -128,8 +113,8 @@ impl DamperModel {
         }
     }
 
-    /// The same, or a rougher one that is quicker to drive.
-    pub(crate) fn sketch(&self) -> Self {
+    /// The model for an agent's many short episodes: for a twin, a coarser one that is quicker.
+    pub(crate) fn for_training(&self) -> Self {
         match self {
             Self::Valve(_) => self.clone(),
             Self::Twin(twin) => Self::Twin(twin.sketch().into()),
@@ -146,7 +131,7 @@ impl DamperModel {
     }
 }
 
-impl Fitted {
+impl InstalledDamper {
     /// Drives a car with this damper under any law.
     pub fn drive(
         &self,
@@ -154,7 +139,8 @@ impl Fitted {
         law: &ValveLaw,
         course: &Course,
     ) -> Result<(Trace, Vec<Sample>), Diverged> {
-        let (damper, mut command) = (&mut *self.model.start(), law.start());
+        let damper = &mut *self.model.start();
+        let mut command = law.start();
         let [least, most] = self.model.commands().unwrap_or_default();
         let controller = &mut |sensed: &Sensed| [command(sensed).max(least).min(most), 0.0, 0.0];
         car.run_with(course, Strut { damper, controller, motion_ratio: self.motion_ratio }, |_| 0.0)

@@ -1,8 +1,6 @@
 //! A dyno's table of a damper's force against its velocity.
 
-use std::path::Path;
-
-use input::Error;
+use input::{Error, File};
 use table::{Column, Content, Quantity, Table};
 
 const BUMP_WORDS: [&str; 9] =
@@ -29,8 +27,9 @@ struct Measurement {
 
 /// The table's rows in m/s and N, both positive in extension. A row's direction is told by a
 /// column of words, by its force column's name, or else by its signs.
-pub(crate) fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
-    let table = Table::read(path, None)?;
+pub(crate) fn dyno_rows(file: &File) -> Result<Vec<[f64; 2]>, Error> {
+    let path = file.path();
+    let table = Table::open(file, None)?;
     let velocities = measurements(&table, Quantity::Velocity, ["velocity", "speed"])?;
     let forces = measurements(&table, Quantity::Force, ["force", "load"])?;
     let labels = direction_column(&table, velocities[0].index)?;
@@ -46,7 +45,8 @@ pub(crate) fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
                 "has a velocity for each direction, and needs a force for each too",
             )
         })?;
-        let (columns, rows_before) = ([velocity.index, force.index], rows.len());
+        let columns = [velocity.index, force.index];
+        let rows_before = rows.len();
         for (row, pair) in table.numbers(&columns)?.chunks(2).enumerate() {
             // Side by side, one direction may have more rows than the other.
             if forces.len() > 1 && pair[1].is_nan() {
@@ -59,7 +59,7 @@ pub(crate) fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
             let direction = force.direction.or(labels.as_ref().map(|labels| labels[row]));
             rows.push((direction, [pair[0] * velocity.unit, pair[1] * force.unit]));
         }
-        // The other direction's curve would be mirrored in its place.
+        // An empty column is refused, or the other direction's curve would be mirrored in its place.
         if rows.len() == rows_before && table.rows() > 0 {
             let name = &table.columns()[force.index].name;
             return Err(Error::in_file(
@@ -74,9 +74,10 @@ pub(crate) fn dyno_rows(path: &Path) -> Result<Vec<[f64; 2]>, Error> {
 /// Gives each direction's rows their signs, whichever the dyno used.
 fn signed(rows: &[(Option<Direction>, [f64; 2])]) -> Vec<[f64; 2]> {
     let of = |direction| rows.iter().filter(move |row| row.0 == direction).map(|row| row.1);
-    let (mut signed, mut at_rest): (Vec<_>, Vec<_>) = (of(None).collect(), Vec::new());
+    let mut signed: Vec<_> = of(None).collect();
+    let mut at_rest = Vec::new();
     for (direction, sign) in [(Direction::Bump, -1.0), (Direction::Rebound, 1.0)] {
-        // All of a direction's forces turn together, since gas pressure reverses some near rest.
+        // All of a direction's forces change sign together, since gas pressure reverses some near rest.
         let force_sign = sign * of(Some(direction)).map(|[_, force]| force).sum::<f64>().signum();
         for [velocity, force] in of(Some(direction)) {
             match velocity {
@@ -100,7 +101,8 @@ fn measurements(
 ) -> Result<Vec<Measurement>, Error> {
     let measurement = |(index, column): (usize, &Column)| {
         let unit = column.si_unit().filter(|unit| unit.quantity == quantity)?.size;
-        let (name, direction) = (column.name.to_lowercase(), Direction::named_in(&column.name));
+        let name = column.name.to_lowercase();
+        let direction = Direction::named_in(&column.name);
         let is_named = direction.is_some() || names.iter().any(|word| name.contains(word));
         is_named.then_some(Measurement { index, unit, direction })
     };

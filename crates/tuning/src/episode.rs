@@ -2,15 +2,16 @@
 
 use input::{Error, Invalid};
 use ride::{
-    Actuator, Command, Course, Damper, Diverged, Driving, Feedback, Signal, Simulation, TIME_STEP,
+    Actuator, Command, Course, Damper, Diverged, Feedback, Signal, Simulation, StrutStepper,
+    TIME_STEP,
 };
 
 use crate::{Agent, Ride, SIGMAS};
 
 /// The ride file's actuator, as a damper whose command is its force.
-struct Commanded(Actuator);
+struct ActuatorAsDamper(Actuator);
 
-impl Damper for Commanded {
+impl Damper for ActuatorAsDamper {
     fn period(&self) -> f64 {
         0.5 * TIME_STEP
     }
@@ -26,7 +27,7 @@ pub struct Episode<'a> {
     car: Simulation,
     course: Course,
     damper: Box<dyn Damper + Send + Sync + 'a>,
-    driving: Driving,
+    stepper: StrutStepper,
     /// The least and the greatest action.
     pub actions: [f64; 2],
 }
@@ -42,50 +43,51 @@ impl<'a> Episode<'a> {
         "dynamic_tire_load_N",
     ];
 
-    /// At rest, at the start of this seed's road.
+    /// The car at rest, at the start of this seed's road.
     pub fn new(ride: &'a Ride, seed: u64) -> Result<Self, Error> {
         let refusal = |key, advice: String| ride.source.error(Invalid::new(key, advice));
         let (damper, actions, ratio): (Box<dyn Damper + Send + Sync>, _, _) =
             match (&ride.damper, ride.actuator) {
-                (Some(fitted), _) => {
-                    let commands = fitted.model.commands().ok_or_else(|| {
+                (Some(installed), _) => {
+                    let commands = installed.model.commands().ok_or_else(|| {
                         refusal("damper.model", "this twin takes no command to act with".into())
                     })?;
-                    (fitted.model.start(), commands, fitted.motion_ratio)
+                    (installed.model.start(), commands, installed.motion_ratio)
                 }
                 (None, actuator) => {
                     // An unlimited actuator gets enough to lift the car.
                     let most =
                         actuator.delivers(f64::INFINITY, f64::MAX).min(ride.car.static_load());
-                    (Box::new(Commanded(actuator)), [-most, most], 1.0)
+                    (Box::new(ActuatorAsDamper(actuator)), [-most, most], 1.0)
                 }
             };
-        let (car, course) = (ride.simulation(Feedback::default()), ride.drive.course(seed));
-        let driving = Driving::new(&car, &course, damper.period(), ratio)
+        let car = ride.simulation(Feedback::default());
+        let course = ride.drive.course(seed);
+        let stepper = StrutStepper::new(&car, &course, damper.period(), ratio)
             .map_err(|cause| refusal("car", cause.to_string()))?;
-        Ok(Self { ride, car, course, damper, driving, actions })
+        Ok(Self { ride, car, course, damper, stepper, actions })
     }
 
     /// The values of [`Self::OBSERVED`].
     pub fn observation(&self) -> Vec<f64> {
-        [
-            &Agent::sensors(self.driving.sensed())[..],
-            &[self.driving.latest(Signal::DynamicTireLoad)],
-        ]
-        .concat()
+        let mut values = Agent::sensors(self.stepper.sensed()).to_vec();
+        values.push(self.stepper.latest(Signal::DynamicTireLoad));
+        values
     }
 
-    /// Acts for a millisecond. It gives the reward, and whether the road has ended. The reward is less
-    /// the square of the body's acceleration in m/s², and of each limited signal over a third of its limit.
+    /// Acts for a millisecond. It gives the reward, and whether the road has ended.
+    ///
+    /// The reward is `-a² - Σ (3 s / limit)²`, with the body's acceleration `a` in m/s², and each
+    /// limited signal `s`.
     pub fn step(&mut self, action: f64) -> Result<(f64, bool), Diverged> {
         let command = [action.max(self.actions[0]).min(self.actions[1]), 0.0, 0.0];
         let has_ended =
-            self.driving.advance(&self.car, &self.course, &mut *self.damper, command, |_| 0.0)?;
+            self.stepper.advance(&self.car, &self.course, &mut *self.damper, command, |_| 0.0)?;
         let value = |signal| {
             if signal == Signal::Force {
-                self.driving.sensed().force
+                self.stepper.sensed().force
             } else {
-                self.driving.latest(signal)
+                self.stepper.latest(signal)
             }
         };
         let limits = self.ride.requirements.iter().flat_map(|requirements| &requirements.limits);

@@ -1,21 +1,24 @@
 //! A ride file's control law for other programs.
 
-use input::{Error, Invalid};
+use input::{Error, Invalid, Remedy};
 use learn::export::{Graph, Portable};
-use ride::{Actuator, LinearDrive, Sensed};
+use ride::{Actuator, CarState, LinearStepper, Sensed};
 
-use crate::{Agent, Controller, Episode, Ride, ValveLaw};
+use crate::{Agent, ControlLaw, Episode, Ride, ValveLaw};
 
+/// The rows of inputs and outputs with which an exported law can be checked.
 const CHECK_STEPS: usize = 2000;
 
 impl Ride {
     /// The regulator with its actuator's limit, checked on the linear car's first drive.
     pub fn portable(&self) -> Result<Portable, Error> {
-        let advice = "only `lqr`, `skyhook` and a damper's `agent` are exported; give one, or run `jounce tune`";
-        let is_gain = !matches!(self.controller, Controller::Passive | Controller::Pid(_));
-        Invalid::unless(is_gain, "controller", advice)
-            .map_err(|invalid| self.source.error(invalid))?;
-        let (feedback, graph) = (self.closed_loop()?.feedback(), Graph::default());
+        if matches!(self.controller, ControlLaw::Passive | ControlLaw::Pid(_)) {
+            let cause = "only `lqr`, `skyhook` and a damper's `agent` are exported";
+            let error = self.source.error(Invalid::new("controller", cause));
+            return Err(error.with(Remedy::command("give one, or find one", "tune")));
+        }
+        let feedback = self.closed_loop()?.feedback();
+        let graph = Graph::default();
         let state = graph.inputs(4);
         let demand = state.times(feedback.gain.map(|gain| -gain).into());
         let force = match self.actuator {
@@ -35,15 +38,17 @@ impl Ride {
             force,
             None,
         );
-        let (course, mut states) = (self.drive.course(0), Vec::new());
-        LinearDrive::new(&self.car, feedback.gain, course.step).run(
-            [0.0; 4],
+        let course = self.drive.course(0);
+        let mut states = Vec::new();
+        LinearStepper::new(&self.car, feedback.gain, course.step).run(
+            CarState::default(),
             &course.heights[..course.heights.len().min(CHECK_STEPS)],
             &mut states,
         );
-        let row = |state: &[f64; 4]| {
-            [&state[..], &[self.actuator.delivers(feedback.force(state, 0.0), state[2] - state[3])]]
-                .concat()
+        let row = |state: &CarState| {
+            let force =
+                self.actuator.delivers(feedback.force(state, 0.0), state.travel_velocity_m_per_s());
+            [&state.to_array()[..], &[force]].concat()
         };
         portable.check = states.iter().map(row).collect();
         Ok(portable)
@@ -51,9 +56,10 @@ impl Ride {
 }
 
 impl Agent {
-    /// Its step, with a check that moves each sensor through three times its usual size.
+    /// The agent's law, with a check that moves each sensor through three times its usual size.
     pub fn portable(&self) -> Portable {
-        let (graph, [least, most]) = (Graph::default(), self.commands);
+        let graph = Graph::default();
+        let [least, most] = self.commands;
         let sensors = graph.inputs(5) / self.sizes.to_vec();
         let velocity = sensors.at(0);
         let per_velocity = velocity / (velocity * velocity + Self::STILL * Self::STILL);
@@ -75,12 +81,14 @@ impl Agent {
         let law = ValveLaw::Agent(self.clone());
         let mut command = law.start();
         portable.check.extend((0..CHECK_STEPS).map(|step| {
-            let sensors @ [velocity, position, rising, body, wheel] = std::array::from_fn(|at| {
-                3.0 * self.sizes[at] * (step as f64 * 0.02 * (at as f64 + 1.0).sqrt()).sin()
-            });
+            let sensors @ [velocity, position, body_velocity, body, wheel] =
+                std::array::from_fn(|at| {
+                    3.0 * self.sizes[at] * (step as f64 * 0.02 * (at as f64 + 1.0).sqrt()).sin()
+                });
             let sensed = Sensed {
-                state: [0.0, 0.0, rising, 0.0],
-                accelerations: [body, wheel],
+                state: CarState { body_velocity_m_per_s: body_velocity, ..CarState::default() },
+                body_acceleration_m_per_s2: body,
+                wheel_acceleration_m_per_s2: wheel,
                 rod: [position, velocity],
                 ..Sensed::default()
             };

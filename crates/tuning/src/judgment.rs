@@ -7,7 +7,7 @@ use crate::Ride;
 
 /// Lift-off or saturation for up to this share of the time moves a deviation by less than one
 /// simulated road scatters it, so the linear car's figures stand.
-const RARE: f64 = 0.005;
+pub(crate) const RARE: f64 = 0.005;
 
 /// What a car's limits are judged on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -73,19 +73,19 @@ impl Ride {
         let simulated = trace.map_or(Signals::from_fn(|_| f64::NAN), Trace::deviations);
         let shares = match (&self.requirements, trace) {
             (None, _) => Vec::new(),
-            (Some(wanted), Some(trace)) if basis == Basis::Simulated => {
-                wanted.simulated_shares(trace, &simulated)
+            (Some(requirements), Some(trace)) if basis == Basis::Simulated => {
+                requirements.simulated_shares(trace, &simulated)
             }
-            (Some(wanted), Some(trace)) if basis == Basis::Peak => {
+            (Some(requirements), Some(trace)) if basis == Basis::Peak => {
                 let extremes = trace.extremes();
                 let peak = |signal| extremes[signal][1].max(-extremes[signal][0]);
-                wanted
+                requirements
                     .limits
                     .iter()
                     .map(|&(signal, limit)| (signal, peak(signal) / limit))
                     .collect()
             }
-            (Some(wanted), _) => wanted.shares(&exact.unwrap_or(simulated)).collect(),
+            (Some(requirements), _) => requirements.shares(&exact.unwrap_or(simulated)).collect(),
         };
         Judgment { basis, stationary, simulated, shares }
     }

@@ -1,51 +1,54 @@
 //! A ride file joined to its car and road, and the search for its controller: LQR weights, or an
 //! agent for a damper's valve.
+//!
+//! | To | Call | Result |
+//! |---|---|---|
+//! | Drive a car | [`Ride::analyze`] | [`RideAnalysis`] |
+//! | Tune its controller | [`Ride::tune`] | [`Tuning`] |
+//! | Rate a measured road | [`MeasuredProfile::rate`] | [`RoadRating`] |
+//! | Generate a road | [`RoadRecipe::generate`] | [`GeneratedRoad`] |
+//!
+//! A [`Ride`] is an [`input::Document`]. It comes from a file, or from the tables in [`mod@file`].
 
-mod agent;
+mod analysis;
+mod bundle;
 mod car;
-mod conflict;
-mod controller;
+mod checks;
+mod control_law;
 mod corner;
 mod damper;
 mod dyno;
 mod episode;
 mod export;
+pub mod file;
 mod judgment;
-mod methods;
-mod paper;
+mod linked;
+mod model;
 mod profile;
+mod regulator;
 mod requirements;
-mod rewrite;
-mod ride_file;
+mod response;
 mod road;
-mod tuner;
+mod tune;
+mod tune_error;
 mod valve;
-mod verification;
 
-pub use controller::{Controller, WeightedSquares};
+pub use analysis::{RideAnalysis, RideFigures, TimeColumn};
+pub use control_law::{ControlLaw, WeightedSquares};
 pub use corner::Corner;
-pub use damper::{DamperModel, Fitted};
+pub use damper::{DamperModel, InstalledDamper};
 pub use episode::Episode;
 pub use judgment::{Basis, Judgment};
-pub use methods::{Method, Tuned};
-pub use profile::{MOST_HEIGHTS, Measured, ProfileChoices};
+pub use linked::LinkedFiles;
+pub use model::Ride;
+pub use profile::{
+    GeneratedFigures, GeneratedRoad, MOST_HEIGHTS, MeasuredProfile, ProfileChoices, RoadFigures,
+    RoadRating, RoadRecipe, RoadShape,
+};
+pub use regulator::{FoundWeights, Method, RegulatorFigures, RegulatorTuning, TradeOff, Tuner};
 pub use requirements::{Requirements, SIGMAS};
-pub use rewrite::Bundle;
-pub use ride_file::Ride;
-pub use road::Drive;
-pub use tuner::Tuner;
-pub use valve::{Agent, Contest, Contestant, JUDGED_ROADS, ValveLaw, ValveTuner};
-
-use input::Invalid;
-
-/// Refuses a value that is not above zero, or is beyond any vehicle.
-fn positive(key: &str, value: f64) -> Result<f64, Invalid> {
-    Invalid::unless((1e-12..=1e12).contains(&value), key, "make this above zero, and at most 1e12")
-        .map(|()| value)
-}
-
-/// Likewise, but zero will do.
-fn not_negative(key: &str, value: f64) -> Result<f64, Invalid> {
-    Invalid::unless((0.0..=1e12).contains(&value), key, "make this zero or more, and at most 1e12")
-        .map(|()| value)
-}
+pub use response::{Response, ResponseFigures};
+pub use road::RoadInput;
+pub use tune::{TuneSettings, Tuning, TuningTask};
+pub use tune_error::TuneError;
+pub use valve::{Agent, JUDGED_ROADS, LawFigures, ValveFigures, ValveLaw, ValveTuning};

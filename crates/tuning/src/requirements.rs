@@ -2,39 +2,12 @@
 
 use input::Invalid;
 use ride::{Car, Signal, Signals, Trace};
-use serde::Deserialize;
 
-use crate::positive;
+use crate::checks::positive;
+use crate::file::{Goal, TuningTable};
 
 /// A limit holds at this many standard deviations.
 pub const SIGMAS: f64 = 3.0;
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct TuningTable {
-    #[serde(default)]
-    minimize: Goal,
-    #[serde(rename = "max_force_N")]
-    max_force: Option<f64>,
-    max_tire_load_share: Option<f64>,
-    max_travel_mm: Option<f64>,
-    weight_ratio: Option<Range>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Goal {
-    #[default]
-    BodyDisplacement,
-    WkAcceleration,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Range {
-    min: f64,
-    max: f64,
-}
 
 /// What a controller is asked for.
 #[derive(Clone, Debug)]
@@ -48,10 +21,10 @@ pub struct Requirements {
 }
 
 impl TuningTable {
-    pub fn read(&self, car: &Car) -> Result<Requirements, Invalid> {
+    pub(crate) fn check(&self, car: &Car) -> Result<Requirements, Invalid> {
         let mut limits = Vec::new();
-        for (signal, key, limit, unit) in [
-            (Signal::Force, "tuning.max_force_N", self.max_force, 1.0),
+        for (signal, key, limit, to_si) in [
+            (Signal::Force, "tuning.max_force_N", self.max_force_n, 1.0),
             (
                 Signal::DynamicTireLoad,
                 "tuning.max_tire_load_share",
@@ -61,7 +34,7 @@ impl TuningTable {
             (Signal::Travel, "tuning.max_travel_mm", self.max_travel_mm, 1e-3),
         ] {
             if let Some(limit) = limit {
-                limits.push((signal, unit * positive(key, limit)?));
+                limits.push((signal, to_si * positive(key, limit)?));
             }
         }
         let is_share = self.max_tire_load_share.is_none_or(|share| share <= 2.0);

@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use input::Source;
-use jounce_tuning::{Bundle, Method, Ride, Tuner};
+use foundation::progress::unobserved;
+use input::{Document, Source};
+use jounce_tuning::{Method, Ride, Tuner};
 use serde_json::Value;
 
 const EXAMPLE: &str = include_str!("../../../examples/quarter-car/ride.toml");
@@ -16,12 +17,13 @@ fn read(text: &str) -> Ride {
 fn tuned(file: &str, method: Method, budget: usize) -> f64 {
     let ride = read(file);
     let tuner = Tuner::new(&ride).unwrap();
-    let found = tuner.tune(method, budget, 0, &mut |_| ControlFlow::Continue(())).unwrap();
+    let found = tuner.tune(method, budget, 0, &mut unobserved).unwrap();
     assert!(found.is_feasible && found.evaluations <= budget);
     let [least, most] = tuner.weight_ratio.map(|ratio| ratio * tuner.r);
     assert!(found.weights.iter().all(|weight| (least..=most).contains(weight)));
 
-    let written = read(&Bundle::new(&ride).unwrap().with_weights(&tuner, found.weights).unwrap());
+    let mut written = ride;
+    written.set(&format!("controller.lqr.{}", tuner.form.key()), found.weights).unwrap();
     let exact = written.closed_loop().unwrap().stationary(&tuner.road, tuner.speed);
     assert!(tuner.requirements.shares(&exact).all(|(_, share)| share <= 1.0));
     exact[tuner.requirements.goal]
@@ -107,10 +109,8 @@ fn both_methods_find_the_optima_of_other_cars_goals_and_limits() {
 fn paper_mode_stops_once_it_has_its_quality() {
     // On so smooth a road the starting weights are nearly good enough.
     let file = EXAMPLE.replace("512e-6", "128e-6");
-    let found = Tuner::new(&read(&file))
-        .unwrap()
-        .tune(Method::PaperDqn, 5000, 0, &mut |_| ControlFlow::Continue(()))
-        .unwrap();
+    let found =
+        Tuner::new(&read(&file)).unwrap().tune(Method::PaperDqn, 5000, 0, &mut unobserved).unwrap();
     assert!(found.evaluations == 250 && !found.missed_quality && !found.interrupted);
     assert!(tuned(&file, Method::PaperDqn, 5000) < 0.004);
 }

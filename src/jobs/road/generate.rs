@@ -1,23 +1,21 @@
 //! A random road, a bump or a sine, as a table.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::Path;
 
-use ride::{RandomRoad, Road, Spectrum, class_roughness};
-use serde::Serialize;
+use input::Remedy;
+use ride::{RandomRoad, Spectrum};
+use serde::Deserialize;
 use table::Csv;
-use tuning::MOST_HEIGHTS;
+use tuning::file::{Bump, Sine};
+use tuning::{GeneratedFigures, GeneratedRoad, RoadRecipe, RoadShape};
 
 use crate::Error;
-use crate::jobs::{Common, Summary};
+use crate::jobs::{Saved, Summary};
 use crate::store::NewFile;
 
-/// The level road before a bump, and by default after it, in m.
-const LEAD: f64 = 10.0;
-const ROWS_PER_WRITE: usize = 8192;
-
 /// The road to generate.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 pub struct Recipe {
     /// An ISO 8608 class, A to H, or a border such as C-D
     #[arg(long)]
@@ -38,110 +36,92 @@ pub struct Recipe {
     #[arg(long, value_name = "M")]
     pub spacing: Option<f64>,
     /// A random road's spectrum: first-order, the default, or band-limited
-    #[arg(long, value_name = "SHAPE", value_parser = spectrum, conflicts_with_all = ["bump", "sine"])]
+    #[arg(long, value_name = "SHAPE", value_parser = spectrum)]
     pub spectrum: Option<Spectrum>,
 }
 
-/// What was generated.
-#[derive(Clone, Debug, Serialize)]
-pub struct Generated {
-    /// The table that was written.
-    pub out: PathBuf,
-    /// From its first height to its last.
-    pub length_m: f64,
-    /// The distance between two.
-    pub spacing_m: f64,
-    /// The roughness that a random road was drawn with.
-    pub roughness_m3: Option<f64>,
-}
+/// The figures of a generated road, and its file.
+pub type Generated = Saved<GeneratedFigures>;
 
 /// Writes a table of `distance_m` and `height_m`.
-pub fn generate(recipe: &Recipe, common: &Common) -> Result<Generated, Error> {
-    let road = recipe.road()?;
-    let (usual_length, wave, roughness) = match road {
-        Road::Bump { length, .. } => (length + 2.0 * LEAD, length, None),
-        Road::Sine { wavelength, .. } => (1000.0, wavelength, None),
-        Road::Random(road) => (1000.0, f64::INFINITY, Some(road.roughness)),
-        Road::Measured(_) => unreachable!("a recipe names no file"),
-    };
-    let length = recipe.length.unwrap_or(usual_length);
-    let spacing = recipe.spacing.unwrap_or((wave / 100.0).clamp(1e-4, 0.05));
-    let widest = (wave / 4.0).min(1.0);
-    if !(1e-4..=widest).contains(&spacing) {
-        return Err(Error::option(format!("make --spacing between 0.0001 and {widest}")));
-    }
-    let shortest = if recipe.bump.is_some() { LEAD + wave } else { spacing };
-    let longest = (spacing * (MOST_HEIGHTS - 1) as f64).floor();
-    if !(shortest..=longest).contains(&length) {
-        return Err(Error::option(format!(
-            "at a spacing of {spacing} m, make --length between {shortest} and {longest}"
-        )));
-    }
-    let mut file = NewFile::create(common.out.as_deref(), "road", "csv")?;
-    let steps = (length / spacing).round() as usize;
-    // A bump is met after half a second.
-    let heights = road.heights(2.0 * LEAD, spacing, steps + 1, common.seed);
-    // Dividing gives 0.15 where multiplying gives 0.15000000000000002.
-    let distance = |row: usize| row as f64 / spacing.recip();
-    file.write(Csv::with_header(["distance_m", "height_m"]).as_str())?;
-    for (block, heights) in heights.chunks(ROWS_PER_WRITE).enumerate() {
-        let mut rows = Csv::default();
-        for (row, height) in (block * ROWS_PER_WRITE..).zip(heights) {
-            rows.numbers(&[distance(row), height + 0.0]).end_row();
-        }
-        file.write(rows.as_str())?;
-    }
-    let out = file.finish()?;
-    Ok(Generated { out, length_m: distance(steps), spacing_m: spacing, roughness_m3: roughness })
+pub fn save_generated(road: &GeneratedRoad, out: Option<&Path>) -> Result<Generated, Error> {
+    let mut file = NewFile::create(out, "road", "csv")?;
+    file.write(Csv::with_header(GeneratedRoad::COLUMNS).as_str())?;
+    file.write_rows(road.profile.heights.len(), |row, csv| {
+        csv.numbers(&road.row(row));
+    })?;
+    Ok(Saved { out: file.finish()?, figures: road.figures.clone() })
 }
 
 impl Recipe {
-    fn road(&self) -> Result<Road, Error> {
+    /// The name of the first of these options that is given.
+    pub(super) fn first_given(&self) -> Option<&'static str> {
+        let options = [
+            ("class", self.class.is_some()),
+            ("roughness", self.roughness.is_some()),
+            ("bump", self.bump.is_some()),
+            ("sine", self.sine.is_some()),
+            ("length", self.length.is_some()),
+            ("spacing", self.spacing.is_some()),
+            ("spectrum", self.spectrum.is_some()),
+        ];
+        options.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+    }
+
+    /// The library's recipe, if these options name exactly one kind of road.
+    pub fn to_library(&self) -> Result<RoadRecipe, input::Error> {
+        if self.spectrum.is_some() && self.bump.or(self.sine).is_some() {
+            return Err(input::Error::in_argument(
+                "spectrum",
+                "only a random road has one; leave this out",
+            ));
+        }
         let spectrum = self.spectrum.unwrap_or_default();
-        let random = |roughness| Road::Random(RandomRoad { roughness, spectrum });
-        match (&self.class, self.roughness, self.bump, self.sine) {
-            (Some(class), None, None, None) => class_roughness(class)
-                .map(random)
-                .ok_or("make --class A to H, or a border such as C-D"),
-            (None, Some(roughness), None, None) => (roughness > 0.0 && roughness <= 1.0)
-                .then(|| random(roughness))
-                .ok_or("give --roughness in m³, above zero and at most 1: class C is 256e-6"),
-            (None, None, Some([height, length]), None) => {
-                Ok(Road::Bump { height: height / 1000.0, length })
+        let shape = match (&self.class, self.roughness, self.bump, self.sine) {
+            (Some(class), None, None, None) => RoadShape::Class(class.clone(), spectrum),
+            (None, Some(roughness), None, None) => {
+                RoadShape::Random(RandomRoad { roughness, spectrum })
             }
-            (None, None, None, Some([amplitude, wavelength])) => {
-                Ok(Road::Sine { amplitude: amplitude / 1000.0, wavelength })
+            (None, None, Some([height_mm, length_m]), None) => {
+                RoadShape::Bump(Bump { height_mm, length_m })
+            }
+            (None, None, None, Some([amplitude_mm, wavelength_m])) => {
+                RoadShape::Sine(Sine { amplitude_mm, wavelength_m })
             }
             _ => {
-                Err("give a profile to measure, or one of --class, --roughness, --bump and --sine")
+                return Err(input::Error::new(
+                    "give a profile to rate, or one kind of road to generate",
+                )
+                .with(Remedy::option("choose a class", "class"))
+                .with(Remedy::option("any roughness", "roughness"))
+                .with(Remedy::option("a bump", "bump"))
+                .with(Remedy::option("a sine", "sine")));
             }
-        }
-        .map_err(Error::option)
+        };
+        Ok(RoadRecipe { shape, length_m: self.length, spacing_m: self.spacing })
     }
 }
 
+/// Parses a height and a length, as `50,2`.
 fn pair(text: &str) -> Result<[f64; 2], &'static str> {
     match text.split(',').map(|part| part.trim().parse::<f64>()).collect::<Vec<_>>()[..] {
-        [Ok(size), Ok(length)] if size.abs() <= 1e4 && (0.001..=1e4).contains(&length) => {
-            Ok([size, length])
-        }
-        _ => Err("give a height in mm and a length of 0.001 to 10000 m, such as 50,2"),
+        [Ok(height), Ok(length)] => Ok([height, length]),
+        _ => Err("give a height in mm and a length in m, such as 50,2"),
     }
 }
 
+/// Parses a spectrum's name, in the spellings that a ride file takes too.
 fn spectrum(text: &str) -> Result<Spectrum, &'static str> {
-    match text.replace('_', "-").as_str() {
-        "first-order" => Ok(Spectrum::FirstOrder),
-        "band-limited" => Ok(Spectrum::BandLimited),
-        _ => Err("use first-order or band-limited"),
-    }
+    Spectrum::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(text))
+        .map_err(|_| "use first-order or band-limited")
 }
 
 impl Summary for Generated {}
 
 impl fmt::Display for Generated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (length, spacing, out) = (self.length_m, self.spacing_m, self.out.display());
-        write!(f, "Wrote {length:.1} m of road, a height every {spacing} m, to {out}")
+        let GeneratedFigures { length_m, spacing_m, .. } = self.figures;
+        let out = self.out.display();
+        write!(f, "Wrote {length_m:.1} m of road, a height every {spacing_m} m, to {out}")
     }
 }

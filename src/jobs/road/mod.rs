@@ -5,153 +5,125 @@ mod generate;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ride::Roughness;
-use serde::Serialize;
-use table::Csv;
-use tuning::{Measured, ProfileChoices};
+use serde::{Deserialize, Serialize};
+use tuning::{MeasuredProfile, ProfileChoices, RoadFigures, RoadRating};
 
-pub use self::generate::{Generated, Recipe, generate};
-use super::Common;
+pub use self::generate::{Generated, Recipe, save_generated};
+use super::{Common, Saved};
 use crate::store::Folder;
 use crate::{Error, report};
 
 /// Which profile, and how to read it.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
 pub struct Options {
     /// A table of distances and heights, or an OpenCRG file (.crg)
-    #[arg(conflicts_with = "Recipe")]
     pub profile: Option<PathBuf>,
     /// The column of heights, if there are several
-    #[arg(long, value_name = "NAME", conflicts_with = "Recipe")]
+    #[arg(long, value_name = "NAME")]
     pub column: Option<String>,
     /// The column of distances, if its name does not tell
-    #[arg(long, value_name = "NAME", conflicts_with = "Recipe")]
+    #[arg(long, value_name = "NAME")]
     pub distance_column: Option<String>,
     /// m, cm, mm, in or ft [default: as the header says]
-    #[arg(long, value_name = "UNIT", conflicts_with = "Recipe")]
+    #[arg(long, value_name = "UNIT")]
     pub height_unit: Option<String>,
-    /// Likewise, or km or mi
-    #[arg(long, value_name = "UNIT", conflicts_with = "Recipe")]
+    /// m, cm, mm, in, ft, km or mi [default: as the header says]
+    #[arg(long, value_name = "UNIT")]
     pub distance_unit: Option<String>,
     /// The sheet, if several in the workbook hold a table
-    #[arg(long, value_name = "NAME", conflicts_with = "Recipe")]
+    #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
     /// Meters to the left of an OpenCRG file's reference line [default: 0]
-    #[arg(long, value_name = "M", allow_negative_numbers = true, conflicts_with = "Recipe")]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
     pub track: Option<f64>,
     /// The length of the IRI's segments, in meters
-    #[arg(long, value_name = "M", default_value_t = 20.0, conflicts_with = "Recipe")]
+    #[arg(long, value_name = "M", default_value_t = default_segment())]
+    #[serde(default = "default_segment")]
     pub segment: f64,
     /// Without a profile, the road to generate.
     #[command(flatten, next_help_heading = "To generate a road")]
+    #[serde(flatten)]
     pub recipe: Recipe,
 }
 
-/// How rough a measured road is.
+fn default_segment() -> f64 {
+    MeasuredProfile::DEFAULT_SEGMENT_M
+}
+
+/// The figures of a rated road, and its folder.
+pub type Summary = Saved<RoadFigures>;
+
+/// What was done with a road.
 #[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    /// The folder that was written.
-    pub out: PathBuf,
-    /// The mean of the whole segments' IRI.
-    pub iri_m_per_km: f64,
-    /// The length of those segments together.
-    pub iri_length_m: f64,
-    /// The IRI with the rest that fills no segment, too.
-    pub whole_length_iri_m_per_km: f64,
-    /// The ISO 8608 class.
-    pub iso_class: char,
-    /// The spectral density at 0.1 cycle/m.
-    pub roughness_m3: f64,
-    /// The spectrum's exponent.
-    pub waviness: f64,
-    /// The wavenumbers that those two are fitted to.
-    pub fitted_cycles_per_m: [f64; 2],
-    /// Where the judged stretch starts, in the file's distances. A level lead-in is left out.
-    pub start_m: f64,
-    /// Its length, without a level lead-out.
-    pub length_m: f64,
-    /// The distance between two heights.
-    pub spacing_m: f64,
-    /// The length of a segment.
-    pub segment_m: f64,
-    /// Each whole segment's IRI.
-    pub segment_iri_m_per_km: Vec<f64>,
-    /// What to know before trusting the figures.
-    pub warnings: Vec<String>,
+#[serde(untagged)]
+pub enum Outcome {
+    /// A measured profile was rated.
+    Rated(Summary),
+    /// A profile was generated, since none was given.
+    Generated(Generated),
+}
+
+/// Rates the profile if there is one, and otherwise generates a road. It saves the result.
+pub fn run(options: &Options, common: &Common) -> Result<Outcome, Error> {
+    options.check_one_task()?;
+    let out = common.out.as_deref();
+    match &options.profile {
+        Some(profile) => {
+            let measured = MeasuredProfile::open(&common.open(profile), &options.choices())?;
+            save(&measured.rate(options.segment)?, out).map(Outcome::Rated)
+        }
+        None => {
+            let road = options.recipe.to_library()?.generate(common.seed)?;
+            save_generated(&road, out).map(Outcome::Generated)
+        }
+    }
 }
 
 /// Writes the spectrum, the IRI by segment, the summary and the report.
-pub fn measure(path: &Path, options: &Options, common: &Common) -> Result<Summary, Error> {
-    let choices = ProfileChoices {
-        column: options.column.as_deref(),
-        distance_column: options.distance_column.as_deref(),
-        height_unit: options.height_unit.as_deref(),
-        distance_unit: options.distance_unit.as_deref(),
-        sheet: options.sheet.as_deref(),
-        track: options.track,
-    };
-    let measured = Measured::read(path, &choices)?;
-    let (lead_in, stretch) = measured.profile.uneven_stretch();
-    let roughness = Roughness::new(&stretch).map_err(|cause| {
-        input::Error::in_file(path, format!("{cause}; a ride file can still drive over it"))
-    })?;
-    let (iri, length, segment) =
-        (measured.iri(lead_in, &stretch), stretch.length(), options.segment);
-    if !(1.0..=length + 1e-6).contains(&segment) {
-        return Err(Error::option(format!("make --segment between 1 and {:.0}", length.floor())));
-    }
-    let segments: Vec<_> = iri.segments(segment).into_iter().map(|iri| 1e3 * iri).collect();
-    let (start, covered) = (measured.start + lead_in, segments.len() as f64 * segment);
-
-    let mut warnings = measured.warnings.clone();
-    if stretch.heights.len() < measured.profile.heights.len() {
-        let end = start + length;
-        warnings.push(format!("only {start:.1} to {end:.1} m is judged; the rest is dead level"));
-    }
-    if stretch.spacing > 0.305 {
-        warnings.push("the IRI is meant for a height every 0.3 m or less".to_owned());
-    }
-    if !(1.5..=3.0).contains(&roughness.waviness) {
-        warnings.push(format!(
-            "the waviness is {:.1} and the classes' is 2, so no one class fits every wavelength",
-            roughness.waviness
-        ));
-    }
+pub fn save(rating: &RoadRating, out: Option<&Path>) -> Result<Summary, Error> {
     let files = ["spectrum.csv", "iri.csv", "summary.json", "report.html"];
-    let folder = Folder::create(common.out.as_deref(), "road", files)?;
-    let summary = Summary {
-        out: folder.path().to_owned(),
-        iri_m_per_km: 1e3 * iri.between(0.0, covered),
-        iri_length_m: covered,
-        whole_length_iri_m_per_km: 1e3 * iri.between(0.0, length),
-        iso_class: roughness.class(),
-        roughness_m3: roughness.level,
-        waviness: roughness.waviness,
-        fitted_cycles_per_m: roughness.fitted,
-        start_m: start,
-        length_m: length,
-        spacing_m: stretch.spacing,
-        segment_m: segment,
-        segment_iri_m_per_km: segments,
-        warnings,
-    };
-    let mut spectrum = Csv::with_header(["wavenumber_cycles_per_m", "density_m3"]);
-    roughness.bands.iter().for_each(|band| spectrum.numbers(band).end_row());
-    folder.write("spectrum.csv", spectrum.as_str())?;
-    let mut table = Csv::with_header(["from_m", "to_m", "iri_m_per_km"]);
-    for (at, &iri) in summary.segment_iri_m_per_km.iter().enumerate() {
-        table.numbers(&[summary.segment_start(at), summary.segment_start(at + 1), iri]).end_row();
-    }
-    folder.write("iri.csv", table.as_str())?;
+    let folder = Folder::create(out, "road", files)?;
+    let summary = Saved { out: folder.path().to_owned(), figures: rating.figures.clone() };
+    folder.write_tables(rating)?;
     folder.write_summary(&summary)?;
-    folder.write("report.html", &report::road(path, &measured, &roughness, &summary))?;
+    folder.write("report.html", &report::road(rating))?;
     Ok(summary)
 }
 
-impl Summary {
-    /// Where a segment starts, in the file's distances.
-    pub fn segment_start(&self, segment: usize) -> f64 {
-        self.start_m + segment as f64 * self.segment_m
+impl Options {
+    /// How to read the profile.
+    pub fn choices(&self) -> ProfileChoices {
+        ProfileChoices {
+            column: self.column.clone(),
+            distance_column: self.distance_column.clone(),
+            height_unit: self.height_unit.clone(),
+            distance_unit: self.distance_unit.clone(),
+            sheet: self.sheet.clone(),
+            track: self.track,
+        }
+    }
+
+    /// Refuses options for rating a road beside options for generating one.
+    fn check_one_task(&self) -> Result<(), input::Error> {
+        let rates = self.profile.is_some()
+            || self.choices() != ProfileChoices::default()
+            || self.segment != default_segment();
+        match self.recipe.first_given() {
+            Some(option) if rates => Err(input::Error::in_argument(
+                option,
+                "this generates a road, so it cannot be used with a profile or with the options for reading one",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl super::Summary for Outcome {
+    fn warnings(&self) -> &[String] {
+        match self {
+            Self::Rated(summary) => &summary.warnings,
+            Self::Generated(_) => &[],
+        }
     }
 }
 
@@ -161,12 +133,23 @@ impl super::Summary for Summary {
     }
 }
 
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rated(summary) => summary.fmt(f),
+            Self::Generated(summary) => summary.fmt(f),
+        }
+    }
+}
+
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (class, roughness, waviness) = (self.iso_class, self.roughness_m3 * 1e6, self.waviness);
         writeln!(
             f,
-            "ISO 8608 class {class}: roughness {roughness:.1}e-6 m³, waviness {waviness:.2}"
+            "ISO 8608 class {}: roughness {:.1}e-6 m³, waviness {:.2}",
+            self.iso_class,
+            self.roughness_m3 * 1e6,
+            self.waviness
         )?;
         writeln!(
             f,

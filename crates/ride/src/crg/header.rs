@@ -1,12 +1,6 @@
 //! The text at the start of an OpenCRG file, and the decoding of the rows that it describes.
 
-use std::collections::HashMap;
-
-use super::modifiers::Modifiers;
-
-/// Keys in lower case, with their values as they are written.
-#[derive(Default)]
-pub(super) struct Values(HashMap<String, String>);
+use super::values::{Values, number};
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -18,35 +12,22 @@ pub(super) struct Header {
     pub options: Option<Values>,
     /// The paths in the section `$ROAD_CRG_FILE`.
     pub references: Vec<String>,
+    /// How the rows are encoded, such as `KRBI`.
     format: Option<String>,
+    /// The name of each value in a row.
     pub channels: Vec<String>,
-}
-
-impl Values {
-    pub fn number(&self, key: &str) -> Result<Option<f64>, String> {
-        self.0.get(key).map(|value| number(value)).transpose()
-    }
-
-    /// Adds values that are defined later, and so take precedence.
-    pub fn extend(&mut self, later: Self) {
-        self.0.extend(later.0);
-    }
-
-    fn read_line(&mut self, line: &str) {
-        if let Some((key, value)) = line.split_once('=') {
-            self.0.insert(key.trim().to_owned(), value.trim().to_owned());
-        }
-    }
 }
 
 impl Header {
     /// The header, and the place at which the rows start, if the file has any.
     pub fn read(bytes: &[u8]) -> (Self, Option<usize>) {
-        let (mut header, mut section, mut read) = (Self::default(), String::new(), 0);
+        let mut header = Self::default();
+        let mut section = String::new();
+        let mut bytes_read = 0;
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            read += line.len();
+            bytes_read += line.len();
             if line.starts_with(b"$$$$") {
-                return (header, Some(read));
+                return (header, Some(bytes_read));
             }
             let line = String::from_utf8_lossy(line);
             let written = line.split('!').next().unwrap_or_default().trim();
@@ -97,7 +78,7 @@ impl Header {
     }
 
     /// Each long section's offset and channel, from right to left.
-    pub fn sections(&self, modifiers: &Modifiers) -> Result<Vec<(f64, usize)>, String> {
+    pub fn sections(&self, width_scale: f64) -> Result<Vec<(f64, usize)>, String> {
         let names = self.channels.iter().enumerate();
         let names: Vec<_> = names.filter(|(_, name)| name.starts_with("long section")).collect();
         let Some(steps) = names.len().checked_sub(1) else {
@@ -108,10 +89,10 @@ impl Header {
             Some(left) => (left - right) / steps.max(1) as f64,
             None => self.values.number("long_section_v_increment")?.unwrap_or(0.01),
         };
-        let (scale, mut sections) = (modifiers.width_scale, Vec::new());
+        let mut sections = Vec::new();
         for (at, (channel, name)) in names.into_iter().enumerate() {
             let named = name.split_once('=').map(|(_, offset)| number(offset)).transpose()?;
-            sections.push((scale * named.unwrap_or(right + at as f64 * increment), channel));
+            sections.push((width_scale * named.unwrap_or(right + at as f64 * increment), channel));
         }
         sections.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ok(sections)
@@ -138,12 +119,4 @@ impl Header {
             other => Err(format!("has the format {other}; save it as KRBI, KDBI, LRFI or LDFI")),
         }
     }
-}
-
-/// Fortran writes a double's exponent with a D.
-fn number(text: &str) -> Result<f64, String> {
-    let value = text.trim().replace(['d', 'D'], "e").parse().ok();
-    value
-        .filter(|value: &f64| value.is_finite())
-        .ok_or_else(|| format!("is damaged: `{}` is not a number", text.trim().escape_debug()))
 }

@@ -7,8 +7,9 @@ mod header;
 mod modifiers;
 mod options;
 mod references;
+mod values;
 
-use std::path::Path;
+use input::File;
 
 use self::header::Header;
 use self::modifiers::Modifiers;
@@ -21,28 +22,28 @@ const NO_DATA: &str = "holds no OpenCRG data";
 /// The heights along a line beside the reference line, in m.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CrgTrack {
-    /// The distance `u` of the first.
+    /// The distance `u` of the first height.
     pub start: f64,
-    /// The distance between two.
+    /// The distance between two heights.
     pub spacing: f64,
-    /// NaN where the surface has none.
+    /// The heights. One that the surface lacks is NaN.
     pub heights: Vec<f64>,
-    /// What the file puts beyond the last.
+    /// What the file puts beyond the last height.
     pub continuation: Continuation,
 }
 
 impl CrgTrack {
     /// Reads the track `offset` to the left of the reference line, by default the line itself. The
-    /// file may refer to others, relative to its own folder. An error continues a sentence about it.
-    pub fn open(path: &Path, offset: Option<f64>) -> Result<Self, String> {
-        let Surface { data, modifiers, options } = Surface::open(path)?;
+    /// file may refer to others, relative to its own folder. An error is a clause whose subject is the file.
+    pub fn open(file: &File, offset: Option<f64>) -> Result<Self, String> {
+        let Surface { data, modifiers, options } = Surface::open(file)?;
         let (header, rows) = data.ok_or(NO_DATA)?;
-        let (modifiers, options) =
-            (Modifiers::new(modifiers.as_ref())?, Options::new(options.as_ref())?);
+        let modifiers = Modifiers::new(modifiers.as_ref())?;
+        let options = Options::new(options.as_ref())?;
         Self::from_rows(&header, &modifiers, &options, &rows, offset)
     }
 
-    /// Likewise from the bytes of one file that holds its own rows.
+    /// As [`Self::open`], from the bytes of one file that holds its own rows.
     pub fn read(bytes: &[u8], offset: Option<f64>) -> Result<Self, String> {
         let (header, rows_start) = Header::read(bytes);
         let rows = &bytes[rows_start.ok_or(NO_DATA)?..];
@@ -78,7 +79,7 @@ impl CrgTrack {
         data: &[u8],
         offset: Option<f64>,
     ) -> Result<Self, String> {
-        let sections = header.sections(modifiers)?;
+        let sections = header.sections(modifiers.width_scale)?;
         let (right, left) = (sections[0].0, sections[sections.len() - 1].0);
         let center = if (right..=left).contains(&0.0) { 0.0 } else { 0.5 * (right + left) };
         let offset = offset.unwrap_or(center);
@@ -87,6 +88,7 @@ impl CrgTrack {
                 "has no track at {offset} m; choose one from {right:.3} to {left:.3} m"
             ));
         }
+        // The track is interpolated between the long sections `before` and `after` it.
         let after = sections.partition_point(|(place, _)| *place < offset - 1e-9);
         // On a section, a neighbor's missing values must not count.
         let is_on_section = sections[after].0 < offset + 1e-9;
@@ -100,7 +102,8 @@ impl CrgTrack {
         if increment <= 0.0 || spacing <= 0.0 {
             return Err("needs a `reference_line_increment` above zero".to_owned());
         }
-        let (values, width) = (header.decode(data)?, header.channels.len());
+        let values = header.decode(data)?;
+        let width = header.channels.len();
         let held = values.len() / width;
         let rows = match header.values.number("reference_line_end_u")? {
             Some(end) => ((end - start) / increment).round() + 1.0,

@@ -2,7 +2,7 @@
 //!
 //! Those that shift, turn or bend the reference line leave the shape of every track as it is.
 
-use super::header::Values;
+use super::values::Values;
 
 /// What becomes of a height that the survey lacks.
 #[derive(Clone, Copy)]

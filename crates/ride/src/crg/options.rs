@@ -2,7 +2,7 @@
 //!
 //! The others govern messages, checks, the reference line, and places beside the surface.
 
-use super::header::Values;
+use super::values::Values;
 
 /// What lies beyond the end of a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +42,8 @@ impl Options {
     /// Fades the heights toward the reference line's elevation at each end, which is zero at the
     /// start. Where the two ramps overlap, the one at the end holds, as in ASAM's C API.
     pub fn smooth(&self, heights: &mut [f64], spacing: f64, end_elevation: f64) {
-        let ([ramp_in, ramp_out], last) = (self.ramps, heights.len() - 1);
+        let [ramp_in, ramp_out] = self.ramps;
+        let last = heights.len() - 1;
         for (at, height) in heights.iter_mut().enumerate() {
             let (from_start, to_end) = (at as f64 * spacing, (last - at) as f64 * spacing);
             if to_end < ramp_out {

@@ -1,15 +1,18 @@
 //! An OpenCRG file together with the files that it refers to.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::env;
+use std::path::PathBuf;
 
-use super::header::{Header, Values};
+use input::File;
+
+use super::header::Header;
+use super::values::Values;
 
 const LARGEST_FILE: u64 = 1 << 30;
 /// The most files that one surface is made of. It also ends a circle of references.
 const MOST_FILES: usize = 16;
 
-/// What some files hold together.
+/// What a file and those that it refers to hold together.
 #[derive(Default)]
 pub(super) struct Surface {
     /// The header of the file with the rows, and the rows' bytes.
@@ -19,30 +22,29 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    pub fn open(path: &Path) -> Result<Self, String> {
-        Self::open_counted(path, &mut 0)
+    pub fn open(file: &File) -> Result<Self, String> {
+        Self::open_counted(file, &mut 0)
     }
 
     /// A file's own rows, modifiers and options take the place of those that it refers to. Among
     /// the files that it refers to, the later definition holds.
-    fn open_counted(path: &Path, opened: &mut usize) -> Result<Self, String> {
+    fn open_counted(file: &File, opened: &mut usize) -> Result<Self, String> {
         *opened += 1;
-        let unreadable = |cause| format!("cannot be read: {cause}");
-        let file = fs::metadata(path).map_err(unreadable)?;
-        if file.len() > LARGEST_FILE {
-            return Err(format!("is over the limit of {} MiB", LARGEST_FILE >> 20));
-        }
-        if *opened > 1 && !file.is_file() {
+        // A reference to a pipe or a device could block forever.
+        let is_special = !file.is_in_memory() && file.exists() && !file.path().is_file();
+        if *opened > 1 && is_special {
             return Err("is no plain file".to_owned());
         }
-        let mut bytes = fs::read(path).map_err(unreadable)?;
+        // The message becomes a clause about the file that refers to this one.
+        let mut bytes =
+            file.bytes(LARGEST_FILE).map_err(|error| error.message().to_string())?.into_owned();
         let (mut header, rows_start) = Header::read(&bytes);
         let mut surface = Self::default();
         for reference in &header.references {
             if *opened >= MOST_FILES {
                 return Err(format!("refers to itself, or to over {MOST_FILES} files"));
             }
-            let target = path.with_file_name("").join(expanded(reference)?);
+            let target = file.linked(expanded(reference)?);
             let other = Self::open_counted(&target, opened).map_err(|cause| match *opened {
                 MOST_FILES.. => cause,
                 _ => format!("refers to `{}`, which {cause}", reference.escape_debug()),

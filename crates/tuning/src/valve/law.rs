@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 /// A law for the command. The damper holds that within its range.
 #[derive(Clone, Debug)]
 pub enum ValveLaw {
-    /// Always this.
+    /// The same command at all times.
     Fixed(f64),
     /// Continuous skyhook: `base + gain ż_b/(ż_b − ż_w)`.
     Skyhook {
         /// The command with the body at rest.
         base: f64,
-        /// In the command's unit.
+        /// The gain on the ratio of velocities, in the command's unit.
         gain: f64,
     },
     /// A trained network.
@@ -25,7 +25,7 @@ pub enum ValveLaw {
 pub struct Agent {
     /// The usual size of each of the [`Self::sensors`].
     pub sizes: [f64; 5],
-    /// From the [`Self::features`] to the command, as −1 to 1.
+    /// The network from the [`Self::features`] to the command, as −1 to 1.
     pub network: Network<f64>,
     /// The least and the greatest command.
     pub commands: [f64; 2],
@@ -37,12 +37,19 @@ impl Agent {
 
     /// The rod's velocity and position, the body's velocity, and the body's and the wheel's accelerations.
     pub fn sensors(sensed: &Sensed) -> [f64; 5] {
-        let Sensed { rod: [position, velocity], accelerations: [body, wheel], state, .. } = *sensed;
-        [velocity, position, state[2], body, wheel]
+        let [position, velocity] = sensed.rod;
+        [
+            velocity,
+            position,
+            sensed.state.body_velocity_m_per_s,
+            sensed.body_acceleration_m_per_s2,
+            sensed.wheel_acceleration_m_per_s2,
+        ]
     }
 
-    /// A force that is wanted needs a damping of that force over the rod's velocity. So the network
-    /// is given the rod's speed, and 1 and each other sensor over its velocity.
+    /// The network's inputs. To give a force `F` at the rod's velocity `v`, a damper needs the rate
+    /// `F / v`. So the inputs are `|v|`, `1 / v`, and each other sensor over `v`, where `1 / v` is
+    /// softened to `v / (v² + STILL²)` and each sensor is first divided by its usual size.
     pub fn features(&self, sensors: [f64; 5]) -> [f64; 6] {
         let [velocity, a, b, c, d] = std::array::from_fn(|at| sensors[at] / self.sizes[at]);
         let per_velocity = velocity / (velocity * velocity + Self::STILL * Self::STILL);
@@ -72,18 +79,19 @@ impl ValveLaw {
         }
     }
 
-    /// The law at work.
+    /// The law as a function from what is sensed to the command.
     pub fn start(&self) -> impl FnMut(&Sensed) -> f64 {
         let mut pass = Pass::default();
         move |sensed| match self {
             &Self::Fixed(command) => command,
             &Self::Skyhook { base, gain } => {
-                let [.., body, wheel] = sensed.state;
-                if body == wheel { base } else { base + gain * body / (body - wheel) }
+                let body = sensed.state.body_velocity_m_per_s;
+                let relative = sensed.state.travel_velocity_m_per_s();
+                if relative == 0.0 { base } else { base + gain * body / relative }
             }
             Self::Agent(agent) => {
-                let ([least, most], features) =
-                    (agent.commands, agent.features(Agent::sensors(sensed)));
+                let [least, most] = agent.commands;
+                let features = agent.features(Agent::sensors(sensed));
                 let share = agent.network.forward(&features, &mut pass)[0].clamp(-1.0, 1.0);
                 0.5 * (least + most + share * (most - least))
             }

@@ -4,11 +4,10 @@
 //! the real car differs, each signal's ratio between the two corrects the linear figure, and the
 //! search is repeated until the ratios settle: a form of output space mapping.
 
-use std::ops::ControlFlow;
-
+use foundation::progress::unobserved;
 use ride::{Course, Signal, Signals};
 
-use crate::{Basis, Judgment, Method, Ride, Tuned, Tuner};
+use crate::{Basis, FoundWeights, Judgment, Method, Ride, Tuner};
 
 const MOST_CORRECTIONS: usize = 8;
 /// The evaluations of each repeated search.
@@ -22,9 +21,15 @@ impl Tuner {
     /// Drives the real car under the tuned weights, and corrects them until its limits hold. The
     /// result is feasible only if they do. The tuner keeps the corrections, so that its
     /// [conflict](Self::conflict) and [trade-off](Self::trade_off) are the real car's too.
-    pub fn verify(&mut self, ride: &Ride, course: &Course, mut tuned: Tuned) -> Tuned {
+    pub fn verify(
+        &mut self,
+        ride: &Ride,
+        course: &Course,
+        mut tuned: FoundWeights,
+    ) -> FoundWeights {
         let ride = Ride { requirements: Some(self.requirements.clone()), ..ride.clone() };
-        let (mut weights, mut lowest) = (tuned.weights, f64::INFINITY);
+        let mut weights = tuned.weights;
+        let mut lowest = f64::INFINITY;
         tuned.is_feasible = false;
         for round in 0..=MOST_CORRECTIONS {
             let Ok(closed) = self.closed_loop(weights) else { break };
@@ -32,7 +37,9 @@ impl Tuner {
             let judgment = ride.judge(&closed, drive.as_ref().map(|(trace, _)| trace));
             let goal = judgment.deviations()[self.requirements.goal];
             if judgment.meets_limits() && goal < lowest {
-                (tuned.is_feasible, tuned.weights, lowest) = (true, weights, goal);
+                tuned.is_feasible = true;
+                tuned.weights = weights;
+                lowest = goal;
             } else if !tuned.is_feasible {
                 tuned.weights = weights;
             }
@@ -49,8 +56,7 @@ impl Tuner {
             }
             let margin = 1.0 + MARGIN * (round + 1) as f64;
             self.corrections = Signals::from_fn(|signal| margin * ratios[signal]);
-            let unwatched = &mut |_: &_| ControlFlow::Continue(());
-            match self.starting_from(weights).tune(Method::Direct, BUDGET, 0, unwatched) {
+            match self.starting_from(weights).tune(Method::Direct, BUDGET, 0, &mut unobserved) {
                 Ok(corrected) => weights = corrected.weights,
                 Err(_) => break,
             }

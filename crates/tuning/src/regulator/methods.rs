@@ -1,18 +1,19 @@
 //! The ways to tune, and what they find.
 
-use std::ops::ControlFlow;
-
-use rand::RngExt;
+use foundation::progress::{Observer, Progress, unobserved};
+use input::Error;
 use ride::Signal;
-use search::sampling::stream;
-use search::{Observer, Progress, Run, Stop, fit};
+use search::{Failure, Run, Stop};
 
-use crate::{Tuner, agent, paper};
+use super::searches::{best_row, direct, sample};
+use super::{paper, repaired};
+use crate::{TuneError, Tuner, WeightedSquares};
 
 /// A way to search the weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
     /// Constrained descent on the exact statistics, from many starts.
+    #[default]
     Direct,
     /// The paper's agent, with the repaired reward.
     Dqn,
@@ -24,12 +25,12 @@ pub enum Method {
 
 /// What a search found.
 #[derive(Clone, Debug)]
-pub struct Tuned {
+pub struct FoundWeights {
     /// The chosen weights or, if none met the limits, the nearest.
     pub weights: [f64; 4],
     /// Whether they meet every limit, on the linear car, or on the real one once [verified](Tuner::verify).
     pub is_feasible: bool,
-    /// The designs that were tried.
+    /// How many designs were tried.
     pub evaluations: usize,
     /// The evaluations so far and the goal's deviation, each time that it fell within the limits.
     pub improvements: Vec<(f64, f64)>,
@@ -40,6 +41,15 @@ pub struct Tuned {
 }
 
 impl Method {
+    /// Its name in a summary. Paper mode has the same name as the repaired agent.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Direct => "direct",
+            Self::Dqn | Self::PaperDqn => "dqn",
+            Self::Random => "random",
+        }
+    }
+
     /// The budget, unless another is given.
     pub fn default_evaluations(self) -> usize {
         match self {
@@ -50,6 +60,18 @@ impl Method {
 }
 
 impl Tuner {
+    /// Refuses paper mode for any task but the paper's.
+    pub(crate) fn check_method(&self, method: Method) -> Result<(), Error> {
+        let is_papers_task = self.form == WeightedSquares::States
+            && self.requirements.goal == Signal::BodyDisplacement;
+        if method == Method::PaperDqn && !is_papers_task {
+            let cause =
+                "the paper's reward and steps are for body displacement, with the weights `q`";
+            return Err(Error::in_argument("paper", format!("{cause}; leave this out")));
+        }
+        Ok(())
+    }
+
     /// Searches the weights. It fails, with the cause, only if no design had a regulator.
     pub fn tune(
         &self,
@@ -57,9 +79,10 @@ impl Tuner {
         budget: usize,
         seed: u64,
         observer: Observer,
-    ) -> Result<Tuned, String> {
+    ) -> Result<FoundWeights, TuneError> {
+        // The direct method keeps a quarter of its budget for a second search near its best weights.
         let kept = if method == Method::Direct { budget / 4 } else { 0 };
-        // A merit speaks of bands, which mean nothing here.
+        // Progress counts both searches. It drops `best`, which counts bands, and here there are none.
         let mut report = |spent: usize, progress: &Progress| {
             observer(&Progress {
                 evaluations: spent + progress.evaluations,
@@ -69,15 +92,15 @@ impl Tuner {
             })
         };
         let mut tuned =
-            self.spend(method, budget - kept, seed, &mut |progress| report(0, progress))?;
+            self.search_once(method, budget - kept, seed, &mut |progress| report(0, progress))?;
         if kept == 0 || tuned.interrupted {
             return Ok(tuned);
         }
         // The fit stays off the limits by a share of its box, so a small box takes it closer.
         let spent = tuned.evaluations;
-        let closer = self
-            .around(tuned.weights)
-            .spend(method, kept, seed, &mut |progress| report(spent, progress))?;
+        let closer =
+            self.around(tuned.weights)
+                .search_once(method, kept, seed, &mut |progress| report(spent, progress))?;
         let lowest = tuned.improvements.last().map_or(f64::INFINITY, |&(_, goal)| goal);
         for (evaluations, goal) in
             closer.improvements.into_iter().filter(|&(_, goal)| goal < lowest)
@@ -85,37 +108,38 @@ impl Tuner {
             tuned.improvements.push((spent as f64 + evaluations, goal));
             (tuned.weights, tuned.is_feasible) = (closer.weights, true);
         }
-        Ok(Tuned {
+        Ok(FoundWeights {
             evaluations: spent + closer.evaluations,
             interrupted: closer.interrupted,
             ..tuned
         })
     }
 
-    fn spend(
+    /// One search, until its budget is spent or it ends by itself.
+    fn search_once(
         &self,
         method: Method,
         budget: usize,
         seed: u64,
         observer: Observer,
-    ) -> Result<Tuned, String> {
-        let (mut run, mut stored) = (Run::new(self, budget, observer), Vec::new());
+    ) -> Result<FoundWeights, TuneError> {
+        let mut run = Run::new(self, budget, observer);
+        let mut stored = Vec::new();
         let ending = match method {
             Method::Direct => direct(&mut run, seed),
-            Method::Dqn => agent::search(&mut run, seed),
+            Method::Dqn => repaired::search(&mut run, seed),
             Method::PaperDqn => paper::search(self, &mut run, seed, &mut stored),
             Method::Random => sample(&mut run, budget, seed),
         };
         let merits = run.history().merits();
         let row = paper::choose(&stored).or_else(|| best_row(&run)).ok_or_else(|| {
-            let cause =
-                run.first_failure().map_or("none was tried".to_owned(), ToString::to_string);
-            format!("no weights gave a regulator: {cause}")
+            let untried = || Failure("none was tried".to_owned());
+            TuneError::NoRegulator(run.first_failure().cloned().unwrap_or_else(untried))
         })?;
         let improvements = run.improvements().iter().filter_map(|progress| {
             Some((progress.evaluations as f64, progress.lowest_mean_objective?.exp()))
         });
-        Ok(Tuned {
+        Ok(FoundWeights {
             weights: self.weights(&run.history().design(row)),
             is_feasible: merits[row].is_feasible(),
             evaluations: run.progress().evaluations,
@@ -131,7 +155,7 @@ impl Tuner {
         let mut limits = self.requirements.limits.clone();
         limits.retain(|(signal, _)| *signal != Signal::DynamicTireLoad);
         let mut points =
-            self.asking(&[Signal::DynamicTireLoad, other], &limits).aside(5000, |run| {
+            self.with_goals(&[Signal::DynamicTireLoad, other], &limits).short_search(5000, |run| {
                 let pairs = run.history().all_objectives().chunks(2).zip(run.history().merits());
                 let feasible = pairs.filter(|(_, merit)| merit.is_feasible());
                 feasible.map(|(pair, _)| (pair[0].exp(), pair[1].exp())).collect::<Vec<_>>()
@@ -142,33 +166,12 @@ impl Tuner {
         points
     }
 
-    /// Reads a short direct search that explains a result.
-    pub(crate) fn aside<R>(&self, budget: usize, read: impl FnOnce(&Run) -> R) -> R {
-        let mut unwatched = |_: &Progress| ControlFlow::Continue(());
-        let mut run = Run::new(self, budget, &mut unwatched);
+    /// Runs a short direct search that explains a result, and returns what `read` takes from it.
+    pub(crate) fn short_search<R>(&self, budget: usize, read: impl FnOnce(&Run) -> R) -> R {
+        let observer = &mut unobserved;
+        let mut run = Run::new(self, budget, observer);
         // It ends only when its budget is spent.
         let _ = direct(&mut run, 0);
         read(&run)
     }
-}
-
-/// The row with the lowest goal within the limits, or else the nearest to them.
-pub(crate) fn best_row(run: &Run) -> Option<usize> {
-    let rows = run.history().merits().iter().enumerate();
-    rows.min_by(|a, b| a.1.by_standing_and_mean(b.1)).map(|(row, _)| row)
-}
-
-fn direct(run: &mut Run, seed: u64) -> Result<(), Stop> {
-    fit::search(run, seed, &mut fit::Findings::default())
-}
-
-/// Evaluates random designs.
-pub(crate) fn sample(run: &mut Run, count: usize, seed: u64) -> Result<(), Stop> {
-    const BATCH: usize = 1024;
-    let mut random = stream(seed, 1);
-    for done in (0..count).step_by(BATCH) {
-        let points = (done..count.min(done + BATCH)).map(|_| random.random::<[f64; 4]>().to_vec());
-        run.evaluate(&points.collect::<Vec<_>>())?;
-    }
-    Ok(())
 }

@@ -1,17 +1,19 @@
 //! The agent's task as the paper prints it: added steps, and a reward from a simulated drive.
 
-use rand_chacha::ChaCha8Rng;
-use ride::{Car, ClosedLoop, Course, LinearDrive, Road, Signal, Signals};
+use foundation::random::Random;
+use ride::{Car, CarState, ClosedLoop, Course, LinearStepper, Road, Signal, Signals};
 use search::{Run, Stop};
 
+use super::dqn::{Environment, Moves, bonus, train};
+use super::tuner::DEFAULT_R;
 use crate::Tuner;
-use crate::agent::{Environment, bonus, train};
-use crate::tuner::USUAL_R;
 
 pub(crate) const EPISODES: usize = 2000;
 pub(crate) const STEPS: usize = 250;
-/// What a step adds to each weight and to `r`, where `r` starts at [`USUAL_R`].
-const STEP_SIZES: [f64; 5] = [5e4, 1e3, 10.0, 0.01, 1e-8];
+/// What a step adds to each weight.
+const WEIGHT_STEPS: [f64; 4] = [5e4, 1e3, 10.0, 0.01];
+/// What a step adds to `r`, which starts at [`DEFAULT_R`].
+const R_STEP: f64 = 1e-8;
 /// The body's displacement that earns the first bonus, in m.
 const THRESHOLD: f64 = 0.005;
 
@@ -22,12 +24,13 @@ pub(crate) struct Stored {
     closed: ClosedLoop,
 }
 
-struct Printed<'a> {
+struct PaperTask<'a> {
     tuner: &'a Tuner,
     course: Course,
-    states: Vec<[f64; 4]>,
-    /// The four weights, and `r`.
-    weights: [f64; 5],
+    /// A buffer for a drive's states, which is used again at each step.
+    states: Vec<CarState>,
+    weights: [f64; 4],
+    r: f64,
     stored: &'a mut Vec<Stored>,
 }
 
@@ -39,10 +42,21 @@ pub(crate) fn search(
     stored: &mut Vec<Stored>,
 ) -> Result<(), Stop> {
     let course = Road::Random(tuner.road).course(tuner.speed, 100.0, seed);
-    train(&mut Printed { tuner, course, states: Vec::new(), weights: [0.0; 5], stored }, run, seed)
+    train(
+        &mut PaperTask {
+            tuner,
+            course,
+            states: Vec::new(),
+            weights: [0.0; 4],
+            r: DEFAULT_R,
+            stored,
+        },
+        run,
+        seed,
+    )
 }
 
-/// Of the best-paid stored weights, the row with the least product of the comfort and the
+/// Of the stored weights with the highest bonus, the row with the least product of the comfort and the
 /// road-holding index.
 pub(crate) fn choose(stored: &[Stored]) -> Option<usize> {
     let most = stored.iter().map(|stored| stored.bonus).reduce(f64::max)?;
@@ -53,60 +67,72 @@ pub(crate) fn choose(stored: &[Stored]) -> Option<usize> {
     indexed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row)
 }
 
-impl Printed<'_> {
+impl PaperTask<'_> {
     /// The car's five constants and the five weights, on a logarithmic scale.
     fn observation(&self) -> Vec<f32> {
         let Car { body_mass, wheel_mass, spring_rate, damping, tire_rate } = self.tuner.car;
         let constants = [body_mass, wheel_mass, spring_rate, damping + 1.0, tire_rate];
-        let values = constants.into_iter().chain(self.weights);
+        let values = constants.into_iter().chain(self.weights).chain([self.r]);
         values.map(|value| value.max(1e-12).log10() as f32 / 5.0).collect()
     }
 
     /// The drive's root mean squares of the signals that the reward can name.
     fn drive(&mut self, closed: &ClosedLoop) -> Signals {
-        let (car, feedback) = (closed.car(), closed.feedback());
-        LinearDrive::new(&car, feedback.gain, self.course.step).run(
-            [0.0; 4],
+        let car = closed.car();
+        let feedback = closed.feedback();
+        LinearStepper::new(&car, feedback.gain, self.course.step).run(
+            CarState::default(),
             &self.course.heights,
             &mut self.states,
         );
         let mut sums = [0.0; 4];
-        for (x, road) in self.states.iter().zip(&self.course.heights) {
-            let values = [x[0], x[0] - x[1], car.tire_rate * (road - x[1]), feedback.force(x, 0.0)];
+        for (state, road) in self.states.iter().zip(&self.course.heights) {
+            let values = [
+                state.body_height_m,
+                state.travel_m(),
+                car.tire_rate * (road - state.wheel_height_m),
+                feedback.force(state, 0.0),
+            ];
             sums = std::array::from_fn(|index| sums[index] + values[index] * values[index]);
         }
         let [body, travel, tire, force] = sums.map(|sum| (sum / self.states.len() as f64).sqrt());
-        Signals([body, f64::NAN, f64::NAN, travel, tire, force])
+        Signals::from_fn(|signal| match signal {
+            Signal::BodyDisplacement => body,
+            Signal::Travel => travel,
+            Signal::DynamicTireLoad => tire,
+            Signal::Force => force,
+            Signal::BodyAcceleration | Signal::WkAcceleration => f64::NAN,
+        })
     }
 }
 
-impl Environment for Printed<'_> {
+impl Environment for PaperTask<'_> {
     const OBSERVED: usize = 10;
     const STEPS: usize = STEPS;
     const DISCOUNT: f32 = 0.99;
 
-    fn reset(&mut self, run: &mut Run, _: usize, _: &mut ChaCha8Rng) -> Result<Vec<f32>, Stop> {
-        self.weights = [USUAL_R; 5];
+    fn reset(&mut self, run: &mut Run, _: usize, _: &mut Random) -> Result<Vec<f32>, Stop> {
+        self.r = DEFAULT_R;
         for (weight, variable) in self.weights.iter_mut().zip(&run.definition().variables) {
-            *weight *= 10_f64.powf(variable.start);
+            *weight = DEFAULT_R * 10_f64.powf(variable.start);
         }
         Ok(self.observation())
     }
 
     /// Ratios stop at their bounds. A step that leaves `r` no longer positive is refused.
-    fn step(&mut self, run: &mut Run, moves: [f64; 5]) -> Result<(Vec<f32>, f64), Stop> {
-        let r = self.weights[4] + moves[4] * STEP_SIZES[4];
-        let is_positive = r > 0.5 * STEP_SIZES[4];
+    fn step(&mut self, run: &mut Run, moves: Moves) -> Result<(Vec<f32>, f64), Stop> {
+        let r = self.r + moves.r * R_STEP;
+        let is_positive = r > 0.5 * R_STEP;
         if is_positive {
             let [least, most] = self.tuner.weight_ratio.map(|ratio| ratio * r);
             self.weights = std::array::from_fn(|index| {
-                (self.weights[index] + moves[index] * STEP_SIZES[index]).clamp(least, most)
+                (self.weights[index] + moves.weights[index] * WEIGHT_STEPS[index])
+                    .clamp(least, most)
             });
-            self.weights[4] = r;
+            self.r = r;
         }
         let ratios = run.definition().variables.iter().zip(self.weights);
-        let point =
-            ratios.map(|(variable, weight)| variable.to_unit((weight / self.weights[4]).log10()));
+        let point = ratios.map(|(variable, weight)| variable.to_unit((weight / self.r).log10()));
         let exact = run.evaluate(&[point.collect()])?.pop().and_then(Result::ok);
         let valid = exact.filter(|_| is_positive).and_then(|exact| {
             let weights = self.tuner.weights(&run.history().design(exact.row));
@@ -131,25 +157,23 @@ impl Environment for Printed<'_> {
 
 #[cfg(test)]
 mod tests {
-    use input::Source;
-
     use super::*;
-    use crate::Ride;
+    use crate::regulator::tuner::papers_ride;
 
     #[test]
     fn the_drive_agrees_with_the_full_simulation() {
         // Smooth enough that the tire stays on the road.
-        let text =
-            include_str!("../../../examples/quarter-car/ride.toml").replace("512e-6", "32e-6");
-        let ride = Ride::from_source(Source::new("ride.toml", text).unwrap()).unwrap();
-        let (tuner, closed, course) =
-            (&Tuner::new(&ride).unwrap(), ride.closed_loop().unwrap(), ride.drive.course(0));
+        let ride = papers_ride(32e-6);
+        let tuner = &Tuner::new(&ride).unwrap();
+        let closed = ride.closed_loop().unwrap();
+        let course = ride.drive.course(0);
         let full = ride.simulation(closed.feedback()).run(&course).unwrap().deviations();
-        let quick = Printed {
+        let quick = PaperTask {
             tuner,
             course,
             states: Vec::new(),
-            weights: [0.0; 5],
+            weights: [0.0; 4],
+            r: DEFAULT_R,
             stored: &mut Vec::new(),
         }
         .drive(&closed);

@@ -1,0 +1,15 @@
+//! The search for a linear-quadratic regulator's weights.
+
+mod conflict;
+mod dqn;
+mod methods;
+mod outcome;
+mod paper;
+mod repaired;
+mod searches;
+mod tuner;
+mod verification;
+
+pub use self::methods::{FoundWeights, Method};
+pub use self::outcome::{RegulatorFigures, RegulatorTuning, TradeOff};
+pub use self::tuner::Tuner;

@@ -1,0 +1,21 @@
+//! Why tuning gave no result.
+
+use ride::Diverged;
+use search::Failure;
+
+/// Why tuning gave no result. Limits that nothing meets are no error: the result then names them.
+#[derive(Debug, thiserror::Error)]
+pub enum TuneError {
+    /// The ride or a setting cannot be used.
+    #[error(transparent)]
+    Input(#[from] input::Error),
+    /// No weights that were tried gave a stable regulator. It holds the first cause.
+    #[error("no weights gave a regulator: {0}")]
+    NoRegulator(Failure),
+    /// A drive under a valve law could not be simulated.
+    #[error(transparent)]
+    Diverged(#[from] Diverged),
+    /// The observer stopped an agent's training, which has nothing to show until it ends.
+    #[error("interrupted before the agent was trained")]
+    Interrupted,
+}
