@@ -4,13 +4,12 @@
 use std::time::Instant;
 
 use jounce_learn::ddpg::{Agent, Sizes, StateAndAction};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 const UPDATES: usize = 2001;
 
 fn main() {
-    let random = &mut ChaCha8Rng::seed_from_u64(0);
+    let random = &mut foundation::random::stream(0, 0);
     let sizes = Sizes { state: 30, action: 30, hidden: 128, replay: 10_000, batch: 256 };
     let mut agent = Agent::new(sizes, Box::new(StateAndAction(60)), random);
     for _ in 0..sizes.replay {

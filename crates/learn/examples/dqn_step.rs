@@ -4,13 +4,12 @@
 use std::time::Instant;
 
 use jounce_learn::dqn::{Agent, Settings};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 const STEPS: u32 = 5000;
 
 fn main() {
-    let random = &mut ChaCha8Rng::seed_from_u64(0);
+    let random = &mut foundation::random::stream(0, 0);
     let settings = Settings {
         state: 10,
         actions: 243,

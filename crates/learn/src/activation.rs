@@ -30,7 +30,7 @@ impl Activation {
         });
     }
 
-    /// Multiplies each slope by f′(z), which follows from the output y = f(z).
+    /// The chain rule: multiplies each derivative by f′(z), which follows from the output y = f(z).
     pub(crate) fn chain<T: Real>(self, outputs: &[T], slopes: &mut [T]) {
         vectorized!(match self {
             Self::Relu =>
@@ -43,7 +43,7 @@ impl Activation {
     }
 }
 
-/// The hyperbolic tangent, with no branch or call.
+/// The hyperbolic tangent (e²ᶻ − 1)/(e²ᶻ + 1), with no branch or call, so that loops over it vectorize.
 #[inline(always)]
 pub fn tanh<T: Real>(z: T) -> T {
     let grown = exp_m1(z + z);
@@ -52,6 +52,7 @@ pub fn tanh<T: Real>(z: T) -> T {
 
 /// Replaces logits by their probabilities.
 pub fn softmax<T: Real>(logits: &mut [T]) {
+    // Taking the greatest logit from each keeps the exponentials at or below 1.
     let greatest =
         logits.iter().fold(logits[0], |most, &logit| if logit > most { logit } else { most });
     vectorized!(map(logits, |z| T::one() / (exp_m1(greatest - z) + T::one())));

@@ -3,6 +3,7 @@
 use crate::Real;
 use crate::real::vectorized;
 
+// The paper's β₁, β₂ and ε.
 const MEAN_DECAY: f64 = 0.9;
 const SQUARE_DECAY: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
@@ -44,11 +45,13 @@ impl<T: Real> Adam<T> {
     }
 }
 
+/// One step of an exponential moving average.
 #[inline(always)]
 fn blend<T: Real>(old: T, new: T, decay: f64) -> T {
     T::of(decay) * old + T::of(1.0 - decay) * new
 }
 
+/// Zero in place of a value whose size is below `least`.
 #[inline(always)]
 fn flush<T: Real>(value: T, least: f64) -> T {
     if value.abs() < T::of(least) { T::zero() } else { value }

@@ -3,6 +3,7 @@
 use rand::Rng;
 use rand::seq::index::sample;
 
+/// How often the centers are moved and the rows assigned again.
 const ROUNDS: usize = 12;
 
 /// The squared distance between two rows, summed in lanes so that it vectorizes.
@@ -16,7 +17,7 @@ pub fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
     sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| (a - b).powi(2)).sum::<f32>()
 }
 
-/// The rows of each of at most `count` clusters. None is empty.
+/// The indices of the rows in each of at most `count` clusters. No cluster is empty.
 pub fn k_means(rows: &[f32], width: usize, count: usize, random: &mut impl Rng) -> Vec<Vec<usize>> {
     let rows: Vec<_> = rows.chunks(width).collect();
     let mut clusters: Vec<_> =
@@ -32,8 +33,8 @@ pub fn k_means(rows: &[f32], width: usize, count: usize, random: &mut impl Rng) 
         clusters.iter_mut().for_each(Vec::clear);
         for (index, row) in rows.iter().enumerate() {
             let distances = centers.iter().map(|center| squared_distance(center, row)).enumerate();
-            clusters[distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |nearest| nearest.0)]
-                .push(index);
+            let nearest = distances.min_by(|(_, a), (_, b)| a.total_cmp(b));
+            clusters[nearest.map_or(0, |(cluster, _)| cluster)].push(index);
         }
         clusters.retain(|members| !members.is_empty());
     }
@@ -42,14 +43,12 @@ pub fn k_means(rows: &[f32], width: usize, count: usize, random: &mut impl Rng) 
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-
     use super::*;
 
     #[test]
     fn two_heaps_are_told_apart() {
         let rows = [0.0, 0.1, 9.0, 0.2, 9.1, 9.2];
-        let mut clusters = k_means(&rows, 1, 2, &mut rand_chacha::ChaCha8Rng::seed_from_u64(0));
+        let mut clusters = k_means(&rows, 1, 2, &mut foundation::random::stream(0, 0));
         clusters.sort();
         assert_eq!(clusters, [[0, 1, 3], [2, 4, 5]]);
     }

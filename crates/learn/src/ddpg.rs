@@ -11,7 +11,7 @@ use crate::{Network, Replay};
 
 /// What the critic is shown of an episode.
 pub trait View {
-    /// How many numbers that is.
+    /// How many inputs the critic has.
     fn width(&self) -> usize;
 
     /// Writes the critic's inputs.
@@ -62,7 +62,9 @@ pub struct Agent {
     critic: Learner,
     /// Rows of state, action and reward.
     replay: Replay,
+    /// A batch of the actor's inputs.
     states: Vec<f32>,
+    /// A batch of the critic's inputs.
     shown: Vec<f32>,
 }
 
@@ -99,7 +101,9 @@ impl Agent {
         for (shown, slope) in self.shown.chunks_exact_mut(view.width()).zip(&mut critic.slopes) {
             let (state, rest) = self.replay.draw(random).split_at(sizes.state);
             view.show(state, &rest[..sizes.action], shown);
-            *slope = -rest[sizes.action];
+            // The slope is 2(Q − reward)/batch. Q is added after the forward pass.
+            let reward = rest[sizes.action];
+            *slope = -reward;
         }
         let values = critic.network.forward(&self.shown, &mut critic.pass);
         for (slope, value) in critic.slopes.iter_mut().zip(values) {
@@ -121,6 +125,7 @@ impl Agent {
             view.show(state, action, shown);
         }
         critic.network.forward(&self.shown, &mut critic.pass);
+        // The actor's loss is −Q.
         critic.slopes.fill(-1.0);
         let by_shown = critic.network.input_gradient(&critic.slopes, &mut critic.pass);
         let slopes = by_shown.chunks_exact(view.width()).zip(actor.slopes.chunks_mut(sizes.action));

@@ -39,7 +39,7 @@ pub struct Agent {
     replay: Replay,
     states: Vec<f32>,
     next_states: Vec<f32>,
-    /// Each step's action, and the value that it should have.
+    /// For each step of a batch, the action taken and its temporal-difference target.
     wanted: Vec<(usize, f32)>,
     updates: usize,
 }
@@ -92,7 +92,9 @@ impl Agent {
             let row = self.replay.draw(random);
             state.copy_from_slice(&row[..width]);
             next_state.copy_from_slice(&row[width..2 * width]);
-            *wanted = (row[2 * width] as usize, row[2 * width + 1]);
+            let action = row[2 * width] as usize;
+            let reward = row[2 * width + 1];
+            *wanted = (action, reward);
         }
         let Learner { network, pass, slopes, .. } = &mut self.values;
         let later = self.target.forward(&self.next_states, pass);

@@ -19,7 +19,7 @@ impl Evolution {
         Self { adam: Adam::new(parameters.len()), parameters, trials: Vec::new() }
     }
 
-    /// Where it stands.
+    /// The parameters after the steps so far.
     pub fn parameters(&self) -> &[f64] {
         &self.parameters
     }
@@ -30,18 +30,16 @@ impl Evolution {
         for _ in 0..pairs {
             let draws: Vec<f64> =
                 StandardNormal.sample_iter(&mut *random).take(self.parameters.len()).collect();
-            self.trials.extend([spread, -spread].map(|side| {
-                self.parameters
-                    .iter()
-                    .zip(&draws)
-                    .map(|(value, draw)| value + side * draw)
-                    .collect()
-            }));
+            for side in [spread, -spread] {
+                let pairs = self.parameters.iter().zip(&draws);
+                self.trials.push(pairs.map(|(value, draw)| value + side * draw).collect());
+            }
         }
         &self.trials
     }
 
-    /// Takes a step, given each trial's cost. A pair with a cost that is not finite is left out.
+    /// Takes a step against the gradient's estimate Σ (cost₊ − cost₋)(trial₊ − trial₋), whose size
+    /// Adam ignores. A pair with a cost that is not finite is left out.
     pub fn tell(&mut self, costs: &[f64], rate: f64) {
         let mut gradient = vec![0.0; self.parameters.len()];
         for (trials, costs) in self.trials.chunks(2).zip(costs.chunks(2)) {
@@ -57,14 +55,12 @@ impl Evolution {
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-
     use super::*;
 
     #[test]
     fn it_finds_the_bottom_of_a_bowl() {
-        let (mut evolution, mut random) =
-            (Evolution::new(vec![0.0; 20]), rand_chacha::ChaCha8Rng::seed_from_u64(1));
+        let mut evolution = Evolution::new(vec![0.0; 20]);
+        let mut random = foundation::random::stream(1, 0);
         let bowl = |point: &Vec<f64>| point.iter().map(|value| (value - 1.0).powi(2)).sum::<f64>();
         for step in 0..200 {
             let costs: Vec<_> = evolution.ask(8, 0.1, &mut random).iter().map(bowl).collect();

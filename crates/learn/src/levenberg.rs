@@ -13,9 +13,12 @@ use faer::{Accum, Mat, Par, Side, unzip, zip};
 use crate::network::columns;
 use crate::{Examples, Network, Pass, Real};
 
+/// The damping μ at the start.
 const FIRST_DAMPING: f64 = 1e-3;
+/// μ is divided by this after a step that lowers the cost, and multiplied after one that does not.
 const DAMPING_FACTOR: f64 = 10.0;
-const DAMPING_RANGE: [f64; 2] = [1e-20, 1e10];
+const LEAST_DAMPING: f64 = 1e-20;
+const MOST_DAMPING: f64 = 1e10;
 const LEAST_GRADIENT: f64 = 1e-7;
 const MOST_EPOCHS: usize = 1000;
 const MOST_VALIDATION_FAILURES: usize = 6;
@@ -54,7 +57,9 @@ pub struct LevenbergMarquardt<T> {
     damping: f64,
     epochs: usize,
     validation_failures: usize,
-    best: (f64, Network<T>),
+    best: Network<T>,
+    /// The sum of the squared errors of `best` on the validation rows.
+    best_error: f64,
     ending: Option<Ending>,
 }
 
@@ -62,7 +67,8 @@ impl<T: Real> LevenbergMarquardt<T> {
     /// Starts from this network.
     pub fn new(network: Network<T>, regularization: Regularization) -> Self {
         Self {
-            best: (f64::INFINITY, network.clone()),
+            best: network.clone(),
+            best_error: f64::INFINITY,
             network,
             regularization,
             alpha: 0.0,
@@ -76,12 +82,12 @@ impl<T: Real> LevenbergMarquardt<T> {
 
     /// The state with the least validation error; with no validation rows, the latest.
     pub fn best(&self) -> &Network<T> {
-        &self.best.1
+        &self.best
     }
 
-    /// That state's sum of squared errors on the validation rows.
+    /// The best state's sum of squared errors on the validation rows.
     pub fn validation_error(&self) -> f64 {
-        self.best.0
+        self.best_error
     }
 
     /// Why no more epochs should be run, once that is so.
@@ -91,8 +97,10 @@ impl<T: Real> LevenbergMarquardt<T> {
 
     /// Goes back to the best state and forgets any ending, to train on other rows.
     pub fn resume(&mut self) {
-        self.network = self.best.1.clone();
-        (self.damping, self.validation_failures, self.ending) = (FIRST_DAMPING, 0, None);
+        self.network = self.best.clone();
+        self.damping = FIRST_DAMPING;
+        self.validation_failures = 0;
+        self.ending = None;
     }
 
     /// Takes one step on all of `training`, and judges it on `validation`.
@@ -109,8 +117,10 @@ impl<T: Real> LevenbergMarquardt<T> {
         self.epochs += 1;
         let error = validation.squared_error(&self.network);
         self.validation_failures += 1;
-        if error <= self.best.0 {
-            (self.best, self.validation_failures) = ((error, self.network.clone()), 0);
+        if error <= self.best_error {
+            self.best = self.network.clone();
+            self.best_error = error;
+            self.validation_failures = 0;
         }
         self.ending = if !moved {
             Some(Ending::Converged)
@@ -124,24 +134,35 @@ impl<T: Real> LevenbergMarquardt<T> {
     /// The lower triangle of JᵀJ, Jᵀe and Σe².
     fn normal_equations(&self, training: Examples<T>) -> (Mat<f64>, Mat<f64>, f64) {
         use BlockStructure::{Rectangular, TriangularLower};
-        let (network, count) = (&self.network, self.network.parameters().len());
+        let network = &self.network;
+        let count = network.parameters().len();
         let (mut gram, mut gradient) = (Mat::<T>::zeros(count, count), Mat::<T>::zeros(count, 1));
-        let (pass, mut jacobian, mut squares) = (&mut Pass::default(), Vec::new(), 0.0);
+        let pass = &mut Pass::default();
+        let mut jacobian = Vec::new();
+        let mut squares = 0.0;
         for block in training.blocks(network, BLOCK) {
             let pairs = network.forward(block.inputs, pass).iter().zip(block.targets);
             let errors: Vec<T> = pairs.map(|(&output, &target)| output - target).collect();
             squares += sum_of_squares(&errors);
             jacobian.resize(errors.len() * count, T::zero());
             network.jacobian(pass, &mut jacobian);
-            let (jt, one) = (columns(&jacobian, count), T::one());
-            matmul(&mut gradient, Accum::Add, jt, columns(&errors, errors.len()), one, Par::Seq);
+            let transposed = columns(&jacobian, count);
+            let one = T::one();
+            matmul(
+                &mut gradient,
+                Accum::Add,
+                transposed,
+                columns(&errors, errors.len()),
+                one,
+                Par::Seq,
+            );
             triangular::matmul(
                 &mut gram,
                 TriangularLower,
                 Accum::Add,
-                jt,
+                transposed,
                 Rectangular,
-                jt.transpose(),
+                transposed.transpose(),
                 Rectangular,
                 one,
                 Par::Seq,
@@ -158,17 +179,19 @@ impl<T: Real> LevenbergMarquardt<T> {
         matrix.llt(Side::Lower).ok()
     }
 
-    fn weigh_evidence(&mut self, gram: &Mat<f64>, error: f64, errors: f64) {
+    /// Sets α and β as the module's header gives them, from Σe² over n = `error_count` errors.
+    fn weigh_evidence(&mut self, gram: &Mat<f64>, error: f64, error_count: f64) {
         let count = gram.nrows();
         let mut determined = count as f64;
         if self.epochs > 0 {
             let Some(factors) = self.factor(gram, self.alpha) else { return };
             let mut inverse = Mat::zeros(count, count);
             invert_lower_triangular(inverse.as_mut(), factors.L(), Par::Seq);
+            // With A = LLᵀ, tr(A⁻¹) is the sum of the squares of L⁻¹.
             determined -= self.alpha * inverse.squared_norm_l2();
         }
         let alpha = determined / (2.0 * sum_of_squares(self.network.parameters()));
-        let beta = (errors - determined) / (2.0 * error);
+        let beta = (error_count - determined) / (2.0 * error);
         let or_one = |weight: f64| if weight > 0.0 && weight.is_finite() { weight } else { 1.0 };
         (self.alpha, self.beta) = (or_one(alpha), or_one(beta));
     }
@@ -179,9 +202,10 @@ impl<T: Real> LevenbergMarquardt<T> {
         let cost = |error: f64, network: &Network<T>| {
             beta * error + alpha * sum_of_squares(network.parameters())
         };
-        while self.damping <= DAMPING_RANGE[1] {
+        while self.damping <= MOST_DAMPING {
             if let Some(factors) = self.factor(gram, alpha + self.damping) {
-                let (mut trial, step) = (self.network.clone(), factors.solve(slope));
+                let step = factors.solve(slope);
+                let mut trial = self.network.clone();
                 for (parameter, &change) in
                     trial.parameters_mut().iter_mut().zip(step.col(0).iter())
                 {
@@ -189,7 +213,7 @@ impl<T: Real> LevenbergMarquardt<T> {
                 }
                 if cost(on.squared_error(&trial), &trial) < cost(error, &self.network) {
                     self.network = trial;
-                    self.damping = (self.damping / DAMPING_FACTOR).max(DAMPING_RANGE[0]);
+                    self.damping = (self.damping / DAMPING_FACTOR).max(LEAST_DAMPING);
                     return true;
                 }
             }

@@ -20,7 +20,8 @@ impl Ridge {
     pub fn new<T: Real>(examples: Examples<T>, width: usize) -> Self {
         let rows = examples.inputs.len() / width;
         let outputs = examples.targets.len() / rows;
-        let (mut products, mut block) = (Mat::zeros(width + 1, width + 1 + outputs), Vec::new());
+        let mut products = Mat::zeros(width + 1, width + 1 + outputs);
+        let mut block = Vec::new();
         let blocks = examples.inputs.chunks(BLOCK * width);
         for (inputs, targets) in blocks.zip(examples.targets.chunks(BLOCK * outputs)) {
             block.clear();

@@ -32,6 +32,7 @@ pub struct Pass<T> {
     values: Vec<Vec<T>>,
     /// The loss's derivatives at the layer that the backward pass has reached.
     slopes: Vec<T>,
+    /// Where the next `slopes` are computed, before the two are swapped.
     spare: Vec<T>,
 }
 
@@ -52,6 +53,7 @@ impl<T: Real> Network<T> {
         network
     }
 
+    /// A network with given parameters, in the order of [`Self::parameters`].
     pub(crate) fn from_parts(
         mut inputs: usize,
         shape: &[(usize, Activation)],
@@ -112,7 +114,8 @@ impl<T: Real> Network<T> {
         inputs.clone_into(&mut pass.values[0]);
         for (index, layer) in self.layers.iter().enumerate() {
             let (before, after) = pass.values.split_at_mut(index + 1);
-            let (inputs, sums) = (columns(&before[index], layer.inputs), &mut after[0]);
+            let inputs = columns(&before[index], layer.inputs);
+            let sums = &mut after[0];
             let (weights, biases) = self.weights_and_biases(layer);
             sums.resize(rows * layer.outputs, T::zero());
             if rows == 1 {
@@ -151,6 +154,7 @@ impl<T: Real> Network<T> {
         let (count, outputs) = (self.parameters.len(), self.outputs());
         let mut chosen = vec![T::zero(); pass.values[self.layers.len()].len()];
         assert_eq!(jacobian.len(), chosen.len() * count);
+        // One backward pass for each output, with a derivative of 1 there and 0 at the others.
         for output in 0..outputs {
             chosen.fill(T::zero());
             chosen.iter_mut().skip(output).step_by(outputs).for_each(|slope| *slope = T::one());
@@ -219,6 +223,7 @@ pub(crate) fn columns<T>(values: &[T], height: usize) -> MatRef<'_, T> {
     MatRef::from_column_major_slice(values, height, values.len() / height)
 }
 
+/// Writes the matrix product, column by column.
 fn multiply<T: Real>(product: &mut [T], left: MatRef<T>, right: MatRef<T>) {
     let product = MatMut::from_column_major_slice_mut(product, left.nrows(), right.ncols());
     matmul(product, Accum::Replace, left, right, T::one(), Par::Seq);

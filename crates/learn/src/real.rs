@@ -16,7 +16,7 @@ pub trait Real: faer::traits::RealField + Copy + Default + Into<f64> {
     /// The bits of the significand that are stored.
     const FRACTION_BITS: u32;
 
-    /// The nearest value.
+    /// The value of this precision that is nearest to `value`.
     fn of(value: f64) -> Self;
 
     /// The size, without the sign.
@@ -74,7 +74,7 @@ const SERIES: [f64; 13] = {
 /// saturated in either precision.
 #[inline(always)]
 pub fn exp_m1<T: Real>(x: T) -> T {
-    // Few enough bits that a multiple of it is exact.
+    // The leading bits of ln 2: few enough that a multiple of it is exact.
     const LN_2_HIGH: f64 = 0.693359375;
     let x = if x > T::of(40.0) { T::of(40.0) } else { x };
     let x = if x < T::of(-40.0) { T::of(-40.0) } else { x };
@@ -87,6 +87,7 @@ pub fn exp_m1<T: Real>(x: T) -> T {
     for &coefficient in SERIES[..if T::FRACTION_BITS < 32 { 7 } else { 13 }].iter().rev() {
         sum = (sum + T::of(coefficient)) * r;
     }
+    // eˣ − 1 = 2ⁿ(eʳ − 1) + (2ⁿ − 1), where `sum` is eʳ − 1.
     let scale = rounded.two_to_the_low_bits();
     scale * sum + (scale - T::one())
 }

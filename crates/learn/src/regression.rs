@@ -29,6 +29,7 @@ impl<'a, T: Real> Examples<'a, T> {
         self.total(network, |error| error * error)
     }
 
+    /// The sum of a loss over every error.
     fn total(self, network: &Network<T>, loss: impl Fn(f64) -> f64) -> f64 {
         let pass = &mut Pass::default();
         let of_block = |block: Self| {
@@ -48,7 +49,7 @@ pub struct Schedule {
     pub batch: usize,
     /// Adam's highest rate. It is reached early, and falls linearly to zero at the last step.
     pub rate: f64,
-    /// The share of each parameter that is lost in a step, over the rate.
+    /// Decoupled weight decay: each step multiplies the parameters by 1 − rate · weight_decay.
     pub weight_decay: f64,
     /// Errors above this size count linearly (Huber's loss), so that outliers pull less.
     pub outlier: f64,
@@ -62,7 +63,9 @@ pub struct Regression<T> {
     adam: Adam<T>,
     steps: usize,
     is_classifying: bool,
-    best: (f64, Network<T>),
+    best: Network<T>,
+    /// The loss of `best` on the validation rows.
+    best_loss: f64,
 }
 
 impl<T: Real> Regression<T> {
@@ -74,7 +77,8 @@ impl<T: Real> Regression<T> {
             adam,
             steps: 0,
             is_classifying: false,
-            best: (f64::INFINITY, network.clone()),
+            best: network.clone(),
+            best_loss: f64::INFINITY,
             network,
         }
     }
@@ -99,10 +103,14 @@ impl<T: Real> Regression<T> {
         }
         let Schedule { steps, batch, rate, weight_decay, outlier } = self.schedule;
         let (width, outputs) = (self.network.inputs(), self.network.outputs());
-        let (mut inputs, mut slopes, pass) = (Vec::new(), Vec::new(), &mut Pass::default());
+        let pass = &mut Pass::default();
+        let mut inputs = Vec::new();
+        // It holds a batch's targets, until each is replaced by the loss's derivative there.
+        let mut slopes = Vec::new();
         let mut predicted = Vec::new();
         let mut gradient = vec![T::zero(); self.network.parameters().len()];
-        let (limit, per_row) = (T::of(outlier), T::of((batch as f64).recip()));
+        let limit = T::of(outlier);
+        let per_row = T::of((batch as f64).recip());
         while (self.steps as f64) < share * steps as f64 {
             inputs.clear();
             slopes.clear();
@@ -122,6 +130,7 @@ impl<T: Real> Regression<T> {
             }
             self.network.parameter_gradient(&slopes, pass, &mut gradient);
             let done = (self.steps as f64 + 0.5) / steps as f64;
+            // The rate warms up over the first fiftieth of the steps.
             let rate = rate * (1.0 - done) * (50.0 * done).min(1.0);
             let kept = T::of(1.0 - rate * weight_decay);
             self.network.parameters_mut().iter_mut().for_each(|parameter| *parameter *= kept);
@@ -133,16 +142,18 @@ impl<T: Real> Regression<T> {
 
     /// The state with the lowest loss on the validation rows; with none, the latest.
     pub fn best(&self) -> &Network<T> {
-        &self.best.1
+        &self.best
     }
 
+    /// Keeps the network as the best if its Huber loss on these rows is the lowest so far.
     fn judge(&mut self, validation: Examples<T>) {
         let loss = validation.total(&self.network, |error| {
             let near = error.abs().min(self.schedule.outlier);
             near * (error.abs() - 0.5 * near)
         });
-        if loss <= self.best.0 {
-            self.best = (loss, self.network.clone());
+        if loss <= self.best_loss {
+            self.best = self.network.clone();
+            self.best_loss = loss;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The latest experience of an agent.
+//! The replay buffer, which holds an agent's latest experience.
 
 use rand::{Rng, RngExt};
 
@@ -8,6 +8,7 @@ pub struct Replay {
     width: usize,
     capacity: usize,
     rows: Vec<f32>,
+    /// The index of the row that the next push writes.
     next: usize,
 }
 

@@ -2,10 +2,11 @@
 
 use crate::real::vectorized;
 
-/// A shift and a factor for each column.
+/// A shift and a factor for each column: scaled = (value − middle)/half_span.
 #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub struct Scaling {
     middles: Vec<f64>,
+    /// Half the range, or the standard deviation. It is zero for a constant column.
     half_spans: Vec<f64>,
 }
 
@@ -28,10 +29,11 @@ impl Scaling {
         let mut spreads = vec![0.0; width];
         for row in rows.chunks_exact(width) {
             for (column, &value) in row.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
+                // Welford's update. `spreads` sums the squared distances from the mean.
                 counts[column] += 1.0;
-                let surprise = value - middles[column];
-                middles[column] += surprise / counts[column];
-                spreads[column] += surprise * (value - middles[column]);
+                let from_mean = value - middles[column];
+                middles[column] += from_mean / counts[column];
+                spreads[column] += from_mean * (value - middles[column]);
             }
         }
         let deviation = |(spread, count): (f64, f64)| (spread / count.max(1.0)).sqrt();

@@ -11,26 +11,29 @@ pub struct Scores {
     pub rmse: f64,
     /// The mean absolute error.
     pub mae: f64,
-    /// How many were scored.
+    /// How many predictions were scored.
     pub rows: usize,
 }
 
 impl Scores {
     /// From pairs of a prediction and its measurement.
     pub fn of(pairs: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        let (mut rows, mut mean, mut spread, mut squares, mut sizes) = (0, 0.0, 0.0, 0.0, 0.0);
+        let mut rows = 0;
+        // The mean of the measurements, and the sum of their squared distances from it.
+        let (mut mean, mut spread) = (0.0, 0.0);
+        let (mut squared_errors, mut absolute_errors) = (0.0, 0.0);
         for (predicted, measured) in pairs {
             rows += 1;
             // Welford's update, which a large offset does not spoil.
-            let surprise = measured - mean;
-            mean += surprise / rows as f64;
-            spread += surprise * (measured - mean);
-            squares += (predicted - measured).powi(2);
-            sizes += (predicted - measured).abs();
+            let from_mean = measured - mean;
+            mean += from_mean / rows as f64;
+            spread += from_mean * (measured - mean);
+            squared_errors += (predicted - measured).powi(2);
+            absolute_errors += (predicted - measured).abs();
         }
         let count = rows as f64;
-        let r2 = if spread > 0.0 { 1.0 - squares / spread } else { f64::NAN };
-        Self { r2, rmse: (squares / count).sqrt(), mae: sizes / count, rows }
+        let r2 = if spread > 0.0 { 1.0 - squared_errors / spread } else { f64::NAN };
+        Self { r2, rmse: (squared_errors / count).sqrt(), mae: absolute_errors / count, rows }
     }
 }
 

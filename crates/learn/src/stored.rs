@@ -29,6 +29,7 @@ impl<'de, T: Real + Deserialize<'de>> Deserialize<'de> for Network<T> {
         let Stored { inputs, layers, parameters } = Stored::<T>::deserialize(deserializer)?;
         let widths: Vec<_> =
             [inputs].into_iter().chain(layers.iter().map(|layer| layer.0)).collect();
+        // Counted in floating point, so that the widths in a damaged file cannot overflow.
         let count =
             widths.windows(2).map(|pair| (pair[0] as f64 + 1.0) * pair[1] as f64).sum::<f64>();
         if layers.is_empty() || widths.contains(&0) || count != parameters.len() as f64 {

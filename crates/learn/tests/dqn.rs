@@ -1,8 +1,7 @@
 //! The DQN agent against a task whose values are known.
 
 use jounce_learn::dqn::{Agent, Settings};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 /// In a corridor of five cells, a step left pays 0.1 at once. Only a step right from the last cell
 /// pays 1, and stays there; so going right from cell `c` is worth `0.8^(4 - c) / (1 - 0.8)`.
@@ -10,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 fn it_learns_to_pass_up_a_small_reward_for_a_distant_one() {
     let seen = |cell: usize| -> [f32; 5] { std::array::from_fn(|place| f32::from(place == cell)) };
     for seed in 0..3 {
-        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let random = &mut foundation::random::stream(seed, 0);
         let settings = Settings {
             state: 5,
             actions: 2,

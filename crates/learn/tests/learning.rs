@@ -3,16 +3,15 @@
 use jounce_learn::Activation::{Linear, Logistic, Relu, Squareplus, Tanh};
 use jounce_learn::ddpg::{Agent, Sizes, StateAndAction};
 use jounce_learn::{Adam, Network, Pass, Real, Replay};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
-fn draw<T: Real>(count: usize, random: &mut ChaCha8Rng) -> Vec<T> {
+fn draw<T: Real>(count: usize, random: &mut foundation::random::Random) -> Vec<T> {
     (0..count).map(|_| T::of(random.random_range(-1.0..1.0))).collect()
 }
 
 /// A network of random shape, with a batch of inputs and a slope for each output.
 fn random_case<T: Real>(seed: u64) -> (Network<T>, Vec<T>, Vec<T>) {
-    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let random = &mut foundation::random::stream(seed, 0);
     let activations = [Relu, Tanh, Logistic, Squareplus, Linear];
     let shape: Vec<_> = (0..random.random_range(1..4))
         .map(|_| (random.random_range(1..24), activations[random.random_range(0..5)]))
@@ -49,7 +48,7 @@ fn the_jacobians_rows_sum_to_the_gradient() {
 
 #[test]
 fn the_forward_pass_follows_the_parameters_layout() {
-    let random = &mut ChaCha8Rng::seed_from_u64(0);
+    let random = &mut foundation::random::stream(0, 0);
     let mut network = Network::new(2, &[(2, Relu), (1, Linear)], random);
     network.parameters_mut().copy_from_slice(&[1.0, 2.0, 3.0, -4.0, 0.5, 1.0, 10.0, 100.0, 7.0]);
     let pass = &mut Pass::default();
@@ -85,7 +84,7 @@ fn gradients_equal_finite_differences_in_both_precisions() {
 
 #[test]
 fn adam_fits_a_network_to_a_sine() {
-    let random = &mut ChaCha8Rng::seed_from_u64(1);
+    let random = &mut foundation::random::stream(1, 0);
     let mut network = Network::new(1, &[(16, Tanh), (1, Linear)], random);
     let mut gradient = network.parameters().to_vec();
     let (mut adam, mut pass) = (Adam::new(gradient.len()), Pass::default());
@@ -102,7 +101,7 @@ fn adam_fits_a_network_to_a_sine() {
 
 #[test]
 fn a_replay_buffer_draws_evenly_from_its_latest_rows() {
-    let (mut replay, random) = (Replay::new(2, 4), &mut ChaCha8Rng::seed_from_u64(2));
+    let (mut replay, random) = (Replay::new(2, 4), &mut foundation::random::stream(2, 0));
     (0..7_u8).map(f32::from).for_each(|row| replay.push(&[&[row], &[-row]]));
     let mut counts = [0; 7];
     for _ in 0..4000 {
@@ -118,7 +117,7 @@ fn a_replay_buffer_draws_evenly_from_its_latest_rows() {
 fn the_agent_learns_the_best_action_for_each_state() {
     let miss = |s: &[f32], a: &[f32]| (a[0] - s[0] * s[1]).powi(2) + (a[1] + 0.7 * s[0]).powi(2);
     for seed in 0..3 {
-        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let random = &mut foundation::random::stream(seed, 0);
         let sizes = Sizes { state: 2, action: 2, hidden: 48, replay: 4000, batch: 64 };
         let mut agent = Agent::new(sizes, Box::new(StateAndAction(4)), random);
         let unseen = draw(2 * 500, random);

@@ -2,8 +2,7 @@
 
 use jounce_learn::Pass;
 use jounce_learn::mompo::{Actions, Actor, Critics, Policy};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 /// The state is a side, ±1, and two priorities, as −1 for 0.1 and 1 for 0.9. Both objectives want the option of that side. One
 /// wants the value at side − 0.5 and the other at side + 0.5.
@@ -15,11 +14,11 @@ fn rewards(state: &[f32], action: &[f32], scale: f32) -> [f32; 2] {
 
 /// The best action on each side at equal priorities, and then with the second one raised.
 fn solve(seed: u64, scale: f32) -> [Vec<f32>; 3] {
-    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let random = &mut foundation::random::stream(seed, 0);
     let mut actor =
         Actor::new(Policy::new(3, Actions { continuous: 1, choices: vec![3] }, 32, random));
     let mut critics = Critics::new(actor.policy(), 2, 32, 0.5, random);
-    let state = |random: &mut ChaCha8Rng| {
+    let state = |random: &mut foundation::random::Random| {
         [
             if random.random() { 1.0 } else { -1.0 },
             random.random_range(-1.0..1.0),

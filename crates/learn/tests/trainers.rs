@@ -4,14 +4,13 @@ use jounce_learn::Activation::{Linear, Logistic, Squareplus};
 use jounce_learn::{
     Ending, Examples, LevenbergMarquardt, Network, Regression, Regularization, Schedule,
 };
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 /// Two inputs and two outputs a row, with uniform noise of this size on the outputs.
 struct Data(Vec<f64>, Vec<f64>);
 
 impl Data {
-    fn new(rows: usize, noise: f64, random: &mut ChaCha8Rng) -> Self {
+    fn new(rows: usize, noise: f64, random: &mut foundation::random::Random) -> Self {
         let inputs: Vec<f64> = (0..2 * rows).map(|_| random.random_range(-1.0..1.0)).collect();
         let exact = inputs.chunks(2).flat_map(|x| [(2.0 * x[0]).sin(), x[0] * x[1]]);
         let targets = exact.map(|y| y + noise * random.random_range(-1.0..1.0)).collect();
@@ -24,13 +23,13 @@ impl Data {
 }
 
 fn true_error(network: &Network<f64>) -> f64 {
-    let fresh = Data::new(500, 0.0, &mut ChaCha8Rng::seed_from_u64(99));
+    let fresh = Data::new(500, 0.0, &mut foundation::random::stream(99, 0));
     (fresh.examples().squared_error(network) / 1000.0).sqrt()
 }
 
 /// The error on fresh rows after at most 150 epochs, and why training ended.
 fn levenberg(rows: [usize; 2], noise: f64, kind: Regularization) -> (f64, Option<Ending>) {
-    let random = &mut ChaCha8Rng::seed_from_u64(1);
+    let random = &mut foundation::random::stream(1, 0);
     let [training, validation] = rows.map(|rows| Data::new(rows, noise, random));
     let mut network = Network::new(2, &[(16, Logistic), (2, Linear)], random);
     network.parameters_mut().iter_mut().for_each(|parameter| *parameter *= 4.0);
@@ -65,7 +64,7 @@ fn regularization_and_validation_stops_each_keep_noise_out() {
 
 #[test]
 fn adam_learns_through_outliers() {
-    let random = &mut ChaCha8Rng::seed_from_u64(2);
+    let random = &mut foundation::random::stream(2, 0);
     let [mut training, validation] = [1000, 100].map(|rows| Data::new(rows, 0.0, random));
     training.1.iter_mut().step_by(51).for_each(|target| *target = 100.0);
     let network = Network::new(2, &[(16, Squareplus), (16, Squareplus), (2, Linear)], random);

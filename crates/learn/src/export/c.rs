@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::Portable;
-use super::graph::{Function, Node, Operation};
+use super::node::{Function, Node, Operation};
+use super::portable::Portable;
 
 /// A user's text, made harmless inside a C comment: nothing is left that could end the comment,
 /// join two lines or spell a trigraph.
@@ -13,6 +13,7 @@ fn harmless(text: &str) -> String {
     text.chars().map(|letter| if is_plain(letter) { letter } else { '_' }).collect()
 }
 
+/// The definition of a constant array, with four values to a line.
 fn table(name: &str, values: &[f64]) -> String {
     let line =
         |values: &[f64]| values.iter().map(|value| format!(" {value:?},")).collect::<String>();
@@ -38,22 +39,21 @@ impl Portable {
             }
             let _ = writeln!(body, "    {}", self.statement(name, index, node));
         }
-        let (upper, states) = (name.to_uppercase(), self.states());
-        let (result, next) = (
-            self.results.0,
-            self.results.1.map(|node| {
-                format!("    for (i = 0; i < {states}; i++) state->values[i] = v{node}[i];\n")
-            }),
-        );
+        let upper = name.to_uppercase();
+        let states = self.states();
+        let result = self.output_node();
+        let next = self.next_state_node().map(|node| {
+            format!("    for (i = 0; i < {states}; i++) state->values[i] = v{node}[i];\n")
+        });
         format!(
             "/* {summary}\n *\n * Call {name}_reset once, and then {name}_step for each step. Written by Jounce.\n *\n{inputs}{outputs} */\n\
              #include <math.h>\n\n\
              #define {upper}_INPUTS {input_count}\n#define {upper}_OUTPUTS {output_count}\n\n\
-             typedef struct {{ double values[{room}]; }} {name}_state;\n\n\
+             typedef struct {{ double values[{state_size}]; }} {name}_state;\n\n\
              void {name}_reset({name}_state *state);\n\
              void {name}_step({name}_state *state, const double *inputs, double *outputs);\n\n\
              {tables}\n\
-             void {name}_reset({name}_state *state)\n{{\n    int i;\n    for (i = 0; i < {room}; i++) state->values[i] = 0.0;\n}}\n\n\
+             void {name}_reset({name}_state *state)\n{{\n    int i;\n    for (i = 0; i < {state_size}; i++) state->values[i] = 0.0;\n}}\n\n\
              void {name}_step({name}_state *state, const double *inputs, double *outputs)\n{{\n    int i, j = 0;\n    (void)state;\n    (void)j;\n\
              {body}    for (i = 0; i < {upper}_OUTPUTS; i++) outputs[i] = v{result}[i];\n{next}}}\n",
             summary = harmless(&self.summary),
@@ -61,13 +61,16 @@ impl Portable {
             outputs = listed("outputs", &self.outputs),
             input_count = self.inputs.len(),
             output_count = self.outputs.len(),
-            room = states.max(1),
+            // C allows no array of size zero.
+            state_size = states.max(1),
             next = next.unwrap_or_default(),
         )
     }
 
+    /// The C that defines `v{index}`, the row of this node.
     fn statement(&self, name: &str, index: usize, node: &Node) -> String {
-        let (width, width_of) = (node.width, |operand: usize| self.nodes[operand].width);
+        let width = node.width;
+        let width_of = |operand: usize| self.nodes[operand].width;
         let pointer = |to: String| format!("const double *v{index} = {to};");
         let array = |filling: String| format!("double v{index}[{width}] = {{0.0}};\n    {filling}");
         match &node.operation {
@@ -83,14 +86,16 @@ impl Portable {
                 ))
             }
             Operation::Join => {
-                let copies = node.operands.iter().scan(0, |end, &part| {
-                    let start = std::mem::replace(end, *end + width_of(part));
-                    Some(format!(
-                        "for (i = 0; i < {}; i++) v{index}[{start} + i] = v{part}[i];",
-                        width_of(part)
-                    ))
-                });
-                array(copies.collect::<Vec<_>>().join("\n    "))
+                let mut copies = Vec::new();
+                let mut start = 0;
+                for &part in &node.operands {
+                    let count = width_of(part);
+                    copies.push(format!(
+                        "for (i = 0; i < {count}; i++) v{index}[{start} + i] = v{part}[i];"
+                    ));
+                    start += count;
+                }
+                array(copies.join("\n    "))
             }
             Operation::Each(function) => {
                 let entry = |&operand: &usize| {

@@ -1,64 +1,13 @@
-//! Writing a computation down, with ordinary operators.
+//! Recording a computation as a graph: arithmetic on a [`Value`] adds a node and computes nothing.
 
 use std::cell::RefCell;
 use std::ops::{Add, Div, Mul, Range, Sub};
 
-use serde::{Deserialize, Serialize};
-
-use super::Portable;
+use super::node::{Function, Node, Operation};
+use super::portable::Portable;
 use crate::{Activation, Network, Real, Scaling};
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub(super) struct Node {
-    pub operation: Operation,
-    pub operands: Vec<usize>,
-    pub width: usize,
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Operation {
-    Inputs,
-    State,
-    Constant(Vec<f64>),
-    /// With the weights from each entry of the operand in turn.
-    Product(Vec<f64>),
-    /// From this entry on.
-    Slice(usize),
-    Join,
-    /// Entry by entry. An operand of one entry serves all.
-    Each(Function),
-}
-
-/// All but the last are named as in ONNX.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-pub(super) enum Function {
-    Abs,
-    Sqrt,
-    Exp,
-    Log,
-    Tanh,
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Max,
-    Min,
-    /// The second operand where the first is above zero, and else the third.
-    IfPositive,
-}
-
-impl Function {
-    pub fn operands(self) -> usize {
-        match self {
-            Self::Abs | Self::Sqrt | Self::Exp | Self::Log | Self::Tanh => 1,
-            Self::IfPositive => 3,
-            _ => 2,
-        }
-    }
-}
-
-/// A computation that is being written down.
+/// A computation that is being recorded.
 #[derive(Default)]
 pub struct Graph {
     nodes: RefCell<Vec<Node>>,
@@ -109,12 +58,12 @@ impl Graph {
         self.add(Operation::Inputs, Vec::new(), count)
     }
 
-    /// What the step before left.
+    /// The state that the step before left.
     pub fn state(&self, count: usize) -> Value<'_> {
         self.add(Operation::State, Vec::new(), count)
     }
 
-    /// One row after another.
+    /// The concatenation of some rows.
     pub fn join<'g>(&'g self, parts: impl IntoIterator<Item = Value<'g>>) -> Value<'g> {
         let parts: Vec<_> = parts.into_iter().collect();
         let width = parts.iter().map(|part| part.width).sum();
@@ -152,19 +101,19 @@ impl<'g> Value<'g> {
     functions! {
         /// Each entry's size.
         abs(): Abs;
-        /// Its square root.
+        /// Each entry's square root.
         sqrt(): Sqrt;
-        /// e to its power.
+        /// e to the power of each entry.
         exp(): Exp;
-        /// Its natural logarithm.
+        /// Each entry's natural logarithm.
         ln(): Log;
-        /// Its hyperbolic tangent.
+        /// Each entry's hyperbolic tangent.
         tanh(): Tanh;
         /// The greater of each pair.
         max(other): Max;
         /// The lesser of each pair.
         min(other): Min;
-        /// `then` where this is above zero. NaN is not.
+        /// `then` where this is above zero, and `otherwise` elsewhere and where it is NaN.
         if_positive(then, otherwise): IfPositive;
     }
 
@@ -189,7 +138,7 @@ impl<'g> Value<'g> {
         self.times(vec![1.0; self.width])
     }
 
-    /// As [`Scaling::apply`].
+    /// The row scaled, as by [`Scaling::apply`].
     pub fn scaled(self, scaling: &Scaling) -> Self {
         let factor =
             |column| if scaling.unit(column) > 0.0 { scaling.unit(column).recip() } else { 0.0 };
@@ -198,7 +147,7 @@ impl<'g> Value<'g> {
             * columns.map(factor).collect::<Vec<_>>()
     }
 
-    /// As [`Scaling::undo`].
+    /// The row back in its own units, as by [`Scaling::undo`].
     pub fn unscaled(self, scaling: &Scaling) -> Self {
         let columns = 0..self.width;
         self * columns.clone().map(|column| scaling.unit(column)).collect::<Vec<_>>()

@@ -2,14 +2,16 @@
 
 use prost::Message;
 
-use super::Portable;
-use super::graph::{Function, Operation};
+use super::node::{Function, Operation};
+use super::portable::Portable;
 
 const IR_VERSION: i64 = 8;
 const OPSET: i64 = 17;
-/// `TensorProto.DataType`.
+// Values of `TensorProto.DataType`.
 const INT64: i32 = 7;
 const DOUBLE: i32 = 11;
+/// The value of `AttributeProto.AttributeType` for an integer.
+const INTEGER_ATTRIBUTE: i32 = 2;
 
 macro_rules! messages {
     ($($name:ident { $($field:ident: $type:ty = ($($kind:tt)*)),* })*) => {$(
@@ -57,7 +59,7 @@ messages! {
     Dimension { value: Option<i64> = (int64, optional, tag = "1"), name: Option<String> = (string, optional, tag = "2") }
 }
 
-/// Any number of rows of doubles.
+/// The declaration of a graph's input or output: any number of rows of doubles.
 fn rows(name: &str, width: usize) -> ValueInfo {
     let dim = vec![
         Dimension { value: None, name: Some("rows".into()) },
@@ -68,10 +70,14 @@ fn rows(name: &str, width: usize) -> ValueInfo {
 }
 
 impl Graph {
+    /// Adds a node.
     fn apply(&mut self, operator: &str, input: Vec<String>, output: &str) {
-        // The only attribute is an integer, whose kind is 2.
-        let axis =
-            (operator == "Concat").then(|| Attribute { name: "axis".into(), integer: 1, kind: 2 });
+        // Rows are joined along their columns. No other operator needs an attribute.
+        let axis = (operator == "Concat").then(|| Attribute {
+            name: "axis".into(),
+            integer: 1,
+            kind: INTEGER_ATTRIBUTE,
+        });
         self.node.push(Node {
             input,
             output: vec![output.into()],
@@ -80,6 +86,7 @@ impl Graph {
         });
     }
 
+    /// Adds a constant matrix, and returns its name.
     fn doubles(&mut self, name: String, values: &[f64], width: usize) -> String {
         let dims = vec![(values.len() / width) as i64, width as i64];
         self.initializer.push(Tensor {
@@ -92,6 +99,7 @@ impl Graph {
         name
     }
 
+    /// Adds a constant integer, and returns its name.
     fn integer(&mut self, name: String, value: usize) -> String {
         let int64_data = vec![value as i64];
         self.initializer.push(Tensor {
@@ -111,21 +119,17 @@ impl Portable {
     pub fn to_onnx(&self, name: &str) -> Vec<u8> {
         let mut graph = Graph { name: name.into(), ..Graph::default() };
         for (index, node) in self.needed() {
-            let (own, mut operands) = (
-                format!("v{index}"),
-                Vec::from_iter(node.operands.iter().map(|operand| format!("v{operand}"))),
-            );
+            let own = format!("v{index}");
+            let mut operands: Vec<_> =
+                node.operands.iter().map(|operand| format!("v{operand}")).collect();
             let operator = match &node.operation {
-                Operation::Inputs | Operation::State => {
-                    operands.push(
-                        if matches!(node.operation, Operation::Inputs) {
-                            "inputs"
-                        } else {
-                            "state"
-                        }
-                        .into(),
-                    );
-                    "Identity".into()
+                Operation::Inputs => {
+                    operands.push("inputs".into());
+                    "Identity"
+                }
+                Operation::State => {
+                    operands.push("state".into());
+                    "Identity"
                 }
                 Operation::Constant(values) => {
                     graph.doubles(own, values, node.width);
@@ -133,31 +137,31 @@ impl Portable {
                 }
                 Operation::Product(weights) => {
                     operands.push(graph.doubles(format!("{own}_weights"), weights, node.width));
-                    "MatMul".into()
+                    "MatMul"
                 }
                 Operation::Slice(start) => {
                     let limits = [("start", *start), ("end", start + node.width), ("axis", 1)];
                     operands.extend(
                         limits.map(|(role, value)| graph.integer(format!("{own}_{role}"), value)),
                     );
-                    "Slice".into()
+                    "Slice"
                 }
-                Operation::Join => "Concat".into(),
+                Operation::Join => "Concat",
                 Operation::Each(Function::IfPositive) => {
                     let compared = vec![
                         std::mem::replace(&mut operands[0], format!("{own}_holds")),
                         graph.doubles(format!("{own}_zero"), &[0.0], 1),
                     ];
                     graph.apply("Greater", compared, &operands[0]);
-                    "Where".into()
+                    "Where"
                 }
-                Operation::Each(function) => format!("{function:?}"),
+                Operation::Each(function) => function.into(),
             };
-            graph.apply(&operator, operands, &own);
+            graph.apply(operator, operands, &own);
         }
         let steps = [
-            ("inputs", "outputs", self.inputs.len(), Some(self.results.0)),
-            ("state", "next_state", self.states(), self.results.1),
+            ("inputs", "outputs", self.inputs.len(), Some(self.output_node())),
+            ("state", "next_state", self.states(), self.next_state_node()),
         ];
         for (from, to, width, result) in steps {
             if let Some(result) = result {

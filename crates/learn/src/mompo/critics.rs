@@ -7,6 +7,7 @@ use crate::Activation::{Linear, Squareplus};
 use crate::learner::Learner;
 use crate::{Network, Pass, Replay};
 
+/// The steps that the replay buffer holds.
 const REMEMBERED: usize = 100_000;
 const BATCH: usize = 128;
 /// The next actions over which a next state's value is averaged.
@@ -16,6 +17,7 @@ const COPY_PERIOD: usize = 25;
 
 /// Networks from a state and an action to each objective's discounted return, and their memory.
 pub struct Critics {
+    /// The numbers in a state.
     state: usize,
     discount: f32,
     online: Vec<Learner>,
@@ -28,7 +30,7 @@ pub struct Critics {
 }
 
 impl Critics {
-    /// For a policy's states and actions, with two hidden layers of this width.
+    /// Critics for a policy's states and actions, with two hidden layers of this width.
     pub fn new(
         policy: &Policy,
         objectives: usize,
@@ -52,13 +54,14 @@ impl Critics {
 
     /// A row of each objective's value for each action. Each state has as many actions as the others.
     pub fn values(&self, states: &[f32], actions: &[f32]) -> Vec<f32> {
-        let (width, pass) = (self.targets[0].inputs() - self.state, &mut Pass::default());
+        let width = self.targets[0].inputs() - self.state;
+        let pass = &mut Pass::default();
         let draws = actions.len() / width / (states.len() / self.state);
         let states = states.chunks(self.state).flat_map(|state| std::iter::repeat_n(state, draws));
         let pairs: Vec<_> =
             states.zip(actions.chunks(width)).flat_map(|(state, action)| [state, action]).collect();
-        let (inputs, mut values) =
-            (pairs.concat(), vec![0.0; pairs.len() / 2 * self.targets.len()]);
+        let inputs = pairs.concat();
+        let mut values = vec![0.0; actions.len() / width * self.targets.len()];
         for (objective, critic) in self.targets.iter().enumerate() {
             let slots = values.iter_mut().skip(objective).step_by(self.targets.len());
             slots.zip(critic.forward(&inputs, pass)).for_each(|(slot, value)| *slot = *value);
@@ -71,12 +74,14 @@ impl Critics {
     /// # Panics
     /// If nothing is remembered.
     pub fn train(&mut self, policy: &Policy, rate: f64, random: &mut impl Rng) {
-        let (objectives, pair) = (self.targets.len(), self.targets[0].inputs());
-        let (mut inputs, mut nexts, mut rewards) = (Vec::new(), Vec::new(), Vec::new());
+        let objectives = self.targets.len();
+        // The numbers in a state and an action together.
+        let pair = self.targets[0].inputs();
+        let (mut inputs, mut next_states, mut rewards) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..BATCH {
             let row = self.replay.draw(random);
             inputs.extend_from_slice(&row[..pair]);
-            nexts.extend_from_slice(&row[pair..][..self.state]);
+            next_states.extend_from_slice(&row[pair..][..self.state]);
             rewards.extend(row[pair + self.state..].iter().map(|&reward| f64::from(reward)));
         }
         if self.scales.is_empty() {
@@ -84,7 +89,7 @@ impl Critics {
             let scale = |at| [scaling.undo(at, 0.0) as f32, scaling.unit(at).max(1e-20) as f32];
             self.scales = (0..objectives).map(scale).collect();
         }
-        let futures = self.values(&nexts, &policy.draw(&nexts, NEXT_ACTIONS, random));
+        let futures = self.values(&next_states, &policy.draw(&next_states, NEXT_ACTIONS, random));
         for (objective, (critic, [mean, deviation])) in
             self.online.iter_mut().zip(&self.scales).enumerate()
         {
@@ -93,8 +98,8 @@ impl Critics {
                 let next = (0..NEXT_ACTIONS)
                     .map(|draw| futures[(row * NEXT_ACTIONS + draw) * objectives + objective]);
                 let reward = (rewards[row * objectives + objective] as f32 - mean) / deviation;
-                *slope = (value - reward - self.discount * next.sum::<f32>() / NEXT_ACTIONS as f32)
-                    / BATCH as f32;
+                let future = self.discount * next.sum::<f32>() / NEXT_ACTIONS as f32;
+                *slope = (value - reward - future) / BATCH as f32;
             }
             critic.descend(rate);
         }

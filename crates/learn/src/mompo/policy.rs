@@ -43,10 +43,11 @@ impl Actions {
 }
 
 impl Policy {
-    /// With two hidden layers of this width.
+    /// A policy with two hidden layers of this width. Its first outputs are near zero, so that it
+    /// starts with standard Gaussians and even choices.
     pub fn new(state: usize, actions: Actions, hidden: usize, random: &mut impl Rng) -> Self {
-        let (hidden, outputs) =
-            ((hidden, Activation::Squareplus), actions.width() + actions.continuous);
+        let hidden = (hidden, Activation::Squareplus);
+        let outputs = actions.width() + actions.continuous;
         let mut network =
             Network::new(state, &[hidden, hidden, (outputs, Activation::Linear)], random);
         network.scale_outputs(0.01);
@@ -82,11 +83,12 @@ impl Policy {
         action
     }
 
-    /// So many actions for each state. Their continuous values come in mirrored pairs.
+    /// Draws `count` actions for each state. Their continuous values come in mirrored pairs.
     pub fn draw(&self, states: &[f32], count: usize, random: &mut impl Rng) -> Vec<f32> {
         let (width, continuous) = (self.actions.width(), self.actions.continuous);
         let distributions = self.distributions(states, &mut Pass::default());
-        let (mut actions, mut noise) = (Vec::new(), vec![0.0_f32; continuous]);
+        let mut actions = Vec::new();
+        let mut noise = vec![0.0_f32; continuous];
         for row in distributions.chunks(width + continuous) {
             for draw in 0..count {
                 for (entry, noise) in noise.iter_mut().enumerate() {
@@ -94,6 +96,7 @@ impl Policy {
                     actions.push(row[entry] + row[width + entry] * *noise);
                 }
                 for head in self.actions.heads() {
+                    // The chosen option is the one at which the probabilities pass a uniform draw.
                     let mut left: f32 = random.random();
                     let passes = |&option: &usize| {
                         left -= row[option];
