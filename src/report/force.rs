@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use damper::{ActiveDamper, Command, Controller, Drive, Learning, PERIOD, Split, Tracking};
+use damper::{
+    ActiveDamper, Assessment, Command, Learning, PERIOD, RoadFigures, RoadRuns, ScenarioFigures,
+    Split, Tracking, TrackingFigures, Training,
+};
+use input::Wording;
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Layer, Page, Section, Tone, capitalized};
 use super::table::{Cell, Row, Table};
-use crate::jobs::force::{test, train};
 
 const PARTS: [&str; 3] = ["Training", "Validation", "Test"];
 const CONTROLLERS: [&str; 3] = ["Network and PID", "PID alone", "Network alone"];
@@ -16,16 +19,16 @@ fn layers(names: [&str; 3]) -> Vec<Layer> {
     names.map(|name| Layer { name: name.to_owned(), shown: true, baseline: false }).into()
 }
 
-pub(crate) fn training(
-    controller: &Controller,
-    learning: &Learning,
-    summary: &train::Summary,
-) -> String {
-    let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
+/// The HTML report of a training. The page shows the last part of `name`, such as its folder.
+pub fn training(training: &Training, name: &Path, wording: Wording) -> String {
+    let Training { controller, learning, .. } = training;
+    let warnings = training
+        .warnings()
+        .into_iter()
+        .map(|warning| Block::notice(Tone::Warning, &warning.worded(wording)));
     let correlations = Row {
         cells: vec![Cell::text("R")],
-        layers: learning
-            .splits
+        layers: splits(learning)
             .iter()
             .map(|split| vec![Cell::fixed(split.correlation(), 4)])
             .collect(),
@@ -38,21 +41,28 @@ pub(crate) fn training(
             [
                 Block::text(note),
                 Block::Table(Table::new(&["Regression"], &[""], [correlations])),
-                learned(learning),
+                learning_charts(learning),
             ],
         ),
         Section::new(
             "The damper",
             [
                 Block::text("The physical model, at a stroke of ±20 mm and 2 Hz."),
-                loops(&controller.damper),
+                dyno_charts(&controller.damper),
             ],
         ),
     ];
-    Page::new("Force controller", &summary.out, layers(PARTS), sections).render()
+    Page::new("Force controller", name, layers(PARTS), sections).render()
 }
 
-fn learned(learning: &Learning) -> Block {
+/// The parts of a log, in the order of [`PARTS`].
+fn splits(learning: &Learning) -> [&Split; 3] {
+    [&learning.training, &learning.validation, &learning.test]
+}
+
+/// The training curve, the errors' histogram, and the network's commands against the logged ones.
+fn learning_charts(learning: &Learning) -> Block {
+    // The histogram has 20 bins of this width, around zero.
     const BIN: f64 = 0.02;
     let squared = Axis { logarithmic: true, ..Axis::new("Mean squared error") };
     let mut curve = Chart::new("Training curve", Axis::new("Epoch"), squared);
@@ -63,17 +73,17 @@ fn learned(learning: &Learning) -> Block {
     );
     let mut regression =
         Chart::new("Regression", Axis::new("Logged command"), Axis::new("The network's"));
-    let epochs: Vec<_> = (1..=learning.errors.len()).map(|epoch| epoch as f64).collect();
+    let epochs: Vec<_> = (1..=learning.epochs()).map(|epoch| epoch as f64).collect();
     let edges: Vec<_> = (-10..=10).map(|bin| BIN * f64::from(bin)).collect();
-    for (part, Split { targets, outputs }) in learning.splits.iter().enumerate() {
-        let errors: Vec<_> = learning.errors.iter().map(|errors| errors[part]).collect();
-        curve.add(Series::line(PARTS[part], &epochs, &errors).in_layer(part));
+    for (part, Split { errors, targets, outputs }) in splits(learning).into_iter().enumerate() {
+        curve.add(Series::line(PARTS[part], &epochs, errors).in_layer(part));
         let pairs = || targets.iter().zip(outputs).map(|(&x, &y)| (f64::from(x), f64::from(y)));
         let mut shares = [0.0; 21];
         for (target, output) in pairs() {
             shares[(((output - target) / BIN + 10.0) as usize).min(19)] +=
                 100.0 / targets.len() as f64;
         }
+        // A chart of steps needs a value at the last edge too.
         shares[20] = shares[19];
         histogram.add(Series::steps(PARTS[part], &edges, &shares).in_layer(part));
         regression.add(Series::cloud(PARTS[part], pairs().take(900)).in_layer(part));
@@ -81,7 +91,8 @@ fn learned(learning: &Learning) -> Block {
     Block::Charts(vec![curve, histogram, regression])
 }
 
-fn loops(damper: &ActiveDamper) -> Block {
+/// Force against velocity, for three currents and for three flows of the pump.
+fn dyno_charts(damper: &ActiveDamper) -> Block {
     let [[_, current], _, [_, flow]] = damper.limits();
     let chart = |title: &str, commands: [(String, Command); 3]| {
         let mut chart =
@@ -106,14 +117,11 @@ fn loops(damper: &ActiveDamper) -> Block {
     ])
 }
 
-pub(crate) fn tests(
-    model: &Path,
-    rig: &[[Tracking; 3]],
-    roads: &[[Drive; 2]],
-    summary: &test::Summary,
-) -> String {
-    let row = |name: &str, compared: &test::Compared| {
-        let cells = |run: test::Tracked| {
+/// The HTML report of a controller's tests. The page shows the last part of `name`.
+pub fn assessment(assessment: &Assessment, name: &Path) -> String {
+    let figures = assessment.figures();
+    let row = |name: &str, compared: &ScenarioFigures| {
+        let cells = |run: TrackingFigures| {
             let settling = run.settling_ms.map_or(Cell::number("–"), |time| Cell::fixed(time, 0));
             vec![Cell::fixed(100.0 * run.rms_error_share, 2), settling]
         };
@@ -122,11 +130,15 @@ pub(crate) fn tests(
             layers: compared.each().map(cells).into(),
         }
     };
-    let rows = summary.scenarios.iter().map(|(name, compared)| row(name, compared));
+    let rows = figures.scenarios.iter().map(|(name, compared)| row(name, compared));
     let errors = Table::new(&["Demand"], &["RMS error (% of span)", "Within 5% after (ms)"], rows);
-    let forces =
-        summary.scenarios.keys().zip(rig).map(|(name, runs)| forces(&capitalized(name), runs));
-    let rows = summary.roads.iter().map(|(name, test::Driven { active, passive })| {
+    let forces = assessment.scenarios.iter().map(|runs| {
+        force_chart(
+            &capitalized(runs.scenario.name()),
+            &[&runs.both, &runs.pid_alone, &runs.network_alone],
+        )
+    });
+    let rows = figures.roads.iter().map(|(name, RoadFigures { active, passive })| {
         let values = [
             active.peak_m_per_s2,
             passive.peak_m_per_s2,
@@ -137,7 +149,7 @@ pub(crate) fn tests(
         Row::from([Cell::text(capitalized(name)), a, b, c, d])
     });
     let columns = ["Body acceleration (m/s²)", "Peak", "Peak, passive", "RMS", "RMS, passive"];
-    let drives = summary.roads.keys().zip(roads).flat_map(|(name, drives)| driven(name, drives));
+    let drives = assessment.roads.iter().flat_map(road_charts);
     let sections = [
         Section::new("On the rig", [Block::Table(errors), Block::Charts(forces.collect())]),
         Section::new(
@@ -151,9 +163,10 @@ pub(crate) fn tests(
             ],
         ),
     ];
-    Page::new("Force loop", model, layers(CONTROLLERS), sections).render()
+    Page::new("Force loop", name, layers(CONTROLLERS), sections).render()
 }
 
+/// A line through values that are a control period apart.
 fn in_time(name: &str, values: &[f64]) -> Series {
     Series::line(
         name,
@@ -162,7 +175,8 @@ fn in_time(name: &str, values: &[f64]) -> Series {
     )
 }
 
-fn forces(title: &str, runs: &[Tracking]) -> Chart {
+/// The demand, and the force under each controller in the order of [`CONTROLLERS`].
+fn force_chart(title: &str, runs: &[&Tracking]) -> Chart {
     let mut chart = Chart::new(title, Axis::new("Time (s)"), Axis::new("Force (N)"));
     for (layer, run) in runs.iter().enumerate().rev() {
         chart.add(in_time(CONTROLLERS[layer], &run.delivered).in_layer(layer));
@@ -172,11 +186,13 @@ fn forces(title: &str, runs: &[Tracking]) -> Chart {
     chart
 }
 
-fn driven(name: &str, [active, passive]: &[Drive; 2]) -> [Chart; 2] {
+/// The damper's force and the body's acceleration on one road.
+fn road_charts(RoadRuns { road, active, passive }: &RoadRuns) -> [Chart; 2] {
+    let name = road.name();
     let mut body =
         Chart::new(format!("Body on the {name}"), Axis::new("Time (s)"), Axis::new("m/s²"));
     body.subtitle = "the passive car is black".to_owned();
     body.add(in_time("Passive", &passive.accelerations));
     body.add(in_time(CONTROLLERS[0], &active.accelerations).in_layer(0));
-    [forces(&format!("Force on the {name}"), std::slice::from_ref(&active.tracking)), body]
+    [force_chart(&format!("Force on the {name}"), &[&active.tracking]), body]
 }

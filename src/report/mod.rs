@@ -8,7 +8,7 @@ mod comparison;
 mod contest;
 mod corner;
 mod export;
-pub(crate) mod force;
+pub mod force;
 mod lineup;
 mod linkage;
 mod markup;
@@ -23,7 +23,7 @@ mod table;
 pub(crate) mod terminal;
 mod tolerance;
 mod tuned;
-pub(crate) mod twin;
+pub mod twin;
 mod valve;
 
 pub(crate) use analysis::analysis;

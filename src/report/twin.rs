@@ -1,18 +1,22 @@
 //! The reports of `jounce twin`.
 
-use learn::Scaling;
+use std::path::Path;
+
+use learn::{Scaling, Scores};
 use table::Quantity;
-use twin::{Ablated, Fit, Log, Prediction, Twin, Watch, Window};
+use twin::{
+    Ablation, Fit, FitFigures, Histogram, Log, Monitoring, MonitoringFigures, ScaledErrors, Twin,
+    Window,
+};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Layer, Page, Section, Tone, capitalized};
 use super::table::{Cell, Row, Table, count, significant};
-use crate::jobs::twin::{ablate, fit, monitor};
 
-/// The most points in a cloud, rows in a close view, and logs that are drawn.
-const POINTS: usize = 1500;
-const CLOSE: usize = 500;
-const LOGS: usize = 4;
+const MOST_CLOUD_POINTS: usize = 1500;
+/// The rows that are shown around the largest error.
+const CLOSE_UP_ROWS: usize = 500;
+const MOST_LOGS_DRAWN: usize = 4;
 
 fn layers() -> Vec<Layer> {
     [("Measured", true), ("Twin", false)]
@@ -24,10 +28,29 @@ fn number(value: f64) -> Cell {
     Cell::number(significant(value))
 }
 
-pub(crate) fn fitted(logs: &[Log], fit: &Fit, summary: &fit::Summary) -> String {
-    let tones = [if summary.beats_baselines { Tone::Warning } else { Tone::Bad }].into_iter();
-    let warnings = tones.chain(std::iter::repeat(Tone::Warning)).zip(&summary.warnings);
-    let scores = summary.scores().map(|(name, scores)| {
+/// Every score of a fit, under its name in a table.
+pub(crate) fn named_scores(figures: &FitFigures) -> [(&'static str, Scores); 5] {
+    [
+        ("The twin, in free run", figures.test),
+        ("A straight line", figures.baselines.linear),
+        ("The mean", figures.baselines.mean),
+        ("The twin, one step ahead", figures.one_step),
+        ("The last value", figures.baselines.last_value),
+    ]
+}
+
+/// The HTML report of a fit. The page shows the last part of `name`, such as its folder.
+pub fn fit(fit: &Fit, name: &Path) -> String {
+    let figures = fit.figures();
+    // If the twin does not beat its baselines, the first warning says so.
+    let tone =
+        |index| if index == 0 && !figures.beats_baselines { Tone::Bad } else { Tone::Warning };
+    let warnings = figures
+        .warnings
+        .iter()
+        .enumerate()
+        .map(|(index, warning)| Block::notice(tone(index), warning));
+    let scores = named_scores(&figures).map(|(name, scores)| {
         Row::from([
             Cell::text(name),
             number(scores.rmse),
@@ -35,8 +58,8 @@ pub(crate) fn fitted(logs: &[Log], fit: &Fit, summary: &fit::Summary) -> String 
             Cell::fixed(scores.r2, 4),
         ])
     });
-    let candidates = summary.candidates.iter().map(|(&kind, &error)| {
-        let kept = if kind == summary.kind { "kept" } else { "" };
+    let candidates = figures.candidates.iter().map(|(&kind, &error)| {
+        let kept = if kind == figures.kind { "kept" } else { "" };
         Row::from([
             Cell::text(capitalized(&kind.replace('_', " "))),
             number(error),
@@ -46,16 +69,16 @@ pub(crate) fn fitted(logs: &[Log], fit: &Fit, summary: &fit::Summary) -> String 
     let method = format!(
         "The {} test rows were set aside first: {}. They are scored as they were logged. A free run has the inputs \
          alone; one step ahead it also has the last measured output.",
-        count(summary.test.rows),
-        if summary.test_logs.is_empty() { "the end of each log" } else { "whole logs" },
+        count(figures.test.rows),
+        if figures.test_logs.is_empty() { "the end of each log" } else { "whole logs" },
     );
-    let ranges = summary.ranges.iter().map(|(name, range)| {
+    let ranges = figures.ranges.iter().map(|(name, range)| {
         let [a, b, c, d] =
             [range.values[0], range.values[1], range.rates[0], range.rates[1]].map(number);
         Row::from([Cell::text(name), a, b, c, d])
     });
     let mut sections = vec![
-        Section::new("Warnings", warnings.map(|(tone, warning)| Block::notice(tone, warning))),
+        Section::new("Warnings", warnings),
         Section::new(
             "Against the baselines",
             [
@@ -83,39 +106,40 @@ pub(crate) fn fitted(logs: &[Log], fit: &Fit, summary: &fit::Summary) -> String 
         ),
     ];
     let tested =
-        logs.iter().zip(&fit.held_out).filter(|(_, values)| values.iter().any(|v| !v.is_nan()));
-    sections.extend(tested.take(LOGS).map(|(log, predicted)| {
+        fit.logs.iter().zip(&fit.held_out).filter(|(_, values)| values.iter().any(|v| !v.is_nan()));
+    sections.extend(tested.take(MOST_LOGS_DRAWN).map(|(log, predicted)| {
         let title = format!("Test rows of {}", log.path.file_name().unwrap_or_default().display());
-        let mut charts = histories(&fit.twin, log, predicted);
+        let mut charts = histories(&fit.twin.columns.output, log, predicted);
         charts.extend(loops(&fit.twin, log, predicted));
         Section::new(title, [Block::Charts(charts)])
     }));
-    Page::new("Twin", &summary.out, layers(), sections).render()
+    Page::new("Twin", name, layers(), sections).render()
 }
 
 /// The measured and the predicted output, whole and from close by, and their difference.
-fn histories(twin: &Twin, log: &Log, predicted: &[f64]) -> Vec<Chart> {
+fn histories(output: &str, log: &Log, predicted: &[f64]) -> Vec<Chart> {
     let is_known = |value: &f64| !value.is_nan();
     let first = predicted.iter().position(is_known).unwrap_or(0);
     let rows = first..predicted.iter().rposition(is_known).map_or(first, |last| last + 1);
-    let chart =
-        |title: &str| Chart::new(title, Axis::new("Time (s)"), Axis::new(&twin.columns.output));
+    let chart = |title: &str| Chart::new(title, Axis::new("Time (s)"), Axis::new(output));
     let both = |title, rows: std::ops::Range<usize>| {
-        let (mut chart, times) = (chart(title), &log.times[rows.clone()]);
+        let mut chart = chart(title);
+        let times = &log.times[rows.clone()];
         chart.add(Series::line("Measured", times, &log.outputs[rows.clone()]).in_layer(0));
         chart.add(Series::line("Twin", times, &predicted[rows]).in_layer(1));
         chart
     };
     let errors: Vec<_> = rows.clone().map(|row| log.outputs[row] - predicted[row]).collect();
-    let worst = (0..errors.len())
-        .max_by(|&a, &b| errors[a].abs().max(0.0).total_cmp(&errors[b].abs().max(0.0)));
-    let start = first + worst.unwrap_or(0).saturating_sub(CLOSE / 2);
+    // `max` takes a missing error as zero.
+    let size = |index: usize| errors[index].abs().max(0.0);
+    let worst = (0..errors.len()).max_by(|&a, &b| size(a).total_cmp(&size(b)));
+    let start = first + worst.unwrap_or(0).saturating_sub(CLOSE_UP_ROWS / 2);
     let mut residuals = chart("Residuals");
     residuals
         .add(Series::line("Measured less twin", &log.times[rows.clone()], &errors).in_layer(1));
     vec![
         both("In free run", rows.clone()),
-        both("Around the largest error", start..rows.end.min(start + CLOSE)),
+        both("Around the largest error", start..rows.end.min(start + CLOSE_UP_ROWS)),
         residuals,
     ]
 }
@@ -123,7 +147,8 @@ fn histories(twin: &Twin, log: &Log, predicted: &[f64]) -> Vec<Chart> {
 /// The output against the rod's velocity and its displacement. The displacement is the first
 /// input that is a length or else the first of all, and a velocity that was not logged is its rate.
 fn loops(twin: &Twin, log: &Log, predicted: &[f64]) -> [Chart; 2] {
-    let (names, width) = (&twin.columns.inputs, log.width());
+    let names = &twin.columns.inputs;
+    let width = log.width();
     let find = |wanted| {
         twin.units[..width].iter().position(|unit| unit.is_some_and(|unit| unit.quantity == wanted))
     };
@@ -138,7 +163,7 @@ fn loops(twin: &Twin, log: &Log, predicted: &[f64]) -> [Chart; 2] {
     };
     let rows: Vec<_> =
         (2..predicted.len().saturating_sub(2)).filter(|&row| !predicted[row].is_nan()).collect();
-    let rows = || rows.iter().copied().step_by(rows.len().div_ceil(POINTS).max(1));
+    let rows = || rows.iter().copied().step_by(rows.len().div_ceil(MOST_CLOUD_POINTS).max(1));
     let chart = |title: &str, axis: String, x: &dyn Fn(usize) -> f64| {
         let mut chart = Chart::new(title, Axis::new(axis), Axis::new(&twin.columns.output));
         chart.add(
@@ -155,16 +180,28 @@ fn loops(twin: &Twin, log: &Log, predicted: &[f64]) -> [Chart; 2] {
     ]
 }
 
-pub(crate) fn monitored(
-    twin: &Twin,
-    log: &Log,
-    prediction: &Prediction,
-    watch: &Watch,
-    summary: &monitor::Summary,
-) -> String {
+/// The monitor's finding, as a sentence without its period.
+pub(crate) fn verdict(figures: &MonitoringFigures) -> String {
+    match [figures.alarm_s, figures.onset_s, figures.gain, figures.offset] {
+        [Some(alarm), Some(onset), Some(gain), Some(offset)] => format!(
+            "ALARM at {alarm:.1} s: the damper departed from its twin near {onset:.1} s. Since then its output has changed by {:+.1}% in size, and by {} in its mean",
+            100.0 * gain,
+            significant(offset)
+        ),
+        _ if figures.judged_share < 0.95 => format!(
+            "No alarm in the {:.0}% of the log that could be judged",
+            100.0 * figures.judged_share
+        ),
+        _ => "No alarm: the damper stays with its twin".to_owned(),
+    }
+}
+
+/// The HTML report of a log against its twin.
+pub fn monitoring(monitoring: &Monitoring) -> String {
+    let Monitoring { output, log, prediction, watch, figures } = monitoring;
     let verdict =
-        Block::notice(if summary.alarm { Tone::Bad } else { Tone::Good }, &summary.verdict());
-    let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
+        Block::notice(if figures.alarm { Tone::Bad } else { Tone::Good }, &verdict(figures));
+    let warnings = figures.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
     let times: Vec<_> = watch.windows.iter().map(|window| window.time).collect();
     let span = Scaling::min_max(&times, 1);
     let ends = [-1.0, 1.0].map(|end| span.undo(0, end));
@@ -177,45 +214,45 @@ pub(crate) fn monitored(
         );
         chart
     };
-    let (gain, error) = (100.0 * summary.thresholds.gain, summary.thresholds.error);
-    let figures = vec![
+    let gain = 100.0 * figures.thresholds.gain;
+    let error = figures.thresholds.error;
+    let charts = vec![
         chart("Gain", "% more than the twin", [-gain, gain], |window| 100.0 * window.gain),
         chart("Error", "Times the healthy error", [0.0, error], |window| window.error),
     ];
     let sections = [
         Section::new("Verdict", [verdict].into_iter().chain(warnings)),
-        Section::new("Over the last four seconds", [Block::Charts(figures)]),
-        Section::new("The log", [Block::Charts(histories(twin, log, &prediction.values))]),
+        Section::new("Over the last four seconds", [Block::Charts(charts)]),
+        Section::new("The log", [Block::Charts(histories(output, log, &prediction.values))]),
     ];
     Page::new("Damper monitor", &log.path, layers(), sections).render()
 }
 
-pub(crate) fn ablated(output: &str, ablated: &[Ablated], summary: &ablate::Summary) -> String {
+/// The HTML report of an ablation. The page shows the last part of `name`, such as its folder.
+pub fn ablation(ablation: &Ablation, name: &Path) -> String {
+    let Ablation { output, figures, histograms } = ablation;
     let title = |name: &str| capitalized(&name.replace('_', " "));
-    let cells = |figures: ablate::Figures| {
-        vec![Cell::fixed(figures.r2, 3), number(figures.mse), number(figures.mae)]
+    let cells = |errors: ScaledErrors| {
+        vec![Cell::fixed(errors.r2, 3), number(errors.mse), number(errors.mae)]
     };
-    let rows = summary.variants.iter().map(|(name, variant)| Row {
+    let rows = figures.variants.iter().map(|(name, variant)| Row {
         cells: vec![Cell::text(title(name))],
         layers: variant.each().map(cells).into(),
     });
     let blank = || [(); 3].map(|()| Cell::number("–")).into();
     let last_value = Row {
         cells: vec![Cell::text("The last value, with no network")],
-        layers: vec![cells(summary.last_value), blank(), blank()],
+        layers: vec![cells(figures.last_value), blank(), blank()],
     };
-    let histograms = summary.variants.keys().zip(ablated).map(|(name, variant)| {
-        let mut chart = Chart::new(title(name), Axis::new(output), Axis::new("Training rows"));
-        let (middles, counts): (Vec<_>, Vec<_>) = variant.histogram.iter().copied().unzip();
-        let half = 0.5 * (middles[1] - middles[0]);
-        let edges: Vec<_> = middles
-            .iter()
-            .map(|middle| middle - half)
-            .chain([middles[middles.len() - 1] + half])
-            .collect();
-        chart.add(Series::steps("Rows", &edges, &[&counts, &counts[counts.len() - 1..]].concat()));
-        chart
-    });
+    let histograms =
+        figures.variants.keys().zip(histograms).map(|(name, Histogram { edges, counts })| {
+            let mut chart = Chart::new(title(name), Axis::new(output), Axis::new("Training rows"));
+            // A chart of steps needs a value at the last edge too.
+            let heights: Vec<_> =
+                counts.iter().chain(counts.last()).map(|&rows| rows as f64).collect();
+            chart.add(Series::steps("Rows", edges, &heights));
+            chart
+        });
     let note = "Each row adds a step to the one above. Splitting afterwards scores prepared rows whose copies were trained \
         on, so it says nothing of another run. Errors are shares of the output's range.";
     let table = Table::new(&["Preparation"], &["R²", "MSE", "MAE"], rows.chain([last_value]));
@@ -225,5 +262,5 @@ pub(crate) fn ablated(output: &str, ablated: &[Ablated], summary: &ablate::Summa
     ];
     let layers = ["Held out first", "Split afterwards", "Likewise, nearest row"]
         .map(|name| Layer { name: name.to_owned(), shown: true, baseline: false });
-    Page::new("Ablation", &summary.out, layers.into(), sections).render()
+    Page::new("Ablation", name, layers.into(), sections).render()
 }

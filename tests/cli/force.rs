@@ -15,6 +15,7 @@ fn a_controller_is_trained_on_the_model_or_on_a_log_and_tested() {
         .iter()
         .zip(&delivered)
         .map(|(a, b)| a.parse::<f64>().unwrap() - b.parse::<f64>().unwrap());
+    assert_eq!(errors.len(), 10_000);
     let share = (errors.map(|error| error * error).sum::<f64>() / 1e4).sqrt() / 5000.0;
     let reported = tested["scenarios"]["chirp"]["rms_error_share"].as_f64().unwrap();
     assert!(share < 0.01 && (reported / share - 1.0).abs() < 1e-3);
@@ -49,6 +50,7 @@ fn a_controller_is_trained_on_the_model_or_on_a_log_and_tested() {
         workshop.write("bad.csv", text);
         assert!(workshop.failure("force train --log bad.csv", 2).contains(cause), "{cause}");
     }
+    assert!(workshop.failure("force train --log log.csv --paper", 2).contains("--paper: "));
     assert!(workshop.failure("force test tested", 2).contains("holds no controller"));
     let stored = workshop.read("model/controller.json");
     workshop.write(

@@ -1,6 +1,9 @@
 //! `jounce twin`, and twins in a ride file, run as a user runs them.
 
-use serde_json::Value;
+use foundation::frame::Tables;
+use foundation::progress::unobserved;
+use jounce::jobs::{self, Common};
+use serde_json::{Value, json};
 
 use crate::workshop::Workshop;
 
@@ -46,6 +49,7 @@ fn a_log_gives_the_same_twin_however_it_was_saved() {
         workshop.numbers(&format!("p{index}.csv"), "predicted")
     };
     let all: Vec<_> = logs.iter().enumerate().map(predicted).collect();
+    assert!(all.iter().all(|own| own.len() == 1500));
     assert!(all.iter().all(|own| own.iter().zip(&all[0]).all(|(a, b)| (a - b).abs() < 1e-6)));
 
     // Newest first, at half the rate, and with no output: the rows keep their order.
@@ -66,6 +70,13 @@ fn a_log_gives_the_same_twin_however_it_was_saved() {
 
     for (text, options, cause) in [
         (clean.clone(), "--inputs load_N --output load_N", "named twice"),
+        (clean.clone(), "--inputs stroke_mm --output load_N --noise 2", "--noise: make"),
+        (clean.clone(), "--inputs stroke_mm --output load_N --time Time --rate 9", "--rate: "),
+        (
+            clean.clone(),
+            "--inputs stroke_mm --output load_N --split time --test log.csv",
+            "--split: ",
+        ),
         (lines[..60].join("\n"), "--inputs stroke_mm --output load_N", "300 unbroken rows"),
         (clean.replace("Time", "n"), "--inputs stroke_mm --output load_N", "--rate"),
         (dyno(2.0, 5.0, |_| "7".into()), "--inputs stroke_mm --output load_N", "never changes"),
@@ -114,6 +125,30 @@ fn settings_are_inputs_and_rows_beyond_the_training_are_flagged() {
 }
 
 #[test]
+fn a_log_in_memory_is_fitted_predicted_and_monitored_with_no_file() {
+    let mut common = Common::default();
+    common.memory.insert("log", dyno(2.0, 5.0, |time| time.to_string()));
+    let options = json!({
+        "tables": ["log"], "inputs": ["stroke_mm"], "output": "load_N", "kind": ["linear"], "rate": 100,
+    });
+    let options: jobs::twin::fit::Options = serde_json::from_value(options).unwrap();
+    let (logs, recipe) = options.read(&common).unwrap();
+    let fit = twin::fit(&logs, recipe, &mut unobserved).unwrap().unwrap();
+    assert!(fit.figures().test.r2 > 0.999);
+
+    let reader = twin::LogReader::default();
+    let predicted = twin::predict(&fit.twin, &common.open("log".as_ref()), &reader).unwrap();
+    assert_eq!(predicted.tables()[0].1.rows(), 1500);
+    assert!((predicted.prediction.values[700] - logs[0].outputs[700]).abs() < 1.0);
+
+    let mut worn = logs[0].clone();
+    worn.outputs[800..].iter_mut().for_each(|force| *force *= 0.7);
+    let monitoring = twin::monitor(&fit.twin, worn, &[]).unwrap();
+    assert!((monitoring.figures.onset_s.unwrap() - 8.0).abs() < 0.5);
+    assert!(jounce::report::twin::monitoring(&monitoring).contains("ALARM"));
+}
+
+#[test]
 fn a_twin_with_no_skill_says_so_first() {
     let workshop = Workshop::new();
     let noise = |row: u64| (row * row * 2_654_435_761 % 1009, row * row * row % 997);
@@ -134,7 +169,10 @@ fn wheel_load_is_estimated_from_a_production_cars_sensors() {
     let inputs = "displacement_mm,current_A,body_acceleration_m_per_s2";
     let fit =
         workshop.summary(&format!("twin fit drive.csv --inputs {inputs} --output wheel_load_N"));
-    assert!(fit["beats_baselines"] == true && fit["test"]["r2"].as_f64().unwrap() > 0.8, "{fit}");
+    assert!(
+        fit["beats_baselines"].as_bool().unwrap() && fit["test"]["r2"].as_f64().unwrap() > 0.8,
+        "{fit}"
+    );
 }
 
 #[test]
@@ -216,10 +254,7 @@ fn a_settings_table_is_paired_by_name_or_number_and_never_by_a_doubtful_order() 
         "clicks\n10\n20\n30\n",
     ] {
         workshop.write("set.csv", table);
-        assert_eq!(
-            workshop.summary(fit)["settings"]["run-01.csv"],
-            serde_json::json!({ "clicks": 10.0 })
-        );
+        assert_eq!(workshop.summary(fit)["settings"]["run-01.csv"], json!({ "clicks": 10.0 }));
     }
     for (table, cause) in [
         ("run,clicks\n7,1\n6,2\n5,3\n", "not clear which"),
@@ -257,7 +292,7 @@ fn the_monitor_says_what_it_could_not_judge() {
     let summary = |rows| serde_json::from_slice::<Value>(&watch(rows).stdout).unwrap();
     let dead = summary(without(4, 12_000..40_000));
     assert!(
-        dead["alarm"] == false
+        !dead["alarm"].as_bool().unwrap()
             && dead["warnings"][0].as_str().unwrap().contains("18 s at a stretch")
     );
     for rows in [without(2, 5000..5400), rows.lines().rev().map(String::from).collect()] {

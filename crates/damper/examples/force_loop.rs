@@ -12,7 +12,8 @@ fn main() {
         let start = Instant::now();
         let (inverse, learning) = Inverse::train(&log, seed);
         let controller = Controller::new(damper.clone(), inverse, seed);
-        let (epochs, r) = (learning.errors.len(), learning.splits[2].correlation());
+        let epochs = learning.epochs();
+        let r = learning.test.correlation();
         println!("seed {seed}: {:.1?}, {epochs} epochs, test R {r:.4}", start.elapsed());
         for mode in [Mode::NetworkAndPid, Mode::PidAlone, Mode::NetworkAlone] {
             let runs = Scenario::ALL.map(|scenario| scenario.run(&controller, mode));

@@ -1,6 +1,5 @@
 //! The physical damper against closed forms, and the force loop that is trained on it.
 
-use input::Source;
 use jounce_damper::{
     ActiveDamper, Controller, Excitation, Hydraulics, Inverse, Mode, RoadTest, Scenario,
 };
@@ -51,7 +50,7 @@ fn the_loop_learns_to_track_and_beats_its_parts() {
     let log = damper.training_log(Excitation::Ruled);
     for seed in 0..5 {
         let (inverse, learning) = Inverse::train(&log, seed);
-        assert!(learning.errors.last().unwrap()[2] < 0.2 * learning.errors[0][2]);
+        assert!(*learning.test.errors.last().unwrap() < 0.2 * learning.test.errors[0]);
         let controller = Controller::new(damper.clone(), inverse, seed);
         for scenario in [Scenario::Chirp, Scenario::Sine] {
             let [both, pid, network] = [Mode::NetworkAndPid, Mode::PidAlone, Mode::NetworkAlone]
@@ -75,21 +74,5 @@ fn the_loop_learns_to_track_and_beats_its_parts() {
             }
         };
         assert_eq!(allocation_counter::measure(steps).count_total, 0);
-    }
-}
-
-#[test]
-fn a_bad_parameter_is_named() {
-    let example = include_str!("../../../examples/active-damper/damper.toml");
-    for (right, wrong, cause) in [
-        ("= 1.8", "= -1.8", "max_current_A: make this above zero"),
-        ("= 4e-4", "= 24", "l/min"),
-        ("= 0.020", "= 20", "seconds"),
-        ("= 5e-4", "= 500", "rebound.area_m2"),
-        ("= 3e-13", "= 3e-15", "too fast"),
-    ] {
-        let source = Source::new("damper.toml", example.replace(right, wrong)).unwrap();
-        let error = ActiveDamper::from_source(&source).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
     }
 }

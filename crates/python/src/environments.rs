@@ -60,14 +60,14 @@ impl Drive {
 pub struct Rig {
     damper: ActiveDamper,
     scenario: Scenario,
-    rig: damper::Rig,
+    rig: damper::ForceRig,
     sensed: [f64; 4],
 }
 
 #[pymethods]
 impl Rig {
     #[classattr]
-    const OBSERVED: [&str; 4] = damper::Rig::SENSED;
+    const OBSERVED: [&str; 4] = damper::ForceRig::SENSED;
 
     #[new]
     fn new(damper: Option<PathBuf>, scenario: &str) -> PyResult<Self> {
@@ -82,7 +82,7 @@ impl Rig {
         let scenario =
             Scenario::ALL.into_iter().find(|known| known.name() == scenario).ok_or_else(unknown)?;
         Ok(Self {
-            rig: damper::Rig::new(damper.clone(), scenario),
+            rig: damper::ForceRig::new(damper.clone(), scenario),
             damper,
             scenario,
             sensed: [0.0; 4],
@@ -95,7 +95,7 @@ impl Rig {
 
     /// A scenario has nothing random in it.
     fn reset(&mut self, _seed: u64) -> [f64; 4] {
-        self.rig = damper::Rig::new(self.damper.clone(), self.scenario);
+        self.rig = damper::ForceRig::new(self.damper.clone(), self.scenario);
         self.sensed = self.rig.sensed().unwrap_or_default();
         self.sensed
     }

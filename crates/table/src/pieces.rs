@@ -54,6 +54,14 @@ impl Pieces {
         Self::with_sizes(path, sheet, SIZES)
     }
 
+    /// As [`Table::open`]. A file in memory is one piece.
+    pub fn open(file: &input::File, sheet: Option<&str>) -> Result<Self, Error> {
+        match file.is_in_memory() {
+            true => Ok(Self { head: Table::open(file, sheet)?, start: None, size: SIZES[1] }),
+            false => Self::read(file.path(), sheet),
+        }
+    }
+
     fn with_sizes(
         path: &Path,
         sheet: Option<&str>,

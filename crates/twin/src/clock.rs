@@ -1,6 +1,6 @@
 //! Making sense of a logger's times: its rate, its pauses, and rows that share a stamp.
 
-use crate::median;
+use foundation::statistics::median;
 
 /// A gap of more steps than this, either way, starts a new stretch.
 const PAUSE: f64 = 10.0;
@@ -9,15 +9,16 @@ const PAUSE: f64 = 10.0;
 pub(crate) struct Timeline {
     /// The rows that have a time.
     pub rows: Vec<u32>,
-    /// Their times.
+    /// The time of each of those rows, in s.
     pub times: Vec<f64>,
-    /// Where each unbroken stretch of them ends.
+    /// The index in `rows` at which each stretch between pauses ends.
     pub ends: Vec<usize>,
     /// The usual time between rows. NaN if no two times differ.
     pub step: f64,
 }
 
 impl Timeline {
+    /// Orders the rows of a log by their times, in which NaN marks a row with none.
     pub fn new(logged: &[f64]) -> Self {
         let timed = (0..logged.len() as u32).filter(|&row| !logged[row as usize].is_nan());
         let mut rows: Vec<_> = timed.collect();
@@ -35,18 +36,22 @@ impl Timeline {
         spread_equal_stamps(&mut times);
 
         let gaps = || times.windows(2).map(|pair| pair[1] - pair[0]);
-        let middle = median(gaps().filter(|&gap| gap > 0.0).take(1 << 20).collect());
+        let middle = median(gaps().filter(|&gap| gap > 0.0).take(1 << 20));
         // The median alone is off where stamps are rounded, as 3, 3, 4 ms.
         let usual = || gaps().filter(|gap| (gap / middle - 1.0).abs() <= 0.75);
         let step = usual().sum::<f64>() / usual().count() as f64;
         let pauses = gaps().zip(1..).filter(|(gap, _)| gap.abs() > PAUSE * step);
         let ends: Vec<_> = pauses.map(|(_, end)| end).chain([times.len()]).collect();
+        // Within a stretch, a few rows may still have been written out of order.
         let mut start = 0;
         for &end in &ends {
             if !times[start..end].is_sorted() {
                 let mut pairs: Vec<_> = (start..end).map(|at| (times[at], rows[at])).collect();
-                pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-                (start..).zip(pairs).for_each(|(at, pair)| (times[at], rows[at]) = pair);
+                pairs.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+                for (at, (time, row)) in (start..).zip(pairs) {
+                    times[at] = time;
+                    rows[at] = row;
+                }
             }
             start = end;
         }
@@ -54,27 +59,40 @@ impl Timeline {
     }
 }
 
+/// Consecutive rows that have the same stamp.
+struct Group {
+    stamp: f64,
+    rows: usize,
+}
+
 /// A clock that is coarser than the rows gives several the same stamp. They are spread over its tick.
 fn spread_equal_stamps(times: &mut [f64]) {
     let stamps = times.chunk_by(|a, b| a == b).count();
+    // With over nine stamps to ten rows, the few repeats are slips and the clock is fine enough.
     if stamps < 3 || 10 * stamps > 9 * times.len() {
         return;
     }
-    let groups: Vec<_> = times.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect();
-    let tick = median(groups.windows(2).map(|pair| pair[1].0 - pair[0].0).collect());
-    let joins = |pair: &[(f64, usize)]| (0.0..1.5 * tick).contains(&(pair[1].0 - pair[0].0));
-    // The first and the last group of a stretch fill only part of their tick.
-    let whole = || groups.windows(3).filter(|three| joins(three) && joins(&three[1..]));
-    let step = tick * whole().count() as f64 / whole().map(|three| three[1].1 as f64).sum::<f64>();
-    let mut rest = times;
-    for (index, &(stamp, count)) in groups.iter().enumerate() {
-        let has_before = index > 0 && joins(&groups[index - 1..]);
-        let has_after = index + 1 < groups.len() && joins(&groups[index..]);
-        let even = tick / count as f64;
-        let spacing = if has_before && has_after { even } else { even.min(step) };
-        let first = if has_before { stamp } else { stamp + tick - spacing * count as f64 };
-        let group = rest.split_off_mut(..count).unwrap_or_default();
-        (0..).zip(group).for_each(|(place, time)| *time = first + f64::from(place) * spacing);
+    let groups: Vec<_> =
+        times.chunk_by(|a, b| a == b).map(|run| Group { stamp: run[0], rows: run.len() }).collect();
+    let tick = median(groups.windows(2).map(|pair| pair[1].stamp - pair[0].stamp));
+    let follows =
+        |earlier: &Group, later: &Group| (0.0..1.5 * tick).contains(&(later.stamp - earlier.stamp));
+    let has_before = |index: usize| index > 0 && follows(&groups[index - 1], &groups[index]);
+    let has_after = |index: usize| index + 1 < groups.len() && has_before(index + 1);
+    // The first and the last group of a stretch fill only part of their tick, so the others give the step.
+    let whole = || (0..groups.len()).filter(|&index| has_before(index) && has_after(index));
+    let step =
+        tick * whole().count() as f64 / whole().map(|index| groups[index].rows as f64).sum::<f64>();
+    let mut start = 0;
+    for (index, &Group { stamp, rows }) in groups.iter().enumerate() {
+        let even = tick / rows as f64;
+        let spacing = if has_before(index) && has_after(index) { even } else { even.min(step) };
+        // A stretch's first group lies at the end of its tick.
+        let first = if has_before(index) { stamp } else { stamp + tick - spacing * rows as f64 };
+        for row in 0..rows {
+            times[start + row] = first + row as f64 * spacing;
+        }
+        start += rows;
     }
 }
 

@@ -9,20 +9,19 @@ use table::{Quantity, Unit, find_name};
 
 use crate::{Running, Twin};
 
-/// In Hz. A held force comes half a step late, and a wheel hops at about 12 Hz.
-const SLOWEST: f64 = 100.0;
+/// The lowest rate of a twin that can drive a car. A held force comes half a step late, and a wheel hops at about 12 Hz.
+const SLOWEST_HZ: f64 = 100.0;
 
 /// Where one of the twin's inputs comes from.
 #[derive(Clone, Copy, Debug)]
 enum Feed {
-    /// The rod's position (0) or velocity (1), times a factor, plus the input's value at rest.
-    Rod {
-        entry: usize,
-        factor: f64,
-        rest: f64,
-    },
+    /// The rod's position in m times `factor`, plus the input's value at `rest`.
+    Position { factor: f64, rest: f64 },
+    /// The rod's velocity in m/s times `factor`.
+    Velocity { factor: f64 },
     /// The command, within the range of the training.
     Command([f64; 2]),
+    /// A value that never changes.
     Setting(f64),
 }
 
@@ -31,12 +30,13 @@ enum Feed {
 pub struct Mounted {
     twin: Twin,
     feeds: Vec<Feed>,
-    /// From its output to newtons of tension.
+    /// The factor from its output to newtons of tension.
     to_newtons: f64,
     /// Its output at rest, such as the gas spring's, which the car's spring is taken to balance.
     preload: f64,
 }
 
+/// A mounted twin at work.
 struct Working<'a> {
     mounted: &'a Mounted,
     running: Running<'a>,
@@ -55,16 +55,17 @@ impl Mounted {
         reversed: bool,
     ) -> Result<Self, Invalid> {
         let names: Vec<_> = twin.columns.inputs.iter().chain([&twin.columns.output]).collect();
-        let place = |key: &str, name: &str| {
+        let column_of = |key: &str, name: &str| {
             find_name("column", name, names.iter().map(|name| name.as_str()))
                 .map_err(|advice| Invalid::new(key, advice))
         };
         let advice = format!(
-            "the twin steps at {:.3} Hz, and a car needs {SLOWEST} or more; check its logs' unit of time",
+            "the twin steps at {:.3} Hz, and a car needs {SLOWEST_HZ} or more; check its logs' unit of time",
             twin.step.recip()
         );
-        Invalid::unless(twin.step * SLOWEST < 1.001, "model", &advice)?;
-        let (mut known, mut set) = (twin.units.clone(), vec![None; names.len()]);
+        Invalid::unless(twin.step * SLOWEST_HZ < 1.001, "model", &advice)?;
+        let mut known = twin.units.clone();
+        let mut fixed = vec![None; names.len()];
         for (name, unit) in units {
             let unknown = || {
                 Invalid::new(
@@ -72,15 +73,16 @@ impl Mounted {
                     format!("`{unit}` is no unit of length, speed, force, current or voltage"),
                 )
             };
-            known[place("units", name)?] = Some(Unit::named(unit).ok_or_else(unknown)?);
+            known[column_of("units", name)?] = Some(Unit::named(unit).ok_or_else(unknown)?);
         }
         for (name, &value) in settings {
-            set[place("settings", name)?] = Some(value);
+            fixed[column_of("settings", name)?] = Some(value);
         }
         let sign = if reversed { -1.0 } else { 1.0 };
         let feed = |(input, range): (usize, &crate::Range)| {
-            let (name, [least, most]) = (names[input], range.values);
-            Ok(match (set[input], known[input].map(|unit| (unit.quantity, sign / unit.size))) {
+            let name = names[input];
+            let [least, most] = range.values;
+            Ok(match (fixed[input], known[input].map(|unit| (unit.quantity, sign / unit.size))) {
                 (Some(value), _) if (least..=most).contains(&value) => Feed::Setting(value),
                 (Some(_), _) => {
                     let advice = format!("the twin knows `{name}` only from {least} to {most}");
@@ -88,11 +90,9 @@ impl Mounted {
                 }
                 _ if least == most => Feed::Setting(least),
                 (_, Some((Quantity::Length, factor))) => {
-                    Feed::Rod { entry: 0, factor, rest: range.mean }
+                    Feed::Position { factor, rest: range.mean }
                 }
-                (_, Some((Quantity::Velocity, factor))) => {
-                    Feed::Rod { entry: 1, factor, rest: 0.0 }
-                }
+                (_, Some((Quantity::Velocity, factor))) => Feed::Velocity { factor },
                 (_, Some((Quantity::Current | Quantity::Voltage, _))) => {
                     Feed::Command(range.values)
                 }
@@ -108,8 +108,8 @@ impl Mounted {
             twin.trust.ranges.iter().enumerate().map(feed).collect::<Result<Vec<_>, _>>()?;
         let count = |is: fn(&Feed) -> bool| feeds.iter().filter(|feed| is(feed)).count();
         let [positions, velocities, commands] = [
-            count(|feed| matches!(feed, Feed::Rod { entry: 0, .. })),
-            count(|feed| matches!(feed, Feed::Rod { entry: 1, .. })),
+            count(|feed| matches!(feed, Feed::Position { .. })),
+            count(|feed| matches!(feed, Feed::Velocity { .. })),
             count(|feed| matches!(feed, Feed::Command(_))),
         ];
         let advice = "a damper's twin takes the rod's position, its velocity or both, and at most one command; give other inputs a value in `settings`";
@@ -126,16 +126,19 @@ impl Mounted {
             return Err(Invalid::new("model", advice));
         };
         let mut mounted = Self { twin, feeds, to_newtons: size, preload: 0.0 };
-        let middle = mounted.commands().map_or(0.0, |[least, most]| 0.5 * (least + most));
-        let at_rest = mounted.stroke(0.0, middle).last().map_or(0.0, |(_, force)| force / size);
-        mounted.preload = at_rest;
-        // Rigs differ in their sign of force, but every damper absorbs energy.
-        let power: f64 = mounted
-            .stroke(mounted.gentle_stroke(), middle)
-            .map(|(velocity, force)| velocity * force)
-            .sum();
-        mounted.to_newtons *= power.signum();
+        mounted.find_preload_and_sign();
         Ok(mounted)
+    }
+
+    /// Holds the twin still to find its preload, and strokes it to find its sign of force.
+    fn find_preload_and_sign(&mut self) {
+        let command = self.commands().map_or(0.0, |[least, most]| 0.5 * (least + most));
+        let force_at_rest = self.stroke(0.0, command).last().map_or(0.0, |(_, force)| force);
+        self.preload = force_at_rest / self.to_newtons;
+        // Rigs differ in their sign of force, but every damper absorbs energy.
+        let stroke = self.stroke(self.gentle_stroke(), command);
+        let power: f64 = stroke.map(|(velocity, force)| velocity * force).sum();
+        self.to_newtons *= power.signum();
     }
 
     /// The least and the greatest command of its training, if it has one.
@@ -148,7 +151,7 @@ impl Mounted {
     /// Whether its training had the rod at this position, and as fast.
     pub fn knows(&self, [position, velocity]: [f64; 2]) -> bool {
         let has_been = |(feed, range): (&Feed, &crate::Range)| match *feed {
-            Feed::Rod { entry: 0, factor, rest } => {
+            Feed::Position { factor, rest } => {
                 (range.values[0]..=range.values[1]).contains(&(rest + factor * position))
             }
             _ => true,
@@ -160,26 +163,29 @@ impl Mounted {
     /// What to know before trusting a drive with it.
     pub fn doubts(&self) -> impl Iterator<Item = String> {
         let rate = self.twin.step.recip();
-        let coarse = (rate < 4.0 * SLOWEST).then(|| format!("the twin steps at only {rate:.0} Hz and its force is held in between, which weakens the wheel's damping"));
+        let coarse = (rate < 4.0 * SLOWEST_HZ).then(|| format!("the twin steps at only {rate:.0} Hz and its force is held in between, which weakens the wheel's damping"));
         self.twin.doubt().into_iter().chain(coarse)
     }
 
     /// The greatest speed of the rod in its training, in m/s.
     fn fastest(&self) -> f64 {
         let speeds = self.feeds.iter().zip(&self.twin.trust.ranges).filter_map(|(feed, range)| {
-            let &Feed::Rod { entry, factor, .. } = feed else { return None };
-            let [least, most] = [range.rates, range.values][entry];
+            let (factor, [least, most]) = match *feed {
+                Feed::Position { factor, .. } => (factor, range.rates),
+                Feed::Velocity { factor } => (factor, range.values),
+                Feed::Command(_) | Feed::Setting(_) => return None,
+            };
             Some(most.max(-least) / factor.abs())
         });
         speeds.fold(0.0, f64::max)
     }
 
-    /// A new one, at rest.
+    /// The damper at rest, to be stepped in a car.
     pub fn start(&self) -> impl Damper {
         Working { mounted: self, running: self.twin.model.start(), inputs: Vec::new() }
     }
 
-    /// With two of its networks, if it is the mean of more.
+    /// A quicker and rougher copy, with two of its networks if it is the mean of more.
     pub fn sketch(&self) -> Self {
         let mut sketch = self.clone();
         let networks = &mut sketch.twin.model.networks;
@@ -196,7 +202,8 @@ impl Mounted {
 
     /// The velocity and the force in four cycles of 100 steps each.
     fn stroke(&self, amplitude: f64, command: f64) -> impl Iterator<Item = (f64, f64)> {
-        let (mut damper, speed) = (self.start(), amplitude * TAU / (100.0 * self.twin.step));
+        let mut damper = self.start();
+        let speed = amplitude * TAU / (100.0 * self.twin.step);
         (0..400).map(move |step| {
             let (sine, cosine) = (TAU * f64::from(step) / 100.0).sin_cos();
             (speed * cosine, damper.step([amplitude * sine, speed * cosine], [command; 3]))
@@ -209,10 +216,11 @@ impl Damper for Working<'_> {
         self.mounted.twin.step
     }
 
-    fn step(&mut self, rod: [f64; 2], [command, ..]: Command) -> f64 {
+    fn step(&mut self, [position, velocity]: [f64; 2], [command, ..]: Command) -> f64 {
         self.inputs.clear();
         self.inputs.extend(self.mounted.feeds.iter().map(|feed| match *feed {
-            Feed::Rod { entry, factor, rest } => rest + factor * rod[entry],
+            Feed::Position { factor, rest } => rest + factor * position,
+            Feed::Velocity { factor } => factor * velocity,
             Feed::Command([least, most]) => command.max(least).min(most),
             Feed::Setting(value) => value,
         }));

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
+use foundation::statistics::{median, quantile};
 use input::Error;
 use serde::{Deserialize, Serialize};
 use table::{Column, Content, Pieces, Quantity, Table, Unit};
 
-use crate::clock::Timeline;
-use crate::median;
-use crate::sampled::Sampled;
-
-/// Beyond this a value is a logger's mark for a fault, and likewise beyond this many times the usual ones.
-const LARGEST: (f64, f64) = (1e15, 1e6);
+/// A larger value is a logger's mark for a fault, and no measurement.
+const LARGEST_VALUE: f64 = 1e15;
+/// So is a value that is this many times its column's 99th percentile.
+const LARGEST_OUTLIER: f64 = 1e6;
 /// An input is interpolated over gaps of up to this many times its usual one.
 const BRIDGED: f64 = 10.0;
 
@@ -28,7 +27,7 @@ pub enum Clock {
 /// What to take from a log.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Columns {
-    /// The times.
+    /// Where the times come from.
     pub clock: Clock,
     /// What the twin is given, settings included.
     pub inputs: Vec<String>,
@@ -41,7 +40,7 @@ pub struct Columns {
 pub struct Log {
     /// Its file.
     pub path: PathBuf,
-    /// In s. NaN for a row that cannot be used.
+    /// Each row's time, in s. NaN for a row that cannot be used.
     pub times: Vec<f64>,
     /// A row of the inputs for each time.
     pub inputs: Vec<f64>,
@@ -52,9 +51,19 @@ pub struct Log {
 }
 
 impl Clock {
+    /// The clock of a log that has no column of times, and this many rows in a second.
+    pub fn at_rate(rate_hz: f64) -> Result<Self, Error> {
+        match (1e-6..=1e9).contains(&rate_hz) {
+            true => Ok(Self::Rate(rate_hz)),
+            false => {
+                Err(Error::in_argument("rate", "make this between 1e-6 and 1e9 rows a second"))
+            }
+        }
+    }
+
     /// The column of a table that is plainly its clock.
     pub fn of(table: &Table) -> Result<Self, Error> {
-        let starts_with = |column: &&Column, words: &[&str]| {
+        let is_called = |column: &&Column, words: &[&str]| {
             words.iter().any(|word| folded(&column.name).starts_with(word))
         };
         let is_time =
@@ -62,24 +71,15 @@ impl Clock {
         let all = || table.columns().iter();
         // `T` may be a temperature, so it is a clock only if nothing else is.
         let tiers: [Vec<_>; 3] = [
-            all().filter(|column| starts_with(column, &["time", "datetime"])).collect(),
+            all().filter(|column| is_called(column, &["time", "datetime"])).collect(),
             all()
-                .filter(|column| starts_with(column, &["t", "elapsed"]) && is_time(column))
+                .filter(|column| is_called(column, &["t", "elapsed"]) && is_time(column))
                 .collect(),
             all().filter(|column| column.name == "t" && column.unit.is_none()).collect(),
         ];
-        let mut clocks = tiers
-            .into_iter()
-            .find(|tier| !tier.is_empty())
-            .into_iter()
-            .flatten()
-            .map(|column| &column.name);
-        match (clocks.next(), clocks.next()) {
-            (Some(name), None) => Ok(Self::Column(name.clone())),
-            _ => Err(Error::in_file(
-                table.path(),
-                "has no one column called `time`; rename it, or for a twin give --time or --rate",
-            )),
+        match tiers.iter().find(|tier| !tier.is_empty()).map(Vec::as_slice) {
+            Some([column]) => Ok(Self::Column(column.name.clone())),
+            _ => Err(Error::in_file(table.path(), "has no one column called `time`")),
         }
     }
 
@@ -91,7 +91,8 @@ impl Clock {
             }
             Self::Column(name) => {
                 let index = table.find(name)?;
-                let (column, mut times) = (&table.columns()[index], table.times(index)?);
+                let column = &table.columns()[index];
+                let mut times = table.times(index)?;
                 if column.content != Content::Text {
                     let size = seconds_per_unit(column, &times);
                     times.iter_mut().for_each(|time| *time *= size);
@@ -114,7 +115,8 @@ impl Log {
         with_output: bool,
         setting: impl Fn(&str) -> Option<f64>,
     ) -> Result<Self, Error> {
-        let (table, width) = (pieces.head(), columns.inputs.len());
+        let table = pieces.head();
+        let width = columns.inputs.len();
         if table.rows() == 0 {
             return Err(Error::in_file(table.path(), "has no rows under its header"));
         }
@@ -141,6 +143,7 @@ impl Log {
                     ));
                 }
             }
+            // Each row takes its settings from `constants`, and all else from the table in order.
             let mut values = numbers.into_iter().skip(rows.start * found.len());
             for _ in rows {
                 inputs.extend(constants.iter().filter_map(|value| value.or_else(|| values.next())));
@@ -165,19 +168,16 @@ impl Log {
         Ok(Self { path: table.path().to_owned(), times, inputs, outputs, units: units.collect() })
     }
 
-    /// Its inputs at times that are `step` apart. It must be one unbroken run whose own rows are
-    /// at most `widest` apart.
-    pub fn resampled(&self, step: f64, widest: f64) -> Result<Vec<f64>, Error> {
-        let timeline = Timeline::new(&self.times);
-        if let [end, _, ..] = timeline.ends[..] {
-            let advice = format!("has a break after {} s; give one run", timeline.times[end - 1]);
-            return Err(Error::in_file(&self.path, advice));
-        }
-        if timeline.step > widest {
-            let advice = format!("is too slow; log at {:.0} Hz or more", widest.recip());
-            return Err(Error::in_file(&self.path, advice));
-        }
-        Ok(Sampled::new(self, &timeline, step)?.inputs)
+    /// How many rows have no time, or lie in a long gap of an input.
+    pub fn unusable_rows(&self) -> usize {
+        self.times.iter().filter(|time| time.is_nan()).count()
+    }
+
+    /// How many of the usable rows lack an input.
+    pub(crate) fn rows_with_interpolated_inputs(&self) -> usize {
+        let rows = self.inputs.chunks(self.width()).zip(&self.times);
+        rows.filter(|(inputs, time)| !time.is_nan() && inputs.iter().any(|value| value.is_nan()))
+            .count()
     }
 
     /// How many inputs it has.
@@ -191,6 +191,7 @@ impl Log {
     }
 }
 
+/// A name in lower case, without spaces or punctuation.
 fn folded(name: &str) -> String {
     name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
 }
@@ -198,16 +199,18 @@ fn folded(name: &str) -> String {
 /// The unit that a column of times names, or that its size gives away: ticks since 1970, or a
 /// spreadsheet's days since 1900.
 fn seconds_per_unit(column: &Column, times: &[f64]) -> f64 {
+    // A name such as `timems` has its unit with no separator.
     let glued = folded(&column.name).strip_prefix("time").and_then(Unit::named);
     if let Some(Unit { quantity: Quantity::Time, size }) = column.si_unit().or(glued) {
         return size;
     }
     let start = &times[..times.len().min(1000)];
-    match (
-        median(start.into()),
-        median(start.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect()),
-    ) {
+    let usual_time = median(start.iter().copied());
+    let usual_gap = median(start.windows(2).map(|pair| (pair[1] - pair[0]).abs()));
+    match (usual_time, usual_gap) {
+        // Days since 1900, with rows less than a second apart.
         (3e4..7e4, ..1e-5) => 86_400.0,
+        // Milliseconds, microseconds or nanoseconds since 1970.
         (1e12..4e12, _) => 1e-3,
         (1e15..4e15, _) => 1e-6,
         (1e18..4e18, _) => 1e-9,
@@ -215,13 +218,11 @@ fn seconds_per_unit(column: &Column, times: &[f64]) -> f64 {
     }
 }
 
+/// The first row whose value is too large to be a measurement.
 fn first_fault_mark<I: Iterator<Item = f64>>(values: impl Fn() -> I, rows: usize) -> Option<usize> {
-    let sizes =
-        values().step_by(rows.div_ceil(10_000)).filter(|value| !value.is_nan()).map(f64::abs);
-    let mut sizes: Vec<_> = sizes.collect();
-    sizes.sort_by(f64::total_cmp);
-    let usual = sizes.get(sizes.len() * 99 / 100).copied().filter(|&usual| usual > 1e-6);
-    let largest = usual.map_or(LARGEST.0, |usual| LARGEST.0.min(LARGEST.1 * usual));
+    let sizes = values().step_by(rows.div_ceil(10_000)).map(f64::abs);
+    let usual = Some(quantile(sizes, 0.99)).filter(|&usual| usual > 1e-6);
+    let largest = usual.map_or(LARGEST_VALUE, |usual| LARGEST_VALUE.min(LARGEST_OUTLIER * usual));
     values().position(|value| value.abs() > largest)
 }
 
@@ -231,13 +232,15 @@ fn drop_long_gaps(values: impl Iterator<Item = f64>, times: &mut [f64]) {
     if !is_missing.contains(&true) {
         return;
     }
-    let (gaps, mut start) = (|| is_missing.split(|&is_missing| !is_missing).map(<[_]>::len), 0);
+    // How many rows are missing before each value that was logged, and after the last.
+    let gaps = || is_missing.split(|&is_missing| !is_missing).map(<[_]>::len);
     // A setting that is logged only once has no usual gap, and holds throughout.
     let usual = if gaps().count() < 4 {
         f64::INFINITY
     } else {
-        1.0 + median(gaps().take(1 << 20).map(|gap| gap as f64).collect())
+        1.0 + median(gaps().take(1 << 20).map(|gap| gap as f64))
     };
+    let mut start = 0;
     for gap in gaps() {
         if gap as f64 > BRIDGED * usual {
             times[start..start + gap].fill(f64::NAN);

@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A kind of twin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+/// A kind of twin. They are ordered from the simplest.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
-    /// The paper's network, on the inputs of the moment.
+    /// A network on the inputs of the moment, with no memory.
     Static,
     /// A weighted sum of filtered inputs.
     Linear,
@@ -19,13 +22,13 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Those that are tried by default, from the simplest.
+    /// The kinds that are tried by default, from the simplest.
     pub const WITH_MEMORY: [Self; 4] =
         [Self::Linear, Self::Hysteresis, Self::LongMemory, Self::Recurrent];
 
     /// Its key in a summary.
     pub fn name(self) -> &'static str {
-        ["static", "linear", "hysteresis", "long_memory", "recurrent"][self as usize]
+        self.into()
     }
 }
 
@@ -41,12 +44,13 @@ pub struct Memory {
     pub differences: usize,
     /// How many filters.
     pub filters: usize,
-    /// In the signal's unit. They need a difference.
+    /// How far each friction element stretches before it slides, in the signal's unit. They are
+    /// dragged by the first difference, and so need one.
     pub reaches: Vec<f64>,
 }
 
 impl Memory {
-    /// For an input that has this deviation within a run. A setting has none, and needs no memory.
+    /// The memory of an input that has this deviation within a run. A setting has none, and needs no memory.
     pub(crate) fn of_input(kind: Kind, deviation: f64) -> Self {
         let reaches = || [0.03, 0.12, 0.5].map(|share| share * deviation).into();
         let (differences, filters, reaches) = match kind {
@@ -60,7 +64,7 @@ impl Memory {
         Self { differences, filters, reaches }
     }
 
-    /// For the twin's own last output, if it is fed that.
+    /// The memory of the twin's own last output, if it is fed that.
     pub(crate) fn of_output(kind: Kind) -> Option<Self> {
         (kind == Kind::Recurrent).then(|| Self { differences: 2, ..Self::default() })
     }
@@ -76,7 +80,7 @@ impl Memory {
             && self.reaches.iter().all(|&reach| reach >= 0.0)
     }
 
-    /// The state of a signal that has always had this value.
+    /// Sets the state to that of a signal that has always had this value.
     pub fn rest(&self, value: f64, state: &mut [f64]) {
         state.fill(0.0);
         state[..self.differences.min(1)].fill(value);
@@ -111,14 +115,14 @@ impl Memory {
 
 /// The states of several signals' memories.
 #[derive(Clone, Debug)]
-pub(crate) struct Recall<'a> {
+pub(crate) struct MemoryState<'a> {
     memories: &'a [Memory],
     state: Vec<f64>,
     is_at_rest: bool,
 }
 
-impl<'a> Recall<'a> {
-    /// It takes each signal to have rested at its first value.
+impl<'a> MemoryState<'a> {
+    /// A state that will take each signal to have rested at its first value.
     pub fn new(memories: &'a [Memory]) -> Self {
         let state = vec![0.0; memories.iter().map(Memory::states).sum()];
         Self { memories, state, is_at_rest: true }
@@ -151,15 +155,15 @@ mod tests {
     #[test]
     fn on_a_ramp_the_features_are_its_rate_and_the_pads_slide() {
         let memories = [Memory { differences: 2, filters: 3, reaches: vec![1.5] }];
-        let (mut recall, mut features) = (Recall::new(&memories), Vec::new());
+        let (mut memory_state, mut features) = (MemoryState::new(&memories), Vec::new());
         for step in 0..400 {
             features.clear();
-            recall.advance(&[10.0 + f64::from(step)], 0.0, &mut features);
+            memory_state.advance(&[10.0 + f64::from(step)], 0.0, &mut features);
         }
         // A filter with the share 1/2ᵏ trails a ramp by 2ᵏ − 1 steps.
         let expected = [409.0, 1.0, 0.0, 1.0, 3.0, 7.0, 1.5];
         assert!(features.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9), "{features:?}");
-        recall.advance(&[408.0], 0.0, &mut features);
+        memory_state.advance(&[408.0], 0.0, &mut features);
         assert_eq!(features.last(), Some(&0.5));
     }
 }

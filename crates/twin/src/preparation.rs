@@ -1,9 +1,10 @@
 //! The preparation of training rows from "Using Neural Networks by Modelling Semi-Active Shock
 //! Absorber": scaling, indexing, noise and oversampling.
 
+use foundation::random::Random;
+use input::Error;
 use learn::Scaling;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
 
 /// Oversampling fills no more rows than this.
@@ -37,12 +38,14 @@ pub struct Preparation {
 /// Features, and the output that was measured with them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rows {
+    /// How many features a row has.
     pub width: usize,
     pub features: Vec<f64>,
     pub outputs: Vec<f64>,
 }
 
 impl Rows {
+    /// A copy of the rows with these indices, which may repeat.
     pub fn picked(&self, rows: impl IntoIterator<Item = usize>) -> Self {
         let mut picked = Self { width: self.width, ..Self::default() };
         for row in rows {
@@ -73,8 +76,22 @@ impl Scale {
 }
 
 impl Preparation {
+    /// Refuses values that make no sense. An error's argument is the field at fault.
+    pub fn check(&self) -> Result<(), Error> {
+        if !self.index.is_none_or(|size| size >= 0.0) {
+            return Err(Error::in_argument("index", "make this zero or more"));
+        }
+        if !self.noise.is_none_or(|share| (0.0..=1.0).contains(&share)) {
+            return Err(Error::in_argument("noise", "make this between 0 and 1"));
+        }
+        if !self.oversample.is_none_or(|bins| (2..=1000).contains(&bins)) {
+            return Err(Error::in_argument("oversample", "make this between 2 and 1000"));
+        }
+        Ok(())
+    }
+
     /// Indexes, adds noise and oversamples. Nothing is left if no output passes the index.
-    pub(crate) fn apply(&self, mut rows: Rows, random: &mut ChaCha8Rng) -> Rows {
+    pub(crate) fn apply(&self, mut rows: Rows, random: &mut Random) -> Rows {
         let spans =
             [Scaling::min_max(&rows.features, rows.width), Scaling::min_max(&rows.outputs, 1)];
         if let Some(threshold) = self.index {
@@ -106,7 +123,7 @@ impl Preparation {
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
+    use foundation::random::stream;
 
     use super::*;
 
@@ -114,8 +131,7 @@ mod tests {
     fn each_step_does_what_the_paper_says() {
         let outputs: Vec<_> = (0..1000).map(|row| (f64::from(row) / 1000.0).powi(3)).collect();
         let rows = Rows { width: 1, features: outputs.clone(), outputs };
-        let after =
-            |steps: Preparation| steps.apply(rows.clone(), &mut ChaCha8Rng::seed_from_u64(0));
+        let after = |steps: Preparation| steps.apply(rows.clone(), &mut stream(0, 0));
         let none = Preparation::default();
         assert_eq!(after(Preparation { index: Some(0.125), ..none }).outputs.len(), 499);
         let noisy = after(Preparation { noise: Some(0.05), ..none }).outputs;

@@ -4,31 +4,54 @@ use std::ops::Range;
 
 use input::Error;
 
+use crate::Log;
 use crate::clock::Timeline;
-use crate::{Log, WARM_UP};
 
+/// The samples at the start of a stretch that are not scored, since a twin starts at rest.
+pub const WARM_UP: usize = 50;
 /// The most by which a log's rate may differ from the twin's.
 const RATE_RATIO: f64 = 50.0;
-/// In steps.
+/// A sample has an output only if one was measured within this many steps of it.
 const NEAR: f64 = 0.75;
+/// The most input values that a resampled log may have.
 const MOST_VALUES: f64 = 250e6;
 
 /// Samples that are one step apart, in stretches.
 pub(crate) struct Sampled {
+    /// How many inputs a sample has.
     pub width: usize,
-    /// A row for each sample. Gaps are bridged, so none is NaN.
+    /// A row of inputs for each sample. Gaps are bridged, so none is NaN.
     pub inputs: Vec<f64>,
-    /// NaN where it was not logged.
+    /// Each sample's output. NaN where it was not logged.
     pub outputs: Vec<f64>,
-    /// The samples of each stretch. A twin starts each at rest.
+    /// The samples of each stretch between pauses. A twin starts each at rest.
     pub stretches: Vec<Range<usize>>,
-    /// Where each of the log's rows lies among the samples. NaN if it has no time.
+    /// Where each of the log's rows lies among the samples, as a fractional index. NaN if it has no time.
     pub places: Vec<f64>,
 }
 
+impl Log {
+    /// Its inputs at times that are `step` apart. It must be one unbroken run whose own rows are
+    /// at most `widest` apart.
+    pub fn resampled(&self, step: f64, widest: f64) -> Result<Vec<f64>, Error> {
+        let timeline = Timeline::new(&self.times);
+        if let [end, _, ..] = timeline.ends[..] {
+            let advice = format!("has a break after {} s; give one run", timeline.times[end - 1]);
+            return Err(Error::in_file(&self.path, advice));
+        }
+        if timeline.step > widest {
+            let advice = format!("is too slow; log at {:.0} Hz or more", widest.recip());
+            return Err(Error::in_file(&self.path, advice));
+        }
+        Ok(Sampled::new(self, &timeline, step)?.inputs)
+    }
+}
+
 impl Sampled {
+    /// Interpolates each stretch of a log to samples that are `step` seconds apart.
     pub fn new(log: &Log, timeline: &Timeline, step: f64) -> Result<Self, Error> {
-        let (width, ratio) = (log.width(), timeline.step / step);
+        let width = log.width();
+        let ratio = timeline.step / step;
         if timeline.rows.len() > 1 && timeline.step.is_nan() {
             return Err(Error::in_file(&log.path, "its time never changes; check that column"));
         }
@@ -53,7 +76,7 @@ impl Sampled {
                 let advice = "is over the limit of 250 million values at the twin's rate; split it";
                 return Err(Error::in_file(&log.path, advice));
             }
-            sampled.add(log, rows, &places);
+            sampled.add_stretch(log, rows, &places);
             start = end;
         }
         if sampled.stretches.is_empty() {
@@ -62,8 +85,10 @@ impl Sampled {
         Ok(sampled)
     }
 
-    fn add(&mut self, log: &Log, rows: &[u32], places: &[f64]) {
-        let (first, width) = (self.outputs.len(), self.width);
+    /// Appends a stretch, given its rows of the log and their places from its own start.
+    fn add_stretch(&mut self, log: &Log, rows: &[u32], places: &[f64]) {
+        let first = self.outputs.len();
+        let width = self.width;
         let samples = first..first + (places[rows.len() - 1] - 1e-6).ceil() as usize + 1;
         self.inputs.resize(samples.end * width, 0.0);
         self.outputs.resize(samples.end, f64::NAN);
@@ -116,7 +141,7 @@ impl Sampled {
         self.places.iter().map(warm)
     }
 
-    /// From a value for each sample to one for each row.
+    /// Interpolates from a value for each sample to one for each row of the log.
     pub fn at_rows(&self, values: &[f64]) -> Vec<f64> {
         let at = |&place: &f64| {
             let before = place as usize;
@@ -151,13 +176,16 @@ fn interpolate<'a>(
 /// Whether the rows are one step apart, and only their stamps are not. If it is the sampling that
 /// jitters, the stamps tell better where a value lies between its neighbors.
 fn is_even(log: &Log, rows: &[u32], times: &[f64], step: f64) -> bool {
-    let own = (times[times.len() - 1] - times[0]) / (times.len() - 1) as f64;
-    let is_near =
-        |(index, time): (usize, &f64)| (time - times[0] - index as f64 * own).abs() < 1.5 * own;
-    if (own / step - 1.0).abs() > 2e-3 || !times.iter().enumerate().all(is_near) {
+    let own_step = (times[times.len() - 1] - times[0]) / (times.len() - 1) as f64;
+    let is_near = |(index, time): (usize, &f64)| {
+        (time - times[0] - index as f64 * own_step).abs() < 1.5 * own_step
+    };
+    if (own_step / step - 1.0).abs() > 2e-3 || !times.iter().enumerate().all(is_near) {
         return false;
     }
-    let gain = |input: usize| {
+    // How much worse an input is interpolated from its neighbors by even steps than by the stamps,
+    // as the logarithm of the ratio of the errors.
+    let loss_if_even = |input: usize| {
         let (mut evenly, mut by_stamps) = (f64::MIN_POSITIVE, f64::MIN_POSITIVE);
         for (rows, times) in rows.windows(3).zip(times.windows(3)).take(50_000) {
             let [before, now, after] =
@@ -170,5 +198,5 @@ fn is_even(log: &Log, rows: &[u32], times: &[f64], step: f64) -> bool {
         }
         (evenly / by_stamps).ln()
     };
-    (0..log.width()).map(gain).sum::<f64>() < 0.01
+    (0..log.width()).map(loss_if_even).sum::<f64>() < 0.01
 }

@@ -1,15 +1,16 @@
 //! What is constant in a run: a table with a row for each log.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use input::Error;
+use input::{Error, File};
 use serde::{Deserialize, Serialize};
 use table::{Column, Content, Table, find_name};
 
 /// A column whose name is made of these words only counts the runs.
 const COUNTERS: [&str; 10] =
     ["run", "log", "file", "test", "id", "index", "no", "nr", "number", "name"];
-/// One whose name has such a word is a remark.
+/// A column whose name has such a word is a remark.
 const REMARKS: [&str; 9] = [
     "note",
     "notes",
@@ -31,6 +32,7 @@ pub struct Settings {
     runs: Vec<(String, Vec<f64>)>,
 }
 
+/// The words of a column's name, in lower case.
 fn words(column: &Column) -> Vec<String> {
     let words = column.name.split(|letter: char| !letter.is_alphabetic());
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
@@ -40,78 +42,96 @@ fn is_counter(column: &Column) -> bool {
     !column.is_named || words(column).iter().all(|word| COUNTERS.contains(&word.as_str()))
 }
 
+/// The text of each cell of a column.
+fn cells(table: &Table, column: usize) -> impl Iterator<Item = Cow<'_, str>> {
+    (0..table.rows()).map(move |row| table.text(row, column))
+}
+
+/// The column that names or numbers the logs, if one does.
+fn key_column(table: &Table, logs: &[PathBuf]) -> Option<usize> {
+    let columns = table.columns();
+    let may_be_key = |&index: &usize| {
+        let column = &columns[index];
+        column.content != Content::Numbers || column.is_named && is_counter(column)
+    };
+    let logs_named = |index: usize| {
+        let is_named = |log: &&PathBuf| cells(table, index).any(|cell| likeness(&cell, log) > 0);
+        logs.iter().filter(is_named).count()
+    };
+    // In reverse, so that the leftmost column wins a tie.
+    let candidates = (0..columns.len()).rev().filter(may_be_key);
+    let key = candidates.max_by_key(|&index| (logs_named(index), is_counter(&columns[index])))?;
+    // Text such as `map 2` may be a setting that happens to hold one log's number.
+    let named = logs_named(key);
+    (named == logs.len() || named > 0 && is_counter(&columns[key])).then_some(key)
+}
+
+/// Whether a table with no key column seems to be about other logs, or in another order: it has
+/// file names, or a counter that does not rise.
+fn names_other_logs(table: &Table) -> bool {
+    table.columns().iter().enumerate().any(|(index, column)| {
+        let numbers = cells(table, index).map(|cell| cell.parse::<u32>().ok());
+        let counts_up = numbers.is_sorted_by(|a, b| a.is_some() && a < b);
+        is_counter(column) && !counts_up
+            || cells(table, index).any(|cell| cell.to_lowercase().ends_with(".csv"))
+    })
+}
+
+/// The columns of numbers that are neither the key, nor counters, nor remarks.
+fn setting_columns(table: &Table, key: Option<usize>) -> Result<Vec<usize>, Error> {
+    let mut settings = Vec::new();
+    for (index, column) in table.columns().iter().enumerate() {
+        let is_remark = words(column).iter().any(|word| REMARKS.contains(&word.as_str()));
+        if Some(index) == key || is_counter(column) || is_remark {
+            continue;
+        }
+        match column.content {
+            Content::Text if cells(table, index).any(|cell| cell != table.text(0, index)) => {
+                let advice = "is a word; number the setting's positions, or call the column `note`";
+                return Err(table.error(0, index, advice));
+            }
+            Content::Text | Content::Empty => {}
+            Content::Numbers | Content::Mixed => settings.push(index),
+        }
+    }
+    if settings.is_empty() {
+        return Err(Error::in_file(table.path(), "has no named column of numbers"));
+    }
+    Ok(settings)
+}
+
 impl Settings {
     /// Reads the table. One of its columns names or numbers the logs. Without one its rows are in
     /// their order, if they `may_be_in_order`.
-    pub fn read(path: &Path, logs: &[PathBuf], may_be_in_order: bool) -> Result<Self, Error> {
-        let table = Table::read(path, None)?;
-        let (columns, rows) = (table.columns(), 0..table.rows());
-        let cells = |column: usize| {
-            rows.clone().map(move |row| (row, column)).map(|(row, column)| table.text(row, column))
-        };
-        let may_be_key = |&column: &usize| {
-            columns[column].content != Content::Numbers
-                || columns[column].is_named && is_counter(&columns[column])
-        };
-        let named = |column: usize| {
-            logs.iter().filter(|log| cells(column).any(|cell| fit(&cell, log) > 0)).count()
-        };
-        let key = (0..columns.len())
-            .rev()
-            .filter(may_be_key)
-            .max_by_key(|&column| (named(column), is_counter(&columns[column])));
-        // Text such as `map 2` may be a setting that happens to hold one log's number.
-        let key = key.filter(|&column| {
-            named(column) == logs.len() || named(column) > 0 && is_counter(&columns[column])
-        });
-        let counts_up = |column: usize| {
-            cells(column)
-                .map(|cell| cell.parse::<u32>().ok())
-                .is_sorted_by(|a, b| a.is_some() && a < b)
-        };
-        let names_others = (0..columns.len()).any(|column| {
-            is_counter(&columns[column]) && !counts_up(column)
-                || cells(column).any(|cell| cell.to_lowercase().ends_with(".csv"))
-        });
-        if key.is_none() && (table.rows() != logs.len() || names_others || !may_be_in_order) {
-            let (count, log) = (table.rows(), logs[0].display());
+    pub fn open(file: &File, logs: &[PathBuf], may_be_in_order: bool) -> Result<Self, Error> {
+        let table = Table::open(file, None)?;
+        let key = key_column(&table, logs);
+        if key.is_none()
+            && (table.rows() != logs.len() || names_other_logs(&table) || !may_be_in_order)
+        {
             let advice = format!(
-                "it is not clear which of its {count} rows is for `{log}`; give it a column `file` of the logs' names"
+                "it is not clear which of its {} rows is for `{}`; give it a column `file` of the logs' names",
+                table.rows(),
+                logs.first().cloned().unwrap_or_default().display()
             );
-            return Err(Error::in_file(path, advice));
+            return Err(Error::in_file(file.path(), advice));
         }
-        let mut used = Vec::new();
-        for (index, column) in columns.iter().enumerate().filter(|(at, _)| Some(*at) != key) {
-            match column.content {
-                _ if is_counter(column)
-                    || words(column).iter().any(|word| REMARKS.contains(&word.as_str())) => {}
-                Content::Text if cells(index).any(|cell| cell != table.text(0, index)) => {
-                    let advice =
-                        "is a word; number the setting's positions, or call the column `note`";
-                    return Err(table.error(0, index, advice));
-                }
-                Content::Text | Content::Empty => {}
-                Content::Numbers | Content::Mixed => used.push(index),
+        let columns = setting_columns(&table, key)?;
+        let mut runs = Vec::new();
+        for (row, values) in table.numbers(&columns)?.chunks(columns.len()).enumerate() {
+            let name = match key {
+                Some(key) => table.text(row, key).into_owned(),
+                None => logs[row].display().to_string(),
+            };
+            if values.iter().all(|value| value.is_finite()) {
+                runs.push((name, values.to_vec()));
             }
         }
-        if used.is_empty() {
-            return Err(Error::in_file(path, "has no named column of numbers"));
-        }
-        let values = table.numbers(&used)?;
-        let name = |row: usize| match key {
-            Some(key) => table.text(row, key).into_owned(),
-            None => logs[row].display().to_string(),
-        };
-        let runs = values
-            .chunks(used.len())
-            .enumerate()
-            .filter(|(_, run)| run.iter().all(|value| value.is_finite()));
-        let names = used.iter().map(|&column| columns[column].name.clone()).collect();
-        let mut settings =
-            Self { names, runs: runs.map(|(row, run)| (name(row), run.into())).collect() };
+        let names = columns.iter().map(|&column| table.columns()[column].name.clone()).collect();
+        let mut settings = Self { names, runs };
         settings.forget_folders();
         for log in logs {
-            settings.row(log).map_err(|advice| Error::in_file(path, advice))?;
+            settings.row(log).map_err(|advice| Error::in_file(file.path(), advice))?;
         }
         Ok(settings)
     }
@@ -129,9 +149,11 @@ impl Settings {
         self.row(log).ok()?.get(column).copied()
     }
 
+    /// The values of the row whose name fits a log best, or else advice.
     fn row(&self, log: &Path) -> Result<&[f64], String> {
-        let best = self.runs.iter().map(|(name, _)| fit(name, log)).max().filter(|&best| best > 0);
-        let mut rows = self.runs.iter().filter(|(name, _)| Some(fit(name, log)) == best);
+        let best =
+            self.runs.iter().map(|(name, _)| likeness(name, log)).max().filter(|&best| best > 0);
+        let mut rows = self.runs.iter().filter(|(name, _)| Some(likeness(name, log)) == best);
         match rows.next() {
             Some((_, first)) if rows.all(|(_, other)| other == first) => Ok(first),
             Some(_) => Err(format!("has two different rows for `{}`; keep one", log.display())),
@@ -140,26 +162,27 @@ impl Settings {
     }
 }
 
-/// How well a name fits a log: by the parts at the end of its path that it spells, with or without
+/// How well a name fits a log, where 0 is not at all: by the parts at the end of its path that it spells, with or without
 /// the extension, or least by the number in a name such as `run-05.csv`.
-fn fit(name: &str, log: &Path) -> usize {
+fn likeness(name: &str, log: &Path) -> usize {
     let (name, log) = (name.to_lowercase(), log.to_string_lossy().to_lowercase());
     let bare = log.rsplit_once('.').map_or(log.as_str(), |(bare, _)| bare);
-    let common = |path: &str| {
+    let shared_parts = |path: &str| {
         let pairs = name.rsplit(['/', '\\']).zip(path.rsplit(['/', '\\']));
         pairs.take_while(|(given, own)| given == own).count()
     };
+    // `run-05` gives the stem `run` and the number 5.
     let numbered = |text: &str| {
         let word = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let stem = word.trim_matches(|letter: char| !letter.is_alphanumeric()).to_owned();
         Some((stem, text[word.len()..].parse::<u64>().ok()?))
     };
     let both = numbered(&name).zip(bare.rsplit(['/', '\\']).next().and_then(numbered));
-    let has_number = both.is_some_and(|(given, own)| {
-        given.1 == own.1
-            && (given.0 == own.0 || given.0.is_empty() && own.0.chars().all(char::is_alphabetic))
+    let has_number = both.is_some_and(|((given_stem, given_number), (stem, number))| {
+        let is_bare_number = given_stem.is_empty() && stem.chars().all(char::is_alphabetic);
+        given_number == number && (given_stem == stem || is_bare_number)
     });
-    2 * common(&log).max(common(bare)) + usize::from(has_number)
+    2 * shared_parts(&log).max(shared_parts(bare)) + usize::from(has_number)
 }
 
 /// As little of the end of each log's path as tells it from the others: its file name, as a rule.

@@ -5,14 +5,15 @@ use serde::Serialize;
 
 use crate::sampled::Sampled;
 
-/// A stretch is idle if its output's deviation is below this share of the run's.
+/// A block is idle if its output's deviation is below this share of the run's.
 const IDLE: f64 = 0.05;
-/// A run's activity is cut into this many turns. Some, spread over it, choose the kind: other ones in
-/// each run, since runs repeat one test. In a split by
-/// time the last ones test.
-const TURNS: usize = 20;
-const VALIDATION_TURNS: [usize; 3] = [2, 7, 12];
-const TEST_TURNS: usize = 3;
+/// A run is cut into this many segments that each have the same number of active blocks.
+const SEGMENTS: usize = 20;
+/// The segments of the first log that choose the kind. They are shifted from log to log, since
+/// runs often repeat one test.
+const VALIDATION_SEGMENTS: [usize; 3] = [2, 7, 12];
+/// In a split by time, so many segments at the end are the test.
+const TEST_SEGMENTS: usize = 3;
 
 /// How the test rows are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -40,16 +41,27 @@ pub enum Part {
 /// A run with its split.
 pub(crate) struct Run {
     pub sampled: Sampled,
-    /// Each block of samples' part, and whether it is idle.
-    blocks: Vec<(Part, bool)>,
-    block: usize,
+    blocks: Vec<Block>,
+    samples_per_block: usize,
+}
+
+/// Consecutive samples that go to the same part.
+struct Block {
+    part: Part,
+    is_idle: bool,
 }
 
 impl SplitBy {
-    /// Whether a log is held out whole.
+    /// The usual split of so many logs: by run with three or more, and else by time.
+    pub fn usual(logs: usize) -> Self {
+        if logs >= 3 { Self::Run } else { Self::Time }
+    }
+
+    /// Whether the log with the index `log`, of `logs` in all, is held out whole.
     pub fn holds_out(self, log: usize, logs: usize) -> bool {
         let count = (logs / 4).max(1);
         match self {
+            // The middle log of each of `count` equal groups.
             Self::Run => (0..count).any(|held| (2 * held + 1) * logs / (2 * count) == log),
             Self::Time => false,
             Self::Given(count) => log + count >= logs,
@@ -58,41 +70,47 @@ impl SplitBy {
 }
 
 impl Run {
-    /// The shares count only what is not idle, so that no part is all rest.
+    /// Splits the log with the index `log`, of `logs` in all. The shares count only what is not idle, so that no part is all rest.
     pub fn new(sampled: Sampled, split: SplitBy, log: usize, logs: usize) -> Self {
         let is_held_out = split.holds_out(log, logs);
         let deviation = |outputs| Scaling::standard(outputs, 1).unit(0);
-        let (block, whole) = ((sampled.outputs.len() / 200).max(10), deviation(&sampled.outputs));
-        let mut idle: Vec<_> =
-            sampled.outputs.chunks(block).map(|block| deviation(block) < IDLE * whole).collect();
+        let samples_per_block = (sampled.outputs.len() / 200).max(10);
+        let whole = deviation(&sampled.outputs);
+        let mut idle: Vec<_> = sampled
+            .outputs
+            .chunks(samples_per_block)
+            .map(|block| deviation(block) < IDLE * whole)
+            .collect();
         // A slow sweep changes little within any block, and yet it never rests.
         if idle.iter().all(|&is_idle| is_idle) {
             idle.fill(false);
         }
-        let (active, mut seen) = (idle.iter().filter(|&&idle| !idle).count().max(1), 0);
-        let blocks = idle.into_iter().map(|is_idle| {
-            let turn = seen * TURNS / active;
-            seen += usize::from(!is_idle);
-            let part = match turn {
-                _ if is_held_out || split == SplitBy::Time && turn >= TURNS - TEST_TURNS => {
-                    Part::Test
-                }
-                _ if VALIDATION_TURNS.iter().any(|first| turn == first + 2 * log % 5) => {
-                    Part::Validation
-                }
-                _ => Part::Training,
+        let active = idle.iter().filter(|&&is_idle| !is_idle).count().max(1);
+        let shift = 2 * log % 5;
+        let mut active_so_far = 0;
+        let mut blocks = Vec::new();
+        for is_idle in idle {
+            let segment = active_so_far * SEGMENTS / active;
+            active_so_far += usize::from(!is_idle);
+            let is_at_end = segment >= SEGMENTS - TEST_SEGMENTS;
+            let part = if is_held_out || split == SplitBy::Time && is_at_end {
+                Part::Test
+            } else if VALIDATION_SEGMENTS.iter().any(|first| segment == first + shift) {
+                Part::Validation
+            } else {
+                Part::Training
             };
-            (part, is_idle)
-        });
-        Self { sampled, blocks: blocks.collect(), block }
+            blocks.push(Block { part, is_idle });
+        }
+        Self { sampled, blocks, samples_per_block }
     }
 
     pub fn part(&self, sample: usize) -> Part {
-        self.blocks[sample / self.block].0
+        self.blocks[sample / self.samples_per_block].part
     }
 
     pub fn is_idle(&self, sample: usize) -> bool {
-        self.blocks[sample / self.block].1
+        self.blocks[sample / self.samples_per_block].is_idle
     }
 
     /// The samples of the parts up to `last`.
@@ -101,6 +119,6 @@ impl Run {
     }
 
     pub fn has(&self, part: Part) -> bool {
-        self.blocks.iter().any(|block| block.0 == part)
+        self.blocks.iter().any(|block| block.part == part)
     }
 }

@@ -1,15 +1,15 @@
 //! From samples to a model of one kind.
 
+use foundation::random::{Random, stream};
 use learn::Activation::{Linear, Squareplus, Tanh};
 use learn::{
     Examples, LevenbergMarquardt, Network, Pass, Regression, Regularization, Ridge, Scaling,
     Schedule,
 };
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::memory::Recall;
+use crate::memory::MemoryState;
 use crate::preparation::Rows;
 use crate::split::Run;
 use crate::{Kind, Memory, Model, Part, Preparation};
@@ -19,22 +19,23 @@ const MOST_ROWS: f64 = 120e3;
 /// Idle rows are thinned to at most this many for each active one.
 const IDLE_SHARE: f64 = 0.2;
 
-/// Some runs, up to a part of their split.
+/// What is needed to train a model on some parts of the runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Lesson<'a> {
+pub(crate) struct Trainer<'a> {
     pub runs: &'a [Run],
-    pub last: Part,
+    /// The last part that is learned from; the parts before it are too.
+    pub up_to: Part,
     pub preparation: Preparation,
     pub seed: u64,
 }
 
-impl Lesson<'_> {
+impl Trainer<'_> {
     /// The memories of a kind, sized by how much each input moves within a run.
     pub fn memories(&self, kind: Kind) -> Vec<Memory> {
         let width = self.runs[0].sampled.width;
         let within = |run: &Run| {
             let rows =
-                run.samples(self.last).step_by(1 + run.sampled.outputs.len() / MOST_ROWS as usize);
+                run.samples(self.up_to).step_by(1 + run.sampled.outputs.len() / MOST_ROWS as usize);
             let values = rows.flat_map(|row| &run.sampled.inputs[row * width..][..width]);
             Scaling::standard(&values.copied().collect::<Vec<_>>(), width)
         };
@@ -46,27 +47,33 @@ impl Lesson<'_> {
 
     /// The rows to learn from, before their preparation. A recurrent twin's hold the measured last output.
     pub fn rows(&self, memories: &[Memory]) -> Rows {
-        let mut counts = [0.0; 2];
+        let (mut active, mut idle) = (0.0, 0.0);
         for run in self.runs {
-            run.samples(self.last).for_each(|at| counts[usize::from(run.is_idle(at))] += 1.0);
+            for sample in run.samples(self.up_to) {
+                if run.is_idle(sample) { idle += 1.0 } else { active += 1.0 }
+            }
         }
-        let active = f64::min(counts[0], MOST_ROWS);
-        let chances = [active / counts[0], IDLE_SHARE * active / counts[1]];
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        let mut rows = Rows { width: Recall::new(memories).width(), ..Rows::default() };
-        for run in self.runs.iter().filter(|run| run.samples(self.last).next().is_some()) {
+        let active_kept = f64::min(active, MOST_ROWS);
+        let chance_if_active = active_kept / active;
+        let chance_if_idle = IDLE_SHARE * active_kept / idle;
+        let chance = |is_idle| if is_idle { chance_if_idle } else { chance_if_active };
+        let mut random = stream(self.seed, 0);
+        let mut rows = Rows { width: MemoryState::new(memories).width(), ..Rows::default() };
+        for run in self.runs.iter().filter(|run| run.samples(self.up_to).next().is_some()) {
             let sampled = &run.sampled;
             for stretch in &sampled.stretches {
-                let (mut recall, mut last) = (Recall::new(memories), f64::NAN);
+                let mut memory_state = MemoryState::new(memories);
+                let mut last = f64::NAN;
                 for sample in stretch.clone() {
-                    let (inputs, output) =
-                        (&sampled.inputs[sample * sampled.width..], sampled.outputs[sample]);
+                    let inputs = &sampled.inputs[sample * sampled.width..];
+                    let output = sampled.outputs[sample];
+                    // Every sample moves the memories on, and its features are then kept or dropped.
                     let start = rows.features.len();
-                    recall.advance(&inputs[..sampled.width], last, &mut rows.features);
+                    memory_state.advance(&inputs[..sampled.width], last, &mut rows.features);
                     let is_known = !(output + rows.features[start..].iter().sum::<f64>()).is_nan();
                     if is_known
-                        && run.part(sample) <= self.last
-                        && random.random::<f64>() < chances[usize::from(run.is_idle(sample))]
+                        && run.part(sample) <= self.up_to
+                        && random.random::<f64>() < chance(run.is_idle(sample))
                     {
                         rows.outputs.push(output);
                     } else {
@@ -79,13 +86,19 @@ impl Lesson<'_> {
         rows
     }
 
+    /// The rows to learn from, after their preparation.
+    pub fn prepared_rows(&self, memories: &[Memory]) -> Rows {
+        self.preparation.apply(self.rows(memories), &mut self.random(0))
+    }
+
     /// A model with so many networks, or nothing if the preparation leaves no rows.
     pub fn learn(&self, kind: Kind, members: u64) -> Option<Model> {
         let memories = self.memories(kind);
-        let rows = self.preparation.apply(self.rows(&memories), &mut self.random(0));
+        let rows = self.prepared_rows(&memories);
         self.learn_from(&rows, kind, memories, members)
     }
 
+    /// As [`Self::learn`], from rows that are already prepared. It also fails if a weight overflows.
     pub fn learn_from(
         &self,
         rows: &Rows,
@@ -122,6 +135,7 @@ impl Lesson<'_> {
             }
         };
         let span = Scaling::min_max(&rows.outputs, 1);
+        // The output may pass the range of the training by twice that range, on either side.
         let bounds = [-5.0, 5.0].map(|end| span.undo(0, end));
         let is_finite = |network: &Network<f64>| network.parameters().iter().all(|p| p.is_finite());
         networks.iter().all(is_finite).then_some(Model {
@@ -134,13 +148,14 @@ impl Lesson<'_> {
         })
     }
 
-    pub fn random(&self, stream: u64) -> ChaCha8Rng {
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        random.set_stream(stream + 1);
-        random
+    /// A task's own random numbers: task 0 prepares the rows, and later ones start the networks.
+    /// The seed's stream 0 is kept for thinning the rows.
+    pub fn random(&self, task: u64) -> Random {
+        stream(self.seed, task + 1)
     }
 }
 
+/// One member of an ensemble, trained by Adam. Members alternate between two activations.
 /// Beyond its training a network of tanh levels off, and one of squareplus goes straight on. A damper does something in
 /// between, and so does the mean of both sorts.
 fn feedforward(
@@ -148,12 +163,12 @@ fn feedforward(
     member: u64,
     examples: Examples<f32>,
     width: usize,
-    random: &mut ChaCha8Rng,
+    random: &mut Random,
 ) -> Network<f64> {
-    let (hidden, rows) =
-        ((32, if member.is_multiple_of(2) { Tanh } else { Squareplus }), examples.targets.len());
+    let hidden = (32, if member.is_multiple_of(2) { Tanh } else { Squareplus });
+    let rows = examples.targets.len();
     let network = Network::new(width, &[hidden, hidden, (1, Linear)], random);
-    // A prior on the weights counts for less as the rows grow. The paper's network has none.
+    // A prior on the weights counts for less as the rows grow. The static kind has none, as published.
     let weight_decay = if kind == Kind::Static { 0.0 } else { (1000.0 / rows as f64).min(0.3) };
     let schedule = Schedule {
         steps: rows.clamp(8000, 20_000),
@@ -170,20 +185,24 @@ fn feedforward(
 /// A linear recurrence, and a small network for what that leaves. Errors are fed back and grow, so
 /// the network is trained by Levenberg-Marquardt, which gets far closer than Adam.
 /// The best of several starts is kept.
-fn recurrent(examples: Examples<f32>, width: usize, starts: [ChaCha8Rng; 4]) -> Vec<Network<f64>> {
+fn recurrent(examples: Examples<f32>, width: usize, starts: [Random; 4]) -> Vec<Network<f64>> {
     const ROWS: usize = 8000;
     const EPOCHS: usize = 100;
     let linear: Network<f64> = Ridge::new(examples, width).solve(1e-9);
     let stride = examples.targets.len().div_ceil(ROWS);
     let inputs: Vec<_> = examples.inputs.chunks(width).step_by(stride).flatten().copied().collect();
-    let (narrow, pass) = (linear.cast::<f32>(), &mut Pass::default());
+    let narrow = linear.cast::<f32>();
+    let pass = &mut Pass::default();
     let pairs = examples.targets.iter().step_by(stride).zip(narrow.forward(&inputs, pass));
-    let mut left: Vec<_> = pairs.map(|(target, linear)| target - linear).collect();
-    let size =
-        (left.iter().map(|error| error * error).sum::<f32>() / left.len() as f32).sqrt().max(1e-9);
-    left.iter_mut().for_each(|error| *error /= size);
-    let examples = Examples { inputs: &inputs, targets: &left };
-    let train = |mut random: ChaCha8Rng| {
+    let mut residuals: Vec<_> = pairs.map(|(target, linear)| target - linear).collect();
+    // The network learns the residuals at an RMS of 1, and is scaled back at the end.
+    let residual_rms = (residuals.iter().map(|error| error * error).sum::<f32>()
+        / residuals.len() as f32)
+        .sqrt()
+        .max(1e-9);
+    residuals.iter_mut().for_each(|error| *error /= residual_rms);
+    let examples = Examples { inputs: &inputs, targets: &residuals };
+    let train = |mut random: Random| {
         let mut network = Network::new(width, &[(8, Tanh), (1, Linear)], &mut random);
         // Units that start nearly straight only cancel each other, and stay there.
         network.parameters_mut()[..8 * (width + 1)].iter_mut().for_each(|weight| *weight *= 3.0);
@@ -195,11 +214,9 @@ fn recurrent(examples: Examples<f32>, width: usize, starts: [ChaCha8Rng; 4]) -> 
         }
         (examples.squared_error(trainer.best()), trainer.best().cast::<f64>())
     };
-    let [first, others @ ..] = starts;
-    let (first, others) =
-        rayon::join(|| train(first), || others.into_par_iter().map(train).collect::<Vec<_>>());
-    let (_, mut network) =
-        others.into_iter().fold(first, |best, next| if next.0 < best.0 { next } else { best });
-    network.scale_outputs(size.into());
+    let trained: Vec<_> = starts.into_par_iter().map(train).collect();
+    let best = trained.into_iter().reduce(|best, next| if next.0 < best.0 { next } else { best });
+    let (_, mut network) = best.expect("there are four starts");
+    network.scale_outputs(residual_rms.into());
     vec![linear, network]
 }

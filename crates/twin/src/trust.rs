@@ -9,7 +9,7 @@ const MARGIN: f64 = 0.03;
 /// A rate is smoothed over about this many steps.
 const SMOOTHING: f64 = 4.0;
 
-/// Where one input has been.
+/// The values that one input had in the training.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Range {
     /// Its least and greatest value.
@@ -20,7 +20,7 @@ pub struct Range {
     pub rates: [f64; 2],
 }
 
-/// What lies outside its range, by the input's place.
+/// What lies outside its range, by the input's index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outside {
     /// The input itself.
@@ -31,10 +31,10 @@ pub enum Outside {
     Settings,
 }
 
-/// Where a twin has been.
+/// The inputs that a twin has seen in its training.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Trust {
-    /// Of each input.
+    /// The range of each input.
     pub ranges: Vec<Range>,
     /// The first inputs of each run, which hold its settings.
     runs: Vec<Vec<f64>>,
@@ -55,15 +55,17 @@ fn motion(sampled: &Sampled, input: usize, step: f64) -> impl Iterator<Item = [f
 impl Trust {
     pub(crate) fn new(runs: &[&Sampled], step: f64) -> Self {
         let range = |input| {
-            let (mut extents, mut sum, mut count) =
-                ([[f64::INFINITY, f64::NEG_INFINITY]; 2], 0.0, 0.0);
-            for both in runs.iter().flat_map(|run| motion(run, input, step)) {
-                (sum, count) = (sum + both[0], count + 1.0);
-                for ([least, most], value) in extents.iter_mut().zip(both) {
-                    (*least, *most) = (least.min(value), most.max(value));
-                }
+            let widened = |[least, most]: [f64; 2], value: f64| [least.min(value), most.max(value)];
+            let mut values = [f64::INFINITY, f64::NEG_INFINITY];
+            let mut rates = values;
+            let (mut sum, mut count) = (0.0, 0.0);
+            for [value, rate] in runs.iter().flat_map(|run| motion(run, input, step)) {
+                values = widened(values, value);
+                rates = widened(rates, rate);
+                sum += value;
+                count += 1.0;
             }
-            Range { values: extents[0], mean: sum / count, rates: extents[1] }
+            Range { values, mean: sum / count, rates }
         };
         let width = runs[0].width;
         Self {
@@ -78,7 +80,7 @@ impl Trust {
 
     /// How far these inputs' settings are from any blend of the runs', with each range as 1. The
     /// nearest blend is found by Frank and Wolfe's method.
-    fn distance(&self, inputs: &[f64]) -> f64 {
+    fn distance_from_runs(&self, inputs: &[f64]) -> f64 {
         let offset = |run: &Vec<f64>| {
             let share = |((range, own), given): ((&Range, &f64), &f64)| {
                 let span = range.values[1] - range.values[0];
@@ -87,18 +89,18 @@ impl Trust {
             self.ranges.iter().zip(run).zip(inputs).map(share).collect::<Vec<_>>()
         };
         let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        let (corners, mut blend) =
-            (self.runs.iter().map(offset).collect::<Vec<_>>(), vec![0.0; inputs.len()]);
+        // The runs' settings are taken relative to the given ones, so the nearest blend is the shortest.
+        let corners: Vec<_> = self.runs.iter().map(offset).collect();
+        let mut blend = vec![0.0; inputs.len()];
         for round in 0..500 {
             let Some(corner) =
                 corners.iter().min_by(|a, b| dot(a, &blend).total_cmp(&dot(b, &blend)))
             else {
                 break;
             };
-            blend
-                .iter_mut()
-                .zip(corner)
-                .for_each(|(own, to)| *own += (to - *own) * 2.0 / f64::from(round + 2));
+            for (own, to) in blend.iter_mut().zip(corner) {
+                *own += (to - *own) * 2.0 / f64::from(round + 2);
+            }
         }
         dot(&blend, &blend).sqrt()
     }
@@ -109,7 +111,7 @@ impl Trust {
             let margin = MARGIN * (most - least) + 1e-9 * most.abs();
             value < least - margin || value > most + margin
         };
-        let is_new = self.distance(&sampled.inputs[..sampled.width]) > MARGIN;
+        let is_new = self.distance_from_runs(&sampled.inputs[..sampled.width]) > MARGIN;
         let mut flags = vec![is_new.then_some(Outside::Settings); sampled.outputs.len()];
         for (input, range) in self.ranges.iter().enumerate().rev() {
             for (flag, [value, rate]) in flags.iter_mut().zip(motion(sampled, input, step)) {

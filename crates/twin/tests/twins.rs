@@ -1,11 +1,10 @@
 //! Twins of the physical damper, and of systems with a known equation.
 
-use std::ops::ControlFlow;
-
 use damper::{RoadProgram, ValveDamper};
+use foundation::progress::unobserved;
+use foundation::random::stream;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use jounce_twin::{Clock, Columns, Fit, Kind, Log, Preparation, Recipe, Scale, SplitBy};
@@ -29,7 +28,7 @@ fn recipe(logs: &[Log], split: SplitBy) -> Recipe {
 }
 
 fn fit(logs: &[Log], recipe: Recipe) -> Fit {
-    jounce_twin::fit(logs, recipe, &mut |_| ControlFlow::Continue(())).unwrap().unwrap()
+    jounce_twin::fit(logs, recipe, &mut unobserved).unwrap().unwrap()
 }
 
 fn obstacle_logs() -> Vec<Log> {
@@ -59,7 +58,7 @@ fn one_step_ahead_over_the_obstacle_reaches_the_papers_figure() {
 #[test]
 fn shuffled_targets_are_not_learned_under_any_preparation() {
     let mut logs: Vec<_> = obstacle_logs().into_iter().step_by(4).collect();
-    logs.iter_mut().for_each(|log| log.outputs.shuffle(&mut ChaCha8Rng::seed_from_u64(2)));
+    logs.iter_mut().for_each(|log| log.outputs.shuffle(&mut stream(2, 0)));
     let paper = Preparation {
         scale: Scale::MinMax,
         index: Some(0.15),
@@ -73,12 +72,13 @@ fn shuffled_targets_are_not_learned_under_any_preparation() {
             assert!(fit.test.r2.max(fit.one_step.r2) < 0.05, "{preparation:?}");
         }
     }
-    let (ablated, _) =
-        jounce_twin::ablate(&logs, SplitBy::Run, Preparation { noise: Some(0.01), ..paper }, 0)
-            .unwrap();
-    assert!(ablated.iter().all(|variant| variant.held_out.r2 < 0.05));
+    let columns = recipe(&logs, SplitBy::Run).columns;
+    let steps = Preparation { noise: Some(0.01), ..paper };
+    let variants =
+        jounce_twin::ablate(&logs, &columns, SplitBy::Run, steps, 0).unwrap().figures.variants;
+    assert!(variants.values().all(|variant| variant.held_out.r2 < 0.05));
     assert!(
-        ablated[3].nearest_row.r2 > 0.5,
+        variants["oversampled"].nearest_row.r2 > 0.5,
         "splitting afterwards leaks, even with nothing to learn"
     );
 }
@@ -102,7 +102,7 @@ fn a_given_test_log_changes_nothing_that_is_learned() {
 #[test]
 fn a_ringing_system_gets_the_recurrent_kind() {
     // Duffing's oscillator, as a recurrence.
-    let (mut random, mut y) = (ChaCha8Rng::seed_from_u64(3), [0.0_f64; 2]);
+    let (mut random, mut y) = (stream(3, 0), [0.0_f64; 2]);
     let rows = (0..12_000).map(|step| {
         let force = random.random_range(-0.2..0.2);
         y = [1.6 * y[0] - 0.95 * y[1] - 0.05 * y[0].powi(3) + force, y[0]];
@@ -116,7 +116,7 @@ fn a_ringing_system_gets_the_recurrent_kind() {
 #[test]
 fn a_jittering_clock_is_followed_and_jittering_stamps_are_not() {
     for sampling_jitters in [true, false] {
-        let mut random = ChaCha8Rng::seed_from_u64(4);
+        let mut random = stream(4, 0);
         let rows = (0..4000).map(|step| {
             let stamp = 0.01 * (f64::from(step) + random.random_range(-0.3..0.3));
             let time = if sampling_jitters { stamp } else { 0.01 * f64::from(step) };

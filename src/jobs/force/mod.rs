@@ -4,6 +4,8 @@ mod log;
 pub mod test;
 pub mod train;
 
+pub use log::read_log;
+
 /// What to do.
 #[derive(Clone, Debug, clap::Subcommand)]
 pub enum Command {

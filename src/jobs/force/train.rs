@@ -3,20 +3,18 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use damper::{ActiveDamper, Controller, Excitation, Gains, Inverse};
-use input::{Model, Source};
-use serde::Serialize;
+use damper::{ActiveDamper, Controller, Excitation, RigLog, Training, TrainingFigures};
+use input::{Model, Source, Wording};
+use serde::Deserialize;
 
-use super::log;
-use crate::jobs::Common;
+use super::log::read_log;
+use crate::jobs::{Common, Saved};
 use crate::store::Folder;
 use crate::{Error, report};
 
-/// Below this correlation on the test rows, the network is of little help.
-const GOOD_FIT: f64 = 0.95;
-
 /// What to train on.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// The damper's parameters [default: those of `jounce new active-damper`]
     #[arg(long, value_name = "FILE")]
@@ -25,55 +23,47 @@ pub struct Options {
     #[arg(long, value_name = "TABLE")]
     pub log: Option<PathBuf>,
     /// Simulate the paper's printed training signals, whose inverse is not unique
-    #[arg(long, conflicts_with = "log")]
+    #[arg(long)]
     pub paper: bool,
 }
 
-/// The outcome of a training.
-#[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    /// The model's folder.
-    pub out: PathBuf,
-    /// How many epochs were run.
-    pub epochs: usize,
-    /// The correlation of the network's commands with the logged ones, on the test rows.
-    pub regression_r: f64,
-    /// For the rebound current, the compression current and the pump flow, in SI units.
-    pub gains: Gains,
-    /// What to know before trusting the controller.
-    pub warnings: Vec<String>,
+/// The outcome of a training, and the controller's folder.
+pub type Summary = Saved<TrainingFigures>;
+
+/// Trains a controller, and saves it.
+pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
+    let damper = match &options.damper {
+        Some(path) => ActiveDamper::from_source(&Source::open(&common.open(path))?)?,
+        None => ActiveDamper::default(),
+    };
+    let log = match (&options.log, options.paper) {
+        (Some(path), false) => read_log(&common.open(path), &damper)?,
+        (None, false) => RigLog::simulated(&damper, Excitation::Ruled),
+        (None, true) => RigLog::simulated(&damper, Excitation::Paper),
+        (Some(_), true) => {
+            let advice = "this simulates a log, and one is given; leave out either";
+            return Err(input::Error::in_argument("paper", advice).into());
+        }
+    };
+    let folder = claim(common.out.as_deref())?;
+    write(&folder, &damper::train(damper, log, common.seed), common.wording)
 }
 
 /// Writes the controller, the log that it learned from, the summary and the report.
-pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let read = |path: &Path| ActiveDamper::from_source(&Source::read(path)?);
-    let damper = options.damper.as_deref().map(read).transpose()?.unwrap_or_default();
-    let samples = match &options.log {
-        Some(path) => log::read(path, &damper)?,
-        None => {
-            damper.training_log(if options.paper { Excitation::Paper } else { Excitation::Ruled })
-        }
-    };
-    let files = [Controller::FILE, "training.csv", "summary.json", "report.html"];
-    let folder = Folder::create(common.out.as_deref(), "force", files)?;
-    let (inverse, learning) = Inverse::train(&samples, common.seed);
-    let controller = Controller::new(damper, inverse, common.seed);
+pub fn save(training: &Training, out: Option<&Path>) -> Result<Summary, Error> {
+    write(&claim(out)?, training, Wording::default())
+}
 
-    let (regression_r, mut warnings) = (learning.splits[2].correlation(), Vec::new());
-    if regression_r < GOOD_FIT || regression_r.is_nan() {
-        warnings.push(format!(
-            "the network fits poorly, with R = {regression_r:.2}: many commands give one force, so log a run whose commands follow one rule"
-        ));
-    }
-    if options.log.is_some() {
-        warnings.push("only the network comes from the log; the gains and the tests use the physical model, so describe your damper in --damper".to_owned());
-    }
-    let (out, epochs) = (folder.path().to_owned(), learning.errors.len());
-    let summary = Summary { out, epochs, regression_r, gains: controller.gains, warnings };
-    folder.write(Controller::FILE, &input::versioned(&controller))?;
-    folder.write("training.csv", &log::write(&samples))?;
+fn claim(out: Option<&Path>) -> Result<Folder, Error> {
+    Folder::create(out, "force", [Controller::FILE, "training.csv", "summary.json", "report.html"])
+}
+
+fn write(folder: &Folder, training: &Training, wording: Wording) -> Result<Summary, Error> {
+    let summary = Saved { out: folder.path().to_owned(), figures: training.figures(wording) };
+    folder.write(Controller::FILE, &input::versioned(&training.controller))?;
+    folder.write_tables(training)?;
     folder.write_summary(&summary)?;
-    folder.write("report.html", &report::force::training(&controller, &learning, &summary))?;
+    folder.write("report.html", &report::force::training(training, folder.path(), wording))?;
     Ok(summary)
 }
 

@@ -1,103 +1,82 @@
 //! `jounce twin ablate`: what each step of the paper's preparation is worth.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::Path;
 
-use indexmap::IndexMap;
-use learn::Scores;
-use serde::Serialize;
-use twin::{Preparation, Scale};
+use serde::Deserialize;
+use twin::{Ablation, AblationFigures, Preparation, Scale, ScaledErrors};
 
-use super::Logs;
-use crate::jobs::Common;
+use super::logs::Logs;
+use crate::jobs::{Common, Saved};
 use crate::store::Folder;
 use crate::{Error, report};
 
-/// Each variant adds one step to the one before.
-const VARIANTS: [&str; 4] = ["scaled", "indexed", "with_noise", "oversampled"];
+fn default_noise() -> f64 {
+    0.05
+}
+
+fn default_oversample() -> usize {
+    20
+}
 
 /// What to learn from, and the size of each step.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
 pub struct Options {
     #[command(flatten)]
+    #[serde(flatten)]
     #[expect(missing_docs, reason = "clap would show it in place of the command's own")]
     pub logs: Logs,
     /// Indexing keeps the rows whose output is larger in size than this
     #[arg(long, value_name = "SIZE")]
     pub index: f64,
     /// The noise of the added copy, as a share of each range
-    #[arg(long, value_name = "SHARE", default_value_t = 0.05)]
+    #[arg(long, value_name = "SHARE", default_value_t = default_noise())]
+    #[serde(default = "default_noise")]
     pub noise: f64,
     /// The bins of the histogram that is leveled
-    #[arg(long, value_name = "BINS", default_value_t = 20)]
+    #[arg(long, value_name = "BINS", default_value_t = default_oversample())]
+    #[serde(default = "default_oversample")]
     pub oversample: usize,
 }
 
-/// The paper's three figures. The errors are shares of the output's range.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Figures {
-    /// One less the squared error over the variance.
-    pub r2: f64,
-    /// The mean squared error.
-    pub mse: f64,
-    /// The mean absolute error.
-    pub mae: f64,
-}
+/// The outcome of an ablation, and its folder.
+pub type Summary = Saved<AblationFigures>;
 
-/// One variant, scored both ways.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Variant {
-    /// On untouched rows that were set aside first.
-    pub held_out: Figures,
-    /// On a random fifth of the prepared rows. This leaks.
-    pub split_afterwards: Figures,
-    /// There too, by looking up the nearest training row. It shows the leak in full.
-    pub nearest_row: Figures,
-}
-
-/// The outcome of an ablation.
-#[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    /// The folder that was written.
-    pub out: PathBuf,
-    /// By their last step.
-    pub variants: IndexMap<&'static str, Variant>,
-    /// Repeating the row before, on the held-out rows.
-    pub last_value: Figures,
-}
-
-impl Variant {
-    /// The three, in their order.
-    pub fn each(&self) -> [Figures; 3] {
-        [self.held_out, self.split_afterwards, self.nearest_row]
+impl Options {
+    /// The preparation with every step.
+    pub fn preparation(&self) -> Preparation {
+        Preparation {
+            scale: Scale::MinMax,
+            index: Some(self.index),
+            noise: Some(self.noise),
+            oversample: Some(self.oversample),
+        }
     }
 }
 
-impl From<Scores> for Figures {
-    fn from(scores: Scores) -> Self {
-        Self { r2: scores.r2, mse: scores.rmse.powi(2), mae: scores.mae }
-    }
+/// Runs the ablation, and saves it.
+pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
+    let preparation = options.preparation();
+    preparation.check()?;
+    let split = options.logs.split()?;
+    let set = options.logs.read(common)?;
+    let folder = claim(common.out.as_deref())?;
+    write(&folder, &twin::ablate(&set.logs, &set.columns, split, preparation, common.seed)?)
 }
 
 /// Writes the summary and the report.
-pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let (index, noise, oversample) =
-        (Some(options.index), Some(options.noise), Some(options.oversample));
-    let all = super::fit::checked(Preparation { scale: Scale::MinMax, index, noise, oversample })?;
-    let (split, (logs, columns, _)) = (options.logs.split()?, options.logs.read()?);
-    let folder =
-        Folder::create(common.out.as_deref(), "ablation", ["summary.json", "report.html"])?;
-    let (ablated, last_value) = twin::ablate(&logs, split, all, common.seed)?;
-    let variants = ablated.iter().map(|variant| Variant {
-        held_out: variant.held_out.into(),
-        split_afterwards: variant.split_afterwards.into(),
-        nearest_row: variant.nearest_row.into(),
-    });
-    let variants = VARIANTS.into_iter().zip(variants).collect();
-    let summary =
-        Summary { out: folder.path().to_owned(), variants, last_value: last_value.into() };
+pub fn save(ablation: &Ablation, out: Option<&Path>) -> Result<Summary, Error> {
+    write(&claim(out)?, ablation)
+}
+
+fn claim(out: Option<&Path>) -> Result<Folder, Error> {
+    Folder::create(out, "ablation", ["summary.json", "report.html"])
+}
+
+fn write(folder: &Folder, ablation: &Ablation) -> Result<Summary, Error> {
+    let summary = Saved { out: folder.path().to_owned(), figures: ablation.figures.clone() };
     folder.write_summary(&summary)?;
-    folder.write("report.html", &report::twin::ablated(&columns.output, &ablated, &summary))?;
+    folder.write("report.html", &report::twin::ablation(ablation, folder.path()))?;
     Ok(summary)
 }
 
@@ -105,7 +84,7 @@ impl crate::jobs::Summary for Summary {}
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |Figures { r2, mse, mae }| format!("{r2:>9.3}{mse:>9.5}{mae:>9.4}");
+        let row = |ScaledErrors { r2, mse, mae }| format!("{r2:>9.3}{mse:>9.5}{mae:>9.4}");
         writeln!(
             f,
             "{:12}{:>27}{:>27}{:>27}",

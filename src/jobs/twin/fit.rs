@@ -1,32 +1,34 @@
 //! `jounce twin fit`: a twin from logs.
 
+use std::collections::BTreeSet;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::Path;
 
-use indexmap::IndexMap;
+use foundation::progress::Observer;
 use input::Model;
-use learn::Scores;
-use search::Observer;
-use serde::Serialize;
-use twin::{Baselines, Kind, Preparation, Range, Recipe, Thresholds, Twin};
+use serde::Deserialize;
+use twin::{Fit, FitFigures, Kind, LogSet, Preparation, Recipe, Twin};
 
-use super::Logs;
-use crate::jobs::{Common, interrupted, stage};
+use super::logs::Logs;
+use crate::jobs::{Common, Saved, interrupted};
 use crate::report::significant;
 use crate::store::Folder;
 use crate::{Error, report};
 
 /// What to fit, and how.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
 pub struct Options {
     #[command(flatten)]
+    #[serde(flatten)]
     #[expect(missing_docs, reason = "clap would show it in place of the command's own")]
     pub logs: Logs,
     /// The kinds to try [default: all but static]
     #[arg(long, value_enum, value_name = "A,B", value_delimiter = ',')]
+    #[serde(default)]
     pub kind: Vec<KindName>,
     /// How to scale the training rows
     #[arg(long, value_enum, default_value_t, help_heading = "Preparation")]
+    #[serde(default)]
     pub scale: Scale,
     /// Train only on rows whose output is larger in size than this
     #[arg(long, value_name = "SIZE", help_heading = "Preparation")]
@@ -40,7 +42,8 @@ pub struct Options {
 }
 
 /// A kind of twin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum KindName {
     /// The paper's network, with no memory
     Static,
@@ -50,13 +53,15 @@ pub enum KindName {
     Hysteresis,
     /// Likewise, reaching further back
     #[value(alias = "long_memory")]
+    #[serde(alias = "long_memory")]
     LongMemory,
     /// A network that is fed its own outputs
     Recurrent,
 }
 
 /// A scaling.
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Scale {
     /// To a mean of 0 and a deviation of 1
     #[default]
@@ -67,141 +72,74 @@ pub enum Scale {
     None,
 }
 
-/// The outcome of a fit. Errors are in the output's unit.
-#[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    /// The twin's folder.
-    pub out: PathBuf,
-    /// Whether its free run is better than the mean and than a straight line.
-    pub beats_baselines: bool,
-    /// Each log's settings, as they were paired.
-    pub settings: IndexMap<String, IndexMap<String, Option<f64>>>,
-    /// The kind that was kept.
-    pub kind: &'static str,
-    /// Each kind's RMSE in free run on the validation rows.
-    pub candidates: IndexMap<&'static str, f64>,
-    /// The names of the logs that were held out whole. With none, the end of each log was.
-    pub test_logs: Vec<PathBuf>,
-    /// In free run on the test rows.
-    pub test: Scores,
-    /// There too, when the last measured output may correct it.
-    pub one_step: Scores,
-    /// What needs no twin, on the same rows.
-    pub baselines: Baselines,
-    /// Its steps in a second.
-    #[serde(rename = "rate_Hz")]
-    pub rate: f64,
-    /// Where it may be trusted, by input.
-    pub ranges: IndexMap<String, Range>,
-    /// For `twin monitor`, if the test rows were enough.
-    pub thresholds: Option<Thresholds>,
-    /// What to know before trusting it.
-    pub warnings: Vec<String>,
+/// The outcome of a fit, and the twin's folder.
+pub type Summary = Saved<FitFigures>;
+
+impl From<KindName> for Kind {
+    fn from(name: KindName) -> Self {
+        match name {
+            KindName::Static => Self::Static,
+            KindName::Linear => Self::Linear,
+            KindName::Hysteresis => Self::Hysteresis,
+            KindName::LongMemory => Self::LongMemory,
+            KindName::Recurrent => Self::Recurrent,
+        }
+    }
 }
 
-/// Refuses values that make no sense.
-pub(super) fn checked(preparation: Preparation) -> Result<Preparation, Error> {
-    let Preparation { index, noise, oversample, .. } = preparation;
-    let rules = [
-        (index.is_none_or(|size| size >= 0.0), "make --index zero or more"),
-        (noise.is_none_or(|share| (0.0..=1.0).contains(&share)), "make --noise between 0 and 1"),
-        (
-            oversample.is_none_or(|bins| (2..=1000).contains(&bins)),
-            "make --oversample between 2 and 1000",
-        ),
-    ];
-    rules
-        .into_iter()
-        .find(|(holds, _)| !holds)
-        .map_or(Ok(preparation), |(_, advice)| Err(Error::option(advice)))
+impl From<Scale> for twin::Scale {
+    fn from(scale: Scale) -> Self {
+        match scale {
+            Scale::Standard => Self::Standard,
+            Scale::MinMax => Self::MinMax,
+            Scale::None => Self::None,
+        }
+    }
 }
 
 impl Options {
-    fn kinds(&self) -> Vec<Kind> {
-        let all = [Kind::Static].into_iter().chain(Kind::WITH_MEMORY);
-        let named: Vec<_> =
-            all.filter(|&kind| self.kind.iter().any(|&name| name as u8 == kind as u8)).collect();
-        if named.is_empty() { Kind::WITH_MEMORY.into() } else { named }
+    /// Reads the logs, and gives them with the recipe that [`twin::fit`] takes.
+    pub fn read(&self, common: &Common) -> Result<(Vec<twin::Log>, Recipe), Error> {
+        let Self { index, noise, oversample, .. } = *self;
+        let preparation = Preparation { scale: self.scale.into(), index, noise, oversample };
+        preparation.check()?;
+        let split = self.logs.split()?;
+        let LogSet { logs, columns, settings } = self.logs.read(common)?;
+        let kinds = self.kinds();
+        Ok((logs, Recipe { columns, settings, split, kinds, preparation, seed: common.seed }))
     }
+
+    /// The kinds to try, each once and from the simplest.
+    fn kinds(&self) -> Vec<Kind> {
+        let named: BTreeSet<_> = self.kind.iter().map(|&name| Kind::from(name)).collect();
+        if named.is_empty() { Kind::WITH_MEMORY.into() } else { named.into_iter().collect() }
+    }
+}
+
+/// Fits a twin, and saves it.
+pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
+    let (logs, recipe) = options.read(common)?;
+    let folder = claim(common.out.as_deref())?;
+    let fit = twin::fit(&logs, recipe, observer)?.ok_or_else(interrupted)?;
+    drop(logs);
+    write(&folder, &fit)
 }
 
 /// Writes the twin, the summary and the report.
-pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
-    let Options { index, noise, oversample, .. } = *options;
-    let scale =
-        [twin::Scale::Standard, twin::Scale::MinMax, twin::Scale::None][options.scale as usize];
-    let preparation = checked(Preparation { scale, index, noise, oversample })?;
-    let (split, (logs, columns, settings)) = (options.logs.split()?, options.logs.read()?);
-    let folder =
-        Folder::create(common.out.as_deref(), "twin", [Twin::FILE, "summary.json", "report.html"])?;
-    let recipe =
-        Recipe { columns, settings, split, kinds: options.kinds(), preparation, seed: common.seed };
-    let fit = twin::fit(&logs, recipe, &mut stage(observer, "fitting"))?.ok_or_else(interrupted)?;
-
-    let twin = &fit.twin;
-    let names = twin::short_names(logs.iter().map(|log| &log.path));
-    let held_out = names.iter().enumerate().filter(|(log, _)| split.holds_out(*log, logs.len()));
-    let slow = (twin.step > 0.2).then(|| {
-        format!(
-            "the rows are {} s apart; if the times are in ms, end their column's name so",
-            significant(twin.step)
-        )
-    });
-    let unused: usize =
-        logs.iter().map(|log| log.times.iter().filter(|time| time.is_nan()).count()).sum();
-    let unused = (unused > 0).then(|| {
-        format!("{unused} rows have no time or lie in a long gap of an input, and were left out")
-    });
-    let settings = |log: &twin::Log| {
-        twin.settings
-            .names
-            .iter()
-            .map(|name| (name.clone(), twin.settings.value(&log.path, name)))
-            .collect()
-    };
-    let summary = Summary {
-        out: folder.path().to_owned(),
-        beats_baselines: twin.beats_baselines,
-        settings: logs
-            .iter()
-            .zip(&names)
-            .filter(|_| !twin.settings.names.is_empty())
-            .map(|(log, name)| (name.clone(), settings(log)))
-            .collect(),
-        kind: twin.model.kind.name(),
-        candidates: fit.candidates.iter().map(|(kind, error)| (kind.name(), *error)).collect(),
-        test_logs: held_out.map(|(_, name)| name.into()).collect(),
-        test: fit.test,
-        one_step: fit.one_step,
-        baselines: fit.baselines,
-        rate: twin.step.recip(),
-        ranges: twin
-            .columns
-            .inputs
-            .iter()
-            .cloned()
-            .zip(twin.trust.ranges.iter().copied())
-            .collect(),
-        thresholds: twin.thresholds,
-        warnings: twin.doubt().into_iter().chain(slow).chain(unused).collect(),
-    };
-    folder.write(Twin::FILE, &input::versioned(twin))?;
-    folder.write_summary(&summary)?;
-    folder.write("report.html", &report::twin::fitted(&logs, &fit, &summary))?;
-    Ok(summary)
+pub fn save(fit: &Fit, out: Option<&Path>) -> Result<Summary, Error> {
+    write(&claim(out)?, fit)
 }
 
-impl Summary {
-    /// Every score, under its name in a table.
-    pub(crate) fn scores(&self) -> [(&'static str, Scores); 5] {
-        [
-            ("The twin, in free run", self.test),
-            ("A straight line", self.baselines.linear),
-            ("The mean", self.baselines.mean),
-            ("The twin, one step ahead", self.one_step),
-            ("The last value", self.baselines.last_value),
-        ]
-    }
+fn claim(out: Option<&Path>) -> Result<Folder, Error> {
+    Folder::create(out, "twin", [Twin::FILE, "summary.json", "report.html"])
+}
+
+fn write(folder: &Folder, fit: &Fit) -> Result<Summary, Error> {
+    let summary = Saved { out: folder.path().to_owned(), figures: fit.figures() };
+    folder.write(Twin::FILE, &input::versioned(&fit.twin))?;
+    folder.write_summary(&summary)?;
+    folder.write("report.html", &report::twin::fit(fit, folder.path()))?;
+    Ok(summary)
 }
 
 impl crate::jobs::Summary for Summary {
@@ -222,7 +160,7 @@ impl fmt::Display for Summary {
             "RMSE",
             "R²"
         )?;
-        for (name, scores) in self.scores() {
+        for (name, scores) in report::twin::named_scores(self) {
             writeln!(f, "{name:<28}{:>10}{:>10.4}", significant(scores.rmse), scores.r2)?;
         }
         writeln!(

@@ -3,17 +3,30 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use damper::{OBSTACLE_COLUMNS, OBSTACLE_RUNS, ROAD_COLUMNS, RoadProgram, ValveDamper};
+use damper::{OBSTACLE_COLUMNS, ROAD_COLUMNS, RoadProgram, SimulatedLogs, ValveDamper};
 use input::Source;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use table::Csv;
 
 use crate::Error;
 use crate::jobs::Common;
 use crate::store::{Folder, NewFile};
 
+fn default_class() -> String {
+    "C-D".into()
+}
+
+fn default_speed() -> f64 {
+    60.0
+}
+
+fn default_duration() -> f64 {
+    120.0
+}
+
 /// What to simulate.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
     /// Which test program
     #[arg(value_enum)]
@@ -22,24 +35,30 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub damper: Option<PathBuf>,
     /// The ISO 8608 class
-    #[arg(long, default_value = "C-D", help_heading = "On a road")]
+    #[arg(long, default_value_t = default_class(), help_heading = "On a road")]
+    #[serde(default = "default_class")]
     pub class: String,
     /// In km/h
-    #[arg(long, default_value_t = 60.0, help_heading = "On a road")]
+    #[arg(long, default_value_t = default_speed(), help_heading = "On a road")]
+    #[serde(default = "default_speed")]
     pub speed: f64,
     /// In seconds
-    #[arg(long, default_value_t = 120.0, help_heading = "On a road")]
+    #[arg(long, default_value_t = default_duration(), help_heading = "On a road")]
+    #[serde(default = "default_duration")]
     pub duration: f64,
     /// The share of its damping that the damper loses
-    #[arg(long, default_value_t = 0.0, help_heading = "On a road")]
+    #[arg(long, default_value_t, help_heading = "On a road")]
+    #[serde(default)]
     pub loss: f64,
     /// When it does, in seconds
-    #[arg(long, default_value_t = 0.0, help_heading = "On a road")]
+    #[arg(long, default_value_t, help_heading = "On a road")]
+    #[serde(default)]
     pub onset: f64,
 }
 
 /// A test program.
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Program {
     /// The paper's 14 runs over an obstacle, as a folder of logs
     Obstacle,
@@ -56,55 +75,58 @@ pub struct Summary {
     pub rows: usize,
 }
 
-/// Writes the logs.
-pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let read = |path: &Path| ValveDamper::from_source(&Source::read(path)?);
-    let damper = options.damper.as_deref().map(read).transpose()?.unwrap_or_default();
-    if let Program::Road = options.program {
-        let (program, file) =
-            (options.road()?, NewFile::create(common.out.as_deref(), "road-log", "csv")?);
-        return write(file, ROAD_COLUMNS, &damper.road_run(&program, common.seed)?);
+impl Options {
+    /// The checked program that [`ValveDamper::simulate`] takes.
+    pub fn program(&self) -> Result<damper::Program, input::Error> {
+        let Self { speed, duration, loss, onset, .. } = *self;
+        match self.program {
+            Program::Road => RoadProgram::new(&self.class, speed, duration, loss, onset)
+                .map(damper::Program::Road),
+            Program::Obstacle if loss == 0.0 => Ok(damper::Program::Obstacle),
+            Program::Obstacle => {
+                Err(input::Error::in_argument("loss", "this is for the program `road`"))
+            }
+        }
     }
-    if options.loss != 0.0 {
-        return Err(Error::option("--loss is for the program `road`"));
-    }
-    let names: Vec<_> = (1..=OBSTACLE_RUNS.len()).map(|run| format!("run-{run:02}.csv")).collect();
-    let (folder, mut rows) = (Folder::create(common.out.as_deref(), "obstacle", &names)?, 0);
-    for (run, name) in names.iter().enumerate() {
-        rows +=
-            write(folder.file(name)?, OBSTACLE_COLUMNS, &damper.obstacle_run(run, common.seed)?)?
-                .rows;
-    }
-    Ok(Summary { out: folder.path().to_owned(), rows })
 }
 
-fn write<const N: usize>(
+/// Simulates a test program, and saves its logs.
+pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
+    let damper = match &options.damper {
+        Some(path) => ValveDamper::from_source(&Source::open(&common.open(path))?)?,
+        None => ValveDamper::default(),
+    };
+    save(&damper.simulate(&options.program()?, common.seed)?, common.out.as_deref())
+}
+
+/// Writes the one log of a road as a file, or the obstacle's runs as a folder.
+pub fn save(logs: &SimulatedLogs, out: Option<&Path>) -> Result<Summary, Error> {
+    let out = match logs {
+        SimulatedLogs::Road(rows) => {
+            write_log(NewFile::create(out, "road-log", "csv")?, ROAD_COLUMNS, rows)?
+        }
+        SimulatedLogs::Obstacle(runs) => {
+            let names: Vec<_> =
+                (0..runs.len()).map(|run| SimulatedLogs::run_name(run) + ".csv").collect();
+            let folder = Folder::create(out, "obstacle", &names)?;
+            for (name, rows) in names.iter().zip(runs) {
+                write_log(folder.file(name)?, OBSTACLE_COLUMNS, rows)?;
+            }
+            folder.path().to_owned()
+        }
+    };
+    Ok(Summary { out, rows: logs.rows() })
+}
+
+/// An hour's log is millions of rows, so its text is streamed and never held whole.
+fn write_log<const N: usize>(
     mut file: NewFile,
     names: [&str; N],
     rows: &[[f64; N]],
-) -> Result<Summary, Error> {
+) -> Result<PathBuf, Error> {
     file.write(Csv::with_header(names).as_str())?;
     file.write_rows(rows.len(), |row, csv| _ = csv.numbers(&rows[row]))?;
-    Ok(Summary { out: file.finish()?, rows: rows.len() })
-}
-
-impl Options {
-    fn road(&self) -> Result<RoadProgram, Error> {
-        let Self { speed, duration, loss, onset, .. } = *self;
-        for (name, value, least, most) in [
-            ("speed", speed, 1.0, 400.0),
-            ("duration", duration, 0.1, 3600.0),
-            ("loss", loss, 0.0, 1.0),
-            ("onset", onset, 0.0, duration),
-        ] {
-            if !(least..=most).contains(&value) {
-                return Err(Error::option(format!("make --{name} between {least} and {most}")));
-            }
-        }
-        let roughness = ride::class_roughness(&self.class)
-            .ok_or_else(|| Error::option("make --class A to H, or a border such as C-D"))?;
-        Ok(RoadProgram { roughness, speed: speed / 3.6, duration, loss, onset })
-    }
+    file.finish()
 }
 
 impl crate::jobs::Summary for Summary {}

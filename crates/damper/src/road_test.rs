@@ -1,4 +1,4 @@
-//! The paper's quarter car, with the active damper beside its passive one.
+//! The force loop's tests in a quarter car, where the active damper acts beside a passive one.
 
 use ride::{Car, Diverged, Feedback, Road, Sensed, Signal, Simulation, Strut};
 
@@ -11,13 +11,13 @@ const CAR: Car = Car {
     damping: 772.0,
     tire_rate: 200e3,
 };
-/// In m/s. The bump then excites the body's mode.
-const SPEED: f64 = 0.856;
-/// In s.
-const DURATION: f64 = 5.0;
+/// At this speed the bump excites the body's mode.
+const SPEED_M_PER_S: f64 = 0.856;
+const DURATION_S: f64 = 5.0;
 
-/// One of the paper's two roads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A road to test the force loop on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum RoadTest {
     /// 70 mm high and 0.8 m long.
     Bump,
@@ -25,39 +25,42 @@ pub enum RoadTest {
     Waves,
 }
 
-/// Five seconds on a road, a [`PERIOD`] apart.
+/// The car's response to five seconds of a road, in samples a [`PERIOD`] apart.
 #[derive(Clone, Debug, Default)]
-pub struct Drive {
-    /// The body's.
+pub struct RoadResponse {
+    /// The body's acceleration, in m/s².
     pub accelerations: Vec<f64>,
     /// The ride PID's demand, and what the damper made of it. A passive car has none.
     pub tracking: Tracking,
 }
 
 impl RoadTest {
-    /// Both.
+    /// Every road.
     pub const ALL: [Self; 2] = [Self::Bump, Self::Waves];
 
     /// Its key in a summary.
     pub fn name(self) -> &'static str {
-        ["bump", "waves"][self as usize]
+        self.into()
     }
 
     /// Drives the car, with the active damper if it has a `controller`.
-    pub fn drive(self, controller: Option<&Controller>) -> Result<Drive, Diverged> {
+    pub fn drive(self, controller: Option<&Controller>) -> Result<RoadResponse, Diverged> {
         let road = match self {
             Self::Bump => Road::Bump { height: 0.07, length: 0.8 },
-            Self::Waves => Road::Sine { amplitude: 0.03, wavelength: SPEED / 4.0 },
+            Self::Waves => Road::Sine { amplitude: 0.03, wavelength: SPEED_M_PER_S / 4.0 },
         };
-        let heights = road.heights(SPEED, SPEED * PERIOD, (DURATION / PERIOD) as usize, 0);
-        let (course, car) =
-            (ride::Course { step: PERIOD, heights, rated: None }, Simulation::passive(CAR));
+        let heights =
+            road.heights(SPEED_M_PER_S, SPEED_M_PER_S * PERIOD, (DURATION_S / PERIOD) as usize, 0);
+        let course = ride::Course { step: PERIOD, heights, rated: None };
+        let car = Simulation::passive(CAR);
         let mut tracking = Tracking::default();
         let trace = match controller {
             None => car.run(&course)?,
             Some(controller) => {
+                // The outer loop, which demands a force from the motion of the suspension.
                 let ride_pid = Feedback::pid(-15_000.0, 2000.0, -100.0);
-                let (damper, mut integral) = (&mut controller.damper.start(), 0.0);
+                let damper = &mut controller.damper.start();
+                let mut integral = 0.0;
                 let mut force_loop = controller.start(Mode::NetworkAndPid);
                 let controller = &mut |sensed: &Sensed| {
                     let demand = ride_pid.force(&sensed.state, integral);
@@ -68,17 +71,20 @@ impl RoadTest {
                 car.run_with(&course, Strut { damper, controller, motion_ratio: 1.0 }, |_| 0.0)?.0
             }
         };
-        Ok(Drive { accelerations: trace.signals[Signal::BodyAcceleration].clone(), tracking })
+        Ok(RoadResponse {
+            accelerations: trace.signals[Signal::BodyAcceleration].clone(),
+            tracking,
+        })
     }
 }
 
-impl Drive {
+impl RoadResponse {
     /// The body's greatest acceleration, up or down.
     pub fn peak(&self) -> f64 {
         self.accelerations.iter().fold(0.0, |peak, value| value.abs().max(peak))
     }
 
-    /// Its RMS.
+    /// The RMS of the body's acceleration.
     pub fn rms(&self) -> f64 {
         let squares = self.accelerations.iter().map(|value| value * value);
         (squares.sum::<f64>() / self.accelerations.len() as f64).sqrt()

@@ -1,18 +1,19 @@
-//! Rig logs to train on, and the programs that make them on the physical damper.
+//! Logs of the active damper's physical model on a rig: the training programs, and a dyno's loop.
 
 use std::f64::consts::TAU;
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-use rand_distr::{Distribution, StandardNormal};
+use foundation::random::stream;
 
+use crate::signals::{chirp, motion, noise};
 use crate::{ActiveDamper, Command, Hydraulics, PERIOD, Sample};
 
-/// How long a training program runs, in s.
-const DURATION: f64 = 40.0;
-/// On the position, the velocity and the force. From a perfect log the network learns to rely on
-/// the rod's jerk, which in a car closes a loop through the wheel, and rings.
-const NOISE: [f64; 3] = [2e-5, 2e-3, 5.0];
+/// How long a training program runs.
+const DURATION_S: f64 = 40.0;
+// The sensors' noise. From a perfect log the network learns to rely on the rod's jerk, which in a
+// car closes a loop through the wheel, and rings.
+const POSITION_NOISE_M: f64 = 2e-5;
+const VELOCITY_NOISE_M_PER_S: f64 = 2e-3;
+const FORCE_NOISE_N: f64 = 5.0;
 
 /// How the commands of a training log are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,21 +24,12 @@ pub enum Excitation {
     Paper,
 }
 
-/// A sine whose frequency goes evenly from one value to another in `duration`.
-pub(crate) fn chirp([from, to]: [f64; 2], duration: f64, time: f64) -> f64 {
-    (TAU * time * (from + 0.5 * (to - from) * time / duration)).sin()
-}
-
-/// A rod's position and velocity.
-pub(crate) fn motion(position: impl Fn(f64) -> f64, time: f64) -> [f64; 2] {
-    [position(time), (position(time + 1e-6) - position(time - 1e-6)) / 2e-6]
-}
-
 impl ActiveDamper {
     /// Runs the paper's 40 s of rod motion, and logs it with a rig's noise.
     pub fn training_log(&self, excitation: Excitation) -> Vec<Sample> {
+        // A fast chirp from 1 Hz to `end`, whose amplitude is a slow chirp.
         let sweep =
-            |slow, end, time| chirp(slow, DURATION, time) * chirp([1.0, end], DURATION, time);
+            |slow, end, time| chirp(slow, DURATION_S, time) * chirp([1.0, end], DURATION_S, time);
         let rod = |time| motion(|time| 0.03 * sweep([0.01, 2.0], 4.0, time), time);
         let ruled = |time| self.rule(1000.0 + 4000.0 * sweep([0.02, 1.1], 2.3, time), rod(time)[1]);
         let command = |time| match excitation {
@@ -51,16 +43,12 @@ impl ActiveDamper {
                 least + share * (most - least)
             }),
         };
-        let (mut log, mut random) =
-            (self.run(DURATION, rod, command), ChaCha8Rng::seed_from_u64(0));
+        let mut log = self.run(DURATION_S, rod, command);
+        let mut random = stream(0, 0);
         for sample in &mut log {
-            for (value, size) in [&mut sample.position, &mut sample.velocity, &mut sample.force]
-                .into_iter()
-                .zip(NOISE)
-            {
-                let normal: f64 = StandardNormal.sample(&mut random);
-                *value += size * normal;
-            }
+            sample.position += noise(POSITION_NOISE_M, &mut random);
+            sample.velocity += noise(VELOCITY_NOISE_M_PER_S, &mut random);
+            sample.force += noise(FORCE_NOISE_N, &mut random);
         }
         log
     }
@@ -72,17 +60,20 @@ impl ActiveDamper {
         samples.split_off(samples.len() / 2)
     }
 
+    /// The one command that [`Excitation::Ruled`] gives for a force at a velocity.
     /// The loaded chamber's valve sets the force. The pump makes up for the rod, and keeps that valve open.
     fn rule(&self, force: f64, velocity: f64) -> Command {
-        let loaded = if force >= 0.0 { &self.rebound } else { &self.compression };
-        let spare_flow = 0.375 * self.limits()[2][1] * (force / 200.0).tanh();
+        let file = self.file();
+        let loaded = if force >= 0.0 { &file.rebound } else { &file.compression };
+        let spare_flow = 0.375 * file.max_flow_m3_per_s * (force / 200.0).tanh();
         self.clamped([
-            force / self.rebound.force_per_current(),
-            -force / self.compression.force_per_current(),
-            spare_flow - loaded.area * velocity,
+            force / file.rebound.force_per_current(),
+            -force / file.compression.force_per_current(),
+            spare_flow - loaded.area_m2 * velocity,
         ])
     }
 
+    /// Simulates a rod motion and a command, both functions of time, from rest.
     fn run(
         &self,
         duration: f64,
@@ -93,7 +84,8 @@ impl ActiveDamper {
         let samples = (0..(duration / PERIOD).round() as usize).map(|index| {
             let time = index as f64 * PERIOD;
             let [position, velocity] = rod(time);
-            let (force, command) = (self.force(&state, velocity), command(time));
+            let force = self.force(&state, velocity);
+            let command = command(time);
             self.advance(&mut state, command, [velocity, rod(time + PERIOD)[1]]);
             Sample { position, velocity, force, command }
         });
