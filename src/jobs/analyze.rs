@@ -1,97 +1,45 @@
 //! `jounce analyze`: every load case of one suspension.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
+use foundation::frame::Tables;
 use input::Source;
-use serde::Serialize;
-use suspension::{Finding, Gradient, Suspension, Sweep};
-use table::Csv;
+use serde::Deserialize;
+use suspension::{Analysis, Figures, Gradient, Suspension};
 
-use super::{Common, shown};
+use super::{Common, Saved};
+use crate::report::terminal::shown;
 use crate::store::Folder;
 use crate::{Error, report};
 
 /// What to analyze.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
     /// The suspension file
     pub suspension: PathBuf,
 }
 
-/// The outcome of an analysis.
-#[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    /// The folder that was written.
-    pub out: PathBuf,
-    /// Alignment, gradients and compliances at zero travel.
-    #[serde(serialize_with = "by_name")]
-    pub gradients: Vec<Gradient>,
-    /// Each place where a sweep stopped short.
-    pub lock_ups: Vec<String>,
-    /// What no real car would do, though the model does it.
-    pub findings: Vec<Finding>,
-    /// What to know before trusting the curves: the findings in words, and then other doubts.
-    pub warnings: Vec<String>,
-}
+/// An analysis's gradients, lock-ups, findings and warnings, and the folder that it was saved in.
+pub type Summary = Saved<Figures>;
 
-/// Writes the tables of each load case, the summary and the report.
+/// Reads a suspension, analyzes it and saves the result.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let suspension = Suspension::from_source(&Source::read(&options.suspension)?)?;
-    let analysis = suspension.analyze();
-    let tables: Vec<_> =
-        analysis.sweeps.iter().flat_map(|sweep| tables_of(&suspension, sweep)).collect();
-    let files = tables.iter().map(|(name, _)| name.as_str()).chain(["summary.json", "report.html"]);
-    let folder = Folder::create(common.out.as_deref(), "analyze", files)?;
-    let summary = Summary {
-        out: folder.path().to_owned(),
-        gradients: suspension.gradients(),
-        lock_ups: analysis.lock_ups.iter().map(ToString::to_string).collect(),
-        findings: analysis.findings.clone(),
-        warnings: analysis.warnings(),
-    };
-    tables.iter().try_for_each(|(name, table)| folder.write(name, table.as_str()))?;
+    let suspension = Suspension::from_source(&Source::open(&common.open(&options.suspension))?)?;
+    save(&suspension.analyze(), common.out.as_deref())
+}
+
+/// Writes each load case's tables, the summary and the report to the folder `out`, or a fresh one.
+pub fn save(analysis: &Analysis, out: Option<&Path>) -> Result<Summary, Error> {
+    let tables = analysis.tables().into_iter().map(|(name, _)| format!("{name}.csv"));
+    let files = tables.chain(["summary.json", "report.html"].map(String::from));
+    let folder = Folder::create(out, "analyze", files)?;
+    let summary = Saved { out: folder.path().to_owned(), figures: analysis.figures() };
+    folder.write_tables(analysis)?;
     folder.write_summary(&summary)?;
-    folder.write(
-        "report.html",
-        &report::analysis(&options.suspension, &suspension, &analysis, &summary),
-    )?;
+    folder.write("report.html", &report::analysis(analysis))?;
     Ok(summary)
-}
-
-/// A load case's basic outputs, whose columns are the same for every suspension; its further
-/// outputs; and its loads. Each comes with its file's name.
-fn tables_of(suspension: &Suspension, sweep: &Sweep) -> [(String, Csv); 3] {
-    let outputs = |basic| {
-        let curves = sweep.curves.iter().filter(|(output, _)| output.is_basic() == basic);
-        curves.map(|(output, curve)| (output.name(), curve)).collect()
-    };
-    let loads = sweep.loads.iter().map(|(name, curve)| (name.as_str(), curve)).collect();
-    let inputs = suspension.load_cases().columns(sweep.case);
-    [("", outputs(true)), ("more/", outputs(false)), ("loads/", loads)].map(
-        |(folder, curves): (_, Vec<_>)| {
-            let columns: Vec<_> =
-                inputs.iter().map(|(input, values)| (input.name(), values)).chain(curves).collect();
-            let mut table = Csv::with_header(columns.iter().map(|(name, _)| name));
-            for row in 0..sweep.inputs.len() {
-                columns
-                    .iter()
-                    .fold(&mut table, |table, (_, column)| table.number(column[row] + 0.0))
-                    .end_row();
-            }
-            (format!("{folder}{}.csv", sweep.case.name()), table)
-        },
-    )
-}
-
-pub(super) fn by_name<S: serde::Serializer>(
-    gradients: &[Gradient],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let values: IndexMap<_, _> =
-        gradients.iter().map(|gradient| (gradient.name, gradient.value)).collect();
-    values.serialize(serializer)
 }
 
 impl super::Summary for Summary {
@@ -104,8 +52,10 @@ impl super::Summary for Summary {
     }
 }
 
-pub(super) fn shortfall(lock_ups: &[String]) -> Option<String> {
-    (!lock_ups.is_empty()).then(|| lock_ups.join("\n") + "\nThe rows beyond are left empty.")
+/// Why tables are not full, if any sweep locked up.
+pub(super) fn shortfall(lock_ups: &[impl ToString]) -> Option<String> {
+    let lines: Vec<_> = lock_ups.iter().map(ToString::to_string).collect();
+    (!lines.is_empty()).then(|| lines.join("\n") + "\nThe rows beyond are left empty.")
 }
 
 impl fmt::Display for Summary {

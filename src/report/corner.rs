@@ -1,15 +1,24 @@
-//! The parts of a report that show a suspension. A list of suspensions has one for each layer.
+//! The parts of a report that show a suspension. Where a function takes several suspensions, they
+//! are variants of one, and each is a layer of the page, such as "before" and "after".
 
-use suspension::{Analysis, LoadCase, Output, Suspension};
+use suspension::{Analysis, Gradient, LoadCase, Output, Suspension};
 
 use super::chart::{Axis, Chart};
-use super::linkage::{Linkage, numbers};
+use super::linkage::Linkage;
 use super::page::{Block, Section, capitalized};
 use super::table::{Cell, Row, Table};
 
 /// The quoted figures beside the view of the linkage.
 pub fn gradients_and_linkage(suspensions: &[Suspension]) -> Section {
     let gradients: Vec<_> = suspensions.iter().map(Suspension::gradients).collect();
+    gradients_beside_linkage(&gradients, suspensions)
+}
+
+/// As [`gradients_and_linkage`], with each suspension's gradients already computed.
+pub fn gradients_beside_linkage(
+    gradients: &[Vec<Gradient>],
+    suspensions: &[Suspension],
+) -> Section {
     let rows = gradients[0].iter().enumerate().map(|(index, gradient)| Row {
         cells: vec![Cell::text(gradient.label), Cell::text(gradient.unit)],
         layers: gradients.iter().map(|layer| vec![Cell::fixed(layer[index].value, 3)]).collect(),
@@ -23,19 +32,21 @@ pub fn gradients_and_linkage(suspensions: &[Suspension]) -> Section {
 
 /// Every hard point's coordinates, and how far it is from the first suspension's.
 pub fn hard_points(suspensions: &[Suspension]) -> Section {
-    let keys = suspensions[0].parameters().keys();
-    let rows =
-        keys.filter_map(|key| Some((key, key.strip_prefix("points.")?))).map(|(key, name)| {
-            let cells = |suspension| {
-                let (point, first) = (numbers(suspension, key), numbers(&suspensions[0], key));
-                let moved = point.iter().zip(first).fold(0.0, |sum, (a, b)| (a - b).hypot(sum));
-                let moved = if moved > 0.0 { Cell::fixed(moved, 2) } else { Cell::number("–") };
-                point.iter().map(|&value| Cell::fixed(value, 2)).chain([moved]).collect()
-            };
-            Row { cells: vec![Cell::text(name)], layers: suspensions.iter().map(cells).collect() }
-        });
+    let layers: Vec<Vec<_>> = suspensions.iter().map(|each| each.points().collect()).collect();
+    let rows = layers[0].iter().enumerate().map(|(index, &(name, first))| {
+        let cells = layers.iter().map(|points| point_cells(points[index].1, first));
+        Row { cells: vec![Cell::text(name)], layers: cells.collect() }
+    });
     let table = Table::new(&["Point (mm)"], &["x", "y", "z", "Moved"], rows);
     Section::new("Hard points", [Block::Table(table)])
+}
+
+/// A point's x, y and z, and its distance from where it is in the `first` layer.
+fn point_cells(point: [f64; 3], first: [f64; 3]) -> Vec<Cell> {
+    let moved = point.iter().zip(first).fold(0.0, |length, (a, b)| (a - b).hypot(length));
+    let mut cells = Vec::from(point.map(|value| Cell::fixed(value, 2)));
+    cells.push(if moved > 0.0 { Cell::fixed(moved, 2) } else { Cell::number("–") });
+    cells
 }
 
 /// An empty chart for an output in a load case.
@@ -65,21 +76,16 @@ pub fn heading(case: LoadCase) -> String {
 
 /// Why a curve has gaps, if it has any.
 pub fn cause_of_gaps(analysis: &Analysis, case: LoadCase, output: Output) -> Option<String> {
-    let (curve, reached) = (analysis.curve(case, output)?, analysis.curve(case, Output::PatchY)?);
-    // A roll center needs the other wheel too, which is at the opposite travel.
-    let both_wheels = output.takes_both_wheels();
-    let (mut locked, mut undefined) = (false, false);
-    for row in (0..curve.len()).filter(|&row| curve[row].is_nan()) {
-        if reached[row].is_nan() || both_wheels && reached[curve.len() - 1 - row].is_nan() {
-            locked = true;
-        } else {
-            undefined = true;
-        }
+    let gaps = analysis.gaps(case, output)?;
+    let mut causes = Vec::new();
+    if gaps.beyond_lock_up {
+        causes.push("lock-up");
     }
-    let otherwise =
-        if both_wheels && output.is_basic() { "parallel force lines" } else { "undefined there" };
-    let causes = [locked.then_some("lock-up"), undefined.then_some(otherwise)];
-    (locked || undefined).then(|| causes.into_iter().flatten().collect::<Vec<_>>().join("; "))
+    if gaps.undefined {
+        let is_roll_center = matches!(output, Output::RollCenterHeight | Output::RollCenterLateral);
+        causes.push(if is_roll_center { "parallel force lines" } else { "undefined there" });
+    }
+    (!causes.is_empty()).then(|| causes.join("; "))
 }
 
 /// The axes, the load cases, and the outputs that are `listed`.

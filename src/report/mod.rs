@@ -26,7 +26,7 @@ mod tuned;
 pub mod twin;
 mod valve;
 
-pub(crate) use analysis::analysis;
+pub use analysis::analysis;
 pub(crate) use contest::contest;
 pub use export::{export, model_export};
 pub(crate) use optimization::optimization;

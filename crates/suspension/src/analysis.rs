@@ -1,108 +1,73 @@
-//! Everything about one design: each load case's outputs and loads.
+//! Everything about one design: each load case's outputs and loads, and the figures that sum them up.
 
-use crate::small_cars::USUAL_HALF_TRACK;
-use crate::{Finding, Gauge, LoadCase, LockUp, Output, RigTest, Suspension, findings};
+use std::cmp::Reverse;
+
+use foundation::frame::{Frame, Tables};
+use serde::{Serialize, Serializer};
+
+use crate::sweep::curve_in;
+use crate::{
+    Fault, Finding, Gauge, Gradient, LoadCase, LockUp, Output, RigTest, Suspension, Sweep,
+    findings, warnings,
+};
 
 /// Findings are looked for in at least this many rows, however few the file asks for.
 const FEWEST_ROWS_FOR_FINDINGS: usize = 21;
 
-/// Every output in every load case.
+/// Every output in every load case of one suspension.
 #[derive(Clone, Debug)]
 pub struct Analysis {
+    /// The suspension that was analyzed. It knows its file's [path](Suspension::path).
+    pub suspension: Suspension,
     /// One table for each load case.
     pub sweeps: Vec<Sweep>,
+    /// Alignment, gradients and compliances at zero travel and force.
+    pub gradients: Vec<Gradient>,
     /// Where sweeps stopped short.
     pub lock_ups: Vec<LockUp>,
     /// What no real car would do, though the model does it.
     pub findings: Vec<Finding>,
 }
 
-/// One load case's table. A row that was not reached, or whose output is undefined, is NaN.
-#[derive(Clone, Debug)]
-pub struct Sweep {
-    /// The load case.
+/// An analysis without its tables. It serializes to the keys of `summary.json`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figures {
+    /// Alignment, gradients and compliances at zero travel and force, serialized as values by name.
+    #[serde(serialize_with = "Gradient::serialize_by_name")]
+    pub gradients: Vec<Gradient>,
+    /// Each place where a sweep stopped short, serialized as a sentence.
+    #[serde(serialize_with = "as_sentences")]
+    pub lock_ups: Vec<LockUp>,
+    /// What no real car would do, though the model does it.
+    pub findings: Vec<Finding>,
+    /// What to know before trusting the curves: the findings in words, and then other doubts.
+    pub warnings: Vec<String>,
+}
+
+fn as_sentences<S: Serializer>(lock_ups: &[LockUp], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(lock_ups.iter().map(ToString::to_string))
+}
+
+/// Where a force or a couple is largest in size, over all load cases.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PeakLoad {
+    /// The load's column, whose name ends in its unit.
+    pub name: String,
+    /// The load there, with its sign.
+    pub value: f64,
+    /// The load case in which it is reached.
     pub case: LoadCase,
-    /// The swept input in each row.
-    pub inputs: Vec<f64>,
-    /// Each output's column.
-    pub curves: Vec<(Output, Vec<f64>)>,
-    /// Each of [`Suspension::loads`] with its column.
-    pub loads: Vec<(String, Vec<f64>)>,
+    /// The swept input there.
+    pub at: f64,
 }
 
-impl Sweep {
-    /// One output's column, if the load case has it.
-    pub fn curve(&self, output: Output) -> Option<&[f64]> {
-        self.curves.iter().find(|(other, _)| *other == output).map(|(_, curve)| curve.as_slice())
-    }
-}
-
-impl Analysis {
-    /// What an engineer should know before trusting the curves: the findings first.
-    pub fn warnings(&self) -> Vec<String> {
-        let findings = self.findings.iter().map(ToString::to_string).collect();
-        [findings, self.unlikely_values(), self.roll_center_warnings()].concat()
-    }
-
-    /// Values that a car can have, but that a slip in the file gives far more often.
-    fn unlikely_values(&self) -> Vec<String> {
-        let everywhere = |output, holds: &dyn Fn(f64) -> bool| {
-            self.curve(LoadCase::ParallelTravel, output)
-                .is_some_and(|curve| curve.iter().all(|&value| holds(value)))
-        };
-        let steers = self.curve(LoadCase::Steering, Output::Toe).is_some()
-            && self.curve(LoadCase::ParallelTravel, Output::AntiDive).is_some();
-        let largest = |output| {
-            let curve = self.curve(LoadCase::ParallelTravel, output).unwrap_or_default();
-            curve.iter().copied().fold(f64::NAN, f64::max)
-        };
-        // On similar cars, a rate grows with the size and a force with its square.
-        let size = largest(Output::WheelCenterY) / USUAL_HALF_TRACK;
-        let is_overloaded = size < 0.25 && largest(Output::VerticalForce) > 1e5 * size * size;
-        let is_too_stiff = everywhere(Output::WheelRate, &|rate| rate > 2000.0 * size);
-        [
-            (is_overloaded, "the car has a model's size and a full-size car's weight; are its lengths in centimeters?"),
-            (is_too_stiff, "the wheel rate is far too high for a car of this size; is the spring's rate in N/m?"),
-            (steers && everywhere(Output::Caster, &|angle| angle < -1.0), "the caster is negative; does x point rearward, as it must?"),
-            (steers && everywhere(Output::KingpinInclination, &|angle| angle < -1.0), "the steer axis leans outward; does x point rearward and y to the right, as they must?"),
-        ]
-        .into_iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, warning)| warning.to_owned())
-        .collect()
-    }
-
-    fn roll_center_warnings(&self) -> Vec<String> {
-        let curve = |output| self.curve(LoadCase::OppositeTravel, output).unwrap_or_default();
-        let (lateral, patch) = (curve(Output::RollCenterLateral), curve(Output::PatchY));
-        let solved =
-            patch.iter().zip(patch.iter().rev()).map(|(right, left)| (right + left).is_finite());
-        let undefined =
-            lateral.iter().zip(solved).filter(|(value, solved)| *solved && value.is_nan()).count();
-        let largest =
-            |curve: &[f64]| curve.iter().fold(0.0_f64, |largest, value| largest.max(value.abs()));
-        let mut warnings = Vec::new();
-        if undefined > 0 {
-            warnings.push(format!(
-                "the roll center is undefined in {undefined} of {} rows, which are left empty: the \
-                 two wheels' force lines are parallel there, as parallel arms make them",
-                lateral.len()
-            ));
-        }
-        if largest(lateral) > 2.0 * largest(patch) {
-            warnings.push(format!(
-                "the roll center wanders {:.1} m sideways, far outside the track: the two wheels' \
-                 force lines are nearly parallel, so its height says little",
-                largest(lateral) / 1000.0
-            ));
-        }
-        warnings
-    }
-
-    /// One output's column, if the load case has it.
-    pub fn curve(&self, case: LoadCase, output: Output) -> Option<&[f64]> {
-        self.sweeps.iter().find(|sweep| sweep.case == case)?.curve(output)
-    }
+/// Why a curve has empty rows. A curve that has none has neither cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gaps {
+    /// Whether some rows lie beyond a lock-up.
+    pub beyond_lock_up: bool,
+    /// Whether the output is undefined in some rows that were solved.
+    pub undefined: bool,
 }
 
 impl Suspension {
@@ -110,27 +75,125 @@ impl Suspension {
     pub fn analyze(&self) -> Analysis {
         let cases: Vec<_> = self.cases().collect();
         let (sweeps, lock_ups) = self.sweep(&cases);
-        let finer = (self.load_cases().samples() < FEWEST_ROWS_FOR_FINDINGS)
-            .then(|| self.resampled(FEWEST_ROWS_FOR_FINDINGS).sweep(&cases).0);
-        let rest = self.near_design_position().sweep(&[LoadCase::ParallelTravel]).0;
-        let findings = findings::find(finer.as_ref().unwrap_or(&sweeps), &rest[0]);
-        Analysis { sweeps, lock_ups, findings }
+        let (near_design, _) = self.near_design_position().sweep(&[LoadCase::ParallelTravel]);
+        let findings = if self.load_cases().samples() < FEWEST_ROWS_FOR_FINDINGS {
+            let (finer, _) = self.resampled(FEWEST_ROWS_FOR_FINDINGS).sweep(&cases);
+            findings::find(&finer, &near_design[0])
+        } else {
+            findings::find(&sweeps, &near_design[0])
+        };
+        let gradients = self.gradients();
+        Analysis { suspension: self.clone(), sweeps, gradients, lock_ups, findings }
     }
 
-    /// Every output and load in some load cases.
+    /// Measures every output and load in some load cases.
     fn sweep(&self, cases: &[LoadCase]) -> (Vec<Sweep>, Vec<LockUp>) {
         let loads = self.loads();
-        let gauges =
-            |case| self.outputs(case).map(Gauge::from).chain(loads.iter().map(|load| load.gauge));
-        let curves = cases.iter().flat_map(|&case| gauges(case).map(move |gauge| (case, gauge)));
+        let mut curves = Vec::new();
+        for &case in cases {
+            curves.extend(self.outputs(case).map(|output| (case, Gauge::from(output))));
+            curves.extend(loads.iter().map(|load| (case, load.gauge)));
+        }
         let measured = RigTest::new(self, curves).run(self.parameters().values());
+
+        // The columns come in the order in which they were asked for.
         let mut columns = measured.values.chunks(self.load_cases().samples()).map(<[f64]>::to_vec);
         let sweeps = cases.iter().map(|&case| Sweep {
             case,
             inputs: self.load_cases().inputs(case),
+            input_columns: self.load_cases().columns(case),
             curves: self.outputs(case).zip(&mut columns).collect(),
             loads: loads.iter().map(|load| load.name.clone()).zip(&mut columns).collect(),
         });
         (sweeps.collect(), measured.lock_ups)
+    }
+}
+
+impl Analysis {
+    /// One load case's table, if the suspension has that load case.
+    pub fn sweep(&self, case: LoadCase) -> Option<&Sweep> {
+        self.sweeps.iter().find(|sweep| sweep.case == case)
+    }
+
+    /// One output's column, if the load case has it.
+    pub fn curve(&self, case: LoadCase, output: Output) -> Option<&[f64]> {
+        curve_in(&self.sweeps, case, output)
+    }
+
+    /// Its finding of one kind, if it has one.
+    pub fn finding(&self, fault: Fault) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.fault == fault)
+    }
+
+    /// What an engineer should know before trusting the curves: the findings, and then the doubts.
+    pub fn warnings(&self) -> Vec<String> {
+        self.findings.iter().map(ToString::to_string).chain(self.doubts()).collect()
+    }
+
+    /// Results that a real car can have, but that hint at a slip in the file or mean little.
+    pub fn doubts(&self) -> Vec<String> {
+        warnings::doubts(&self.sweeps)
+    }
+
+    /// All but the tables.
+    pub fn figures(&self) -> Figures {
+        Figures {
+            gradients: self.gradients.clone(),
+            lock_ups: self.lock_ups.clone(),
+            findings: self.findings.clone(),
+            warnings: self.warnings(),
+        }
+    }
+
+    /// The peak of each load that was solved anywhere.
+    pub fn peak_loads(&self) -> Vec<PeakLoad> {
+        let names = self.sweeps.iter().take(1).flat_map(|sweep| &sweep.loads);
+        names.filter_map(|(name, _)| self.peak_load(name)).collect()
+    }
+
+    fn peak_load(&self, name: &str) -> Option<PeakLoad> {
+        let mut solved = Vec::new();
+        for sweep in &self.sweeps {
+            let rows = sweep.load(name)?.iter().zip(&sweep.inputs);
+            let rows = rows.filter(|(value, _)| value.is_finite());
+            solved.extend(rows.map(|(&value, &at)| (value, sweep.case, at)));
+        }
+        // Of sizes that round to the same whole number, the first is named.
+        let (value, case, at) =
+            solved.into_iter().min_by_key(|(value, ..)| Reverse(value.abs().round() as u64))?;
+        Some(PeakLoad { name: name.to_owned(), value, case, at })
+    }
+
+    /// Why a curve has empty rows, if the load case has that curve.
+    pub fn gaps(&self, case: LoadCase, output: Output) -> Option<Gaps> {
+        let curve = self.curve(case, output)?;
+        // The contact patch has a position wherever the linkage was solved.
+        let patch_y = self.curve(case, Output::PatchY)?;
+        let mut gaps = Gaps::default();
+        for row in (0..curve.len()).filter(|&row| curve[row].is_nan()) {
+            // An output of both wheels also needs the left one, which is at the opposite input.
+            let lacks_left = output.takes_both_wheels() && patch_y[curve.len() - 1 - row].is_nan();
+            if patch_y[row].is_nan() || lacks_left {
+                gaps.beyond_lock_up = true;
+            } else {
+                gaps.undefined = true;
+            }
+        }
+        Some(gaps)
+    }
+}
+
+/// Each load case has three tables: `CASE` with the basic outputs, whose columns are the same for
+/// every suspension; `more/CASE` with its further outputs; and `loads/CASE`.
+impl Tables for Analysis {
+    fn tables(&self) -> Vec<(String, Frame)> {
+        let mut tables = Vec::new();
+        for sweep in &self.sweeps {
+            let case = sweep.case.name();
+            tables.push((case.to_owned(), sweep.outputs_table(Output::is_basic)));
+            tables.push((format!("more/{case}"), sweep.outputs_table(|output| !output.is_basic())));
+            tables.push((format!("loads/{case}"), sweep.loads_table()));
+        }
+        tables
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::{Analysis, LoadCase, Output, Sweep};
+use crate::{LoadCase, Output, Sweep};
 
 /// A force or a rate below zero by less than this is rounding error.
 const ROUNDING: f64 = 1e-6;
@@ -28,7 +28,7 @@ pub struct Finding {
     /// What is wrong.
     pub fault: Fault,
     /// The load case in which it is worst.
-    #[serde(rename = "load_case", serialize_with = "by_name")]
+    #[serde(rename = "load_case")]
     pub case: LoadCase,
     /// The swept input there.
     pub at: f64,
@@ -42,10 +42,6 @@ pub struct Finding {
     pub elsewhere: IndexMap<&'static str, f64>,
 }
 
-fn by_name<S: serde::Serializer>(case: &LoadCase, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(case.name())
-}
-
 impl Fault {
     const ALL: [Self; 3] = [Self::WheelPulledDown, Self::CoilInTension, Self::NegativeWheelRate];
 
@@ -54,68 +50,81 @@ impl Fault {
         match self {
             Self::WheelPulledDown => sweep.curve(Output::VerticalForce),
             Self::NegativeWheelRate => sweep.curve(Output::WheelRate),
-            Self::CoilInTension => {
-                let spring = sweep.loads.iter().find(|(name, _)| name == "spring_force_N");
-                spring.map(|(_, push)| push.as_slice())
+            Self::CoilInTension => sweep.load("spring_force_N"),
+        }
+    }
+}
+
+/// The row of one sweep in which a fault is worst.
+struct WorstRow<'a> {
+    sweep: &'a Sweep,
+    curve: &'a [f64],
+    row: usize,
+}
+
+impl<'a> WorstRow<'a> {
+    /// `None` if the sweep does not have the fault.
+    fn find(fault: Fault, sweep: &'a Sweep) -> Option<Self> {
+        let curve = fault.curve(sweep)?;
+        let negative_rows = (0..curve.len()).filter(|&row| curve[row] < -ROUNDING);
+        let row = negative_rows.min_by(|&a, &b| curve[a].total_cmp(&curve[b]))?;
+        Some(Self { sweep, curve, row })
+    }
+
+    fn value(&self) -> f64 {
+        self.curve[self.row]
+    }
+
+    /// The input at which the curve crosses zero, on the way from this row back to zero input.
+    fn onset(&self) -> f64 {
+        let Self { sweep: Sweep { inputs, .. }, curve, mut row } = *self;
+        let side = inputs[row].signum();
+        while inputs[row] * side > 0.0 {
+            let inward = row.checked_add_signed(-side as isize);
+            let Some(inner) = inward.filter(|&inner| inner < curve.len()) else { break };
+            if curve[inner] >= 0.0 {
+                let share = curve[inner] / (curve[inner] - curve[row]);
+                return inputs[inner] + share * (inputs[row] - inputs[inner]);
             }
+            row = inner;
         }
+        0.0
     }
 }
 
-/// Each fault that any sweep has, once. The middle row of `rest` is the design position.
-pub(crate) fn find(sweeps: &[Sweep], rest: &Sweep) -> Vec<Finding> {
+/// Each fault that any sweep has, once. `near_design` has three rows, of which the middle one is
+/// the design position.
+pub(crate) fn find(sweeps: &[Sweep], near_design: &Sweep) -> Vec<Finding> {
     // A spring that grows longer in bump is built to pull.
-    let is_tension_spring = rest.curve(Output::MotionRatio).is_some_and(|ratio| ratio[1] < 0.0);
-    let finding = |fault: Fault| {
-        let lowest_of = |sweep| {
-            let curve = fault.curve(sweep)?;
-            let rows = (0..curve.len()).filter(|&row| curve[row] < -ROUNDING);
-            Some((sweep, curve, rows.min_by(|&a, &b| curve[a].total_cmp(&curve[b]))?))
-        };
-        let lowest: Vec<_> = sweeps.iter().filter_map(lowest_of).collect();
+    let is_tension_spring =
+        near_design.curve(Output::MotionRatio).is_some_and(|ratio| ratio[1] < 0.0);
+    let applies = |&fault: &Fault| !(fault == Fault::CoilInTension && is_tension_spring);
+    let faults = Fault::ALL.into_iter().filter(applies);
+    faults.filter_map(|fault| finding(fault, sweeps, near_design)).collect()
+}
+
+fn finding(fault: Fault, sweeps: &[Sweep], near_design: &Sweep) -> Option<Finding> {
+    let in_each_case: Vec<_> =
+        sweeps.iter().filter_map(|sweep| WorstRow::find(fault, sweep)).collect();
+    let mut worst = in_each_case.first()?;
+    for next in &in_each_case {
         // Of load cases that agree to rounding, the first is named.
-        let &(sweep, curve, row) = lowest.iter().reduce(|worst, next| {
-            if next.1[next.2] < worst.1[worst.2] - ROUNDING { next } else { worst }
-        })?;
-        let others = lowest.iter().filter(|(other, ..)| other.case != sweep.case);
-        let at_rest = fault.curve(rest).map(|curve| curve[1]).filter(|&value| value < -ROUNDING);
-        Some(Finding {
-            fault,
-            case: sweep.case,
-            at: sweep.inputs[row],
-            value: curve[row],
-            onset: if at_rest.is_some() { 0.0 } else { onset(&sweep.inputs, curve, row) },
-            at_rest,
-            elsewhere: others.map(|(other, curve, row)| (other.case.name(), curve[*row])).collect(),
-        })
-    };
-    let faults =
-        Fault::ALL.into_iter().filter(|&fault| fault != Fault::CoilInTension || !is_tension_spring);
-    faults.filter_map(finding).collect()
-}
-
-/// Where a curve that is negative in `row` crosses zero, on the way back to zero input.
-fn onset(inputs: &[f64], curve: &[f64], mut row: usize) -> f64 {
-    let side = inputs[row].signum();
-    while inputs[row] * side > 0.0 {
-        let Some(inner) = row.checked_add_signed(-side as isize).filter(|&at| at < curve.len())
-        else {
-            break;
-        };
-        if curve[inner] >= 0.0 {
-            let share = curve[inner] / (curve[inner] - curve[row]);
-            return inputs[inner] + share * (inputs[row] - inputs[inner]);
+        if next.value() < worst.value() - ROUNDING {
+            worst = next;
         }
-        row = inner;
     }
-    0.0
-}
-
-impl Analysis {
-    /// Its finding of one kind, if it has one.
-    pub fn finding(&self, fault: Fault) -> Option<&Finding> {
-        self.findings.iter().find(|finding| finding.fault == fault)
-    }
+    let case = worst.sweep.case;
+    let others = in_each_case.iter().filter(|other| other.sweep.case != case);
+    let at_rest = fault.curve(near_design).map(|curve| curve[1]).filter(|&value| value < -ROUNDING);
+    Some(Finding {
+        fault,
+        case,
+        at: worst.sweep.inputs[worst.row],
+        value: worst.value(),
+        onset: if at_rest.is_some() { 0.0 } else { worst.onset() },
+        at_rest,
+        elsewhere: others.map(|other| (other.sweep.case.name(), other.value())).collect(),
+    })
 }
 
 impl fmt::Display for Finding {
@@ -137,6 +146,7 @@ impl fmt::Display for Finding {
                 "stiffen the spring, or move it so that the motion ratio does not fall in bump",
             ),
         };
+        // Three significant digits, without an exponent.
         let shown = |value: f64| {
             let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize;
             format!("{value:.decimals$} {unit}")
@@ -147,7 +157,8 @@ impl fmt::Display for Finding {
         if let Some(value) = self.at_rest {
             write!(f, "is {} in the design position, and ", shown(value))?;
         }
-        let (worst, case) = (shown(self.value), self.case.name());
+        let worst = shown(self.value);
+        let case = self.case.name();
         write!(f, "reaches {worst} in {case} at {} of {}", place(self.at), input.label())?;
         if self.at_rest.is_none() {
             write!(f, ", and is negative from {} on", place(self.onset))?;

@@ -1,11 +1,11 @@
-//! A layout: which bodies there are and how they are joined, by name.
+//! A layout: which bodies there are and how they are joined, by name. It is the `[parts]` table
+//! of a suspension file, and the built-in layouts are written in the same form.
 
 use indexmap::IndexMap;
 use input::{Invalid, Source, did_you_mean};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::SuspensionFile;
-
+/// Each built-in layout's name and text.
 const BUILT_IN: [(&str, &str); 4] = [
     ("double_wishbone", include_str!("../layouts/double_wishbone.toml")),
     ("push_rod", include_str!("../layouts/push_rod.toml")),
@@ -13,254 +13,122 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("five_link", include_str!("../layouts/five_link.toml")),
 ];
 
-/// The anti-roll bar's arm on one side, and its points.
-pub(crate) const BAR: &str = "anti_roll_bar";
-pub(crate) const BAR_PIVOT: &str = "arb_pivot";
-pub(crate) const BAR_ARM: &str = "droplink_bar";
-
-/// The solver's work grows with the cube of the size, and no corner comes near this.
-const MOST_PARTS: usize = 60;
-
-/// A body, and a point that it carries.
-pub(crate) type NamedEnd = [String; 2];
-
-/// The parts of a corner. `chassis` and `rack` exist without being listed among the bodies.
-#[derive(Clone, Debug, Deserialize)]
+/// The parts of a corner.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Layout {
+pub struct Layout {
+    /// The rigid bodies. `upright` carries the wheel; `chassis` and `rack` exist without being listed.
     pub bodies: Vec<String>,
-    #[serde(default)]
+    /// Ball joints. Two between the same bodies make a hinge.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub balls: Vec<Ball>,
-    #[serde(default)]
+    /// Where bodies meet the chassis.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mounts: Vec<Mount>,
-    #[serde(default)]
+    /// Hinges on the chassis.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hinges: Vec<Hinge>,
-    #[serde(default)]
+    /// Sliding joints, such as a strut's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sliders: Vec<Slider>,
-    /// Rods with a ball at each end. An end on the chassis or the rack may have a bushing.
-    #[serde(default)]
-    pub links: IndexMap<String, [NamedEnd; 2]>,
-    pub spring: [NamedEnd; 2],
-    /// Lower end first. Without it the steer axis is the upright's instant screw axis.
-    pub steer_axis: Option<[NamedEnd; 2]>,
+    /// Rods with a ball at each end, by name. An end on the chassis or the rack may have a bushing.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub links: IndexMap<String, [End; 2]>,
+    /// The spring's lower and upper end.
+    pub spring: [End; 2],
+    /// The steer axis's lower and upper point. Without them it is the upright's instant screw axis.
+    pub steer_axis: Option<[End; 2]>,
     /// The body that carries an anti-roll bar's drop link, if not the upright.
-    drop_link_on: Option<String>,
-    #[serde(skip)]
-    pub damper: Option<[NamedEnd; 2]>,
-    #[serde(skip)]
-    pub is_steered: bool,
+    pub drop_link_on: Option<String>,
+}
+
+/// A point on a body. A file writes it as `[body, point]`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(from = "[String; 2]", into = "[String; 2]")]
+pub struct End {
+    /// The body's name.
+    pub body: String,
+    /// The point's name under `[points]`.
+    pub point: String,
+}
+
+impl End {
+    /// The point of this name, on the body of this name.
+    pub fn new(body: impl Into<String>, point: impl Into<String>) -> Self {
+        Self { body: body.into(), point: point.into() }
+    }
+
+    /// Whether it is on the chassis or the rack, which are the two bodies that never rotate.
+    pub(crate) fn is_grounded(&self) -> bool {
+        matches!(self.body.as_str(), "chassis" | "rack")
+    }
+}
+
+impl From<[String; 2]> for End {
+    fn from([body, point]: [String; 2]) -> Self {
+        Self { body, point }
+    }
+}
+
+impl From<End> for [String; 2] {
+    fn from(End { body, point }: End) -> Self {
+        [body, point]
+    }
 }
 
 /// Two bodies keep a point in common.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Ball {
+pub struct Ball {
+    /// The two bodies. The joint's force is given as it acts on the second.
     pub bodies: [String; 2],
+    /// The ball's center.
     pub point: String,
 }
 
 /// A body meets the chassis: in the point's bushing if it has one, and else in a ball.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Mount {
+pub struct Mount {
+    /// The body that is mounted.
     pub body: String,
+    /// The mount's center.
     pub point: String,
+    /// A bushing's z axis runs from the first of these points to the second.
     pub z_axis: [String; 2],
+    /// A bushing's x axis faces this point.
     pub x_toward: String,
 }
 
-/// A body can only turn about a line on the chassis.
-#[derive(Clone, Debug, Deserialize)]
+/// A body can only rotate about a line on the chassis.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Hinge {
+pub struct Hinge {
+    /// The body that rotates.
     pub body: String,
+    /// Two points on the line.
     pub axis: [String; 2],
 }
 
-/// The second body can only slide along a line on the first.
-#[derive(Clone, Debug, Deserialize)]
+/// One body can only slide along a line on another.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Slider {
+pub struct Slider {
+    /// The body that has the line, and the body that slides.
     pub bodies: [String; 2],
+    /// Two points on the line.
     pub axis: [String; 2],
 }
 
 impl Layout {
-    /// A file's layout, with the parts that the file adds and the attachments that it changes.
-    pub fn of(file: &SuspensionFile) -> Result<Self, Invalid> {
-        let mut layout = match (&file.layout, &file.parts) {
-            (Some(name), None) => Self::built_in(name)?,
-            (None, Some(parts)) => parts.clone(),
-            (None, None) => {
-                return Err(Invalid::new(
-                    "layout",
-                    "this is missing; name a layout, or describe one under [parts]",
-                ));
-            }
-            _ => return Err(Invalid::new("layout", "remove this, or else [parts]")),
-        };
-        let end = |body: &str, point: &str| [body.to_owned(), point.to_owned()];
-        if file.points.keys().any(|name| name.starts_with("damper_")) {
-            let [[lower, _], [top, _]] = &layout.spring;
-            layout.damper = Some([end(lower, "damper_lower"), end(top, "damper_top")]);
-        }
-        if file.anti_roll_bar.is_some() {
-            let body = layout.drop_link_on.as_deref().unwrap_or("upright");
-            layout
-                .links
-                .insert("droplink".to_owned(), [end(BAR, BAR_ARM), end(body, "droplink_outer")]);
-            layout.bodies.push(BAR.to_owned());
-        }
-        layout.check_parts()?;
-        layout.attach(&file.attachments)?;
-        layout.check_names(file)?;
-        Ok(layout)
-    }
-
-    fn built_in(name: &str) -> Result<Self, Invalid> {
-        #[derive(Deserialize)]
-        struct File {
-            parts: Layout,
-        }
+    /// A built-in layout. Its name may have capitals, and spaces or hyphens for underscores.
+    pub fn built_in(name: &str) -> Result<Self, Invalid> {
         let spelled = name.trim().to_lowercase().replace(['-', ' '], "_");
         let Some((name, text)) = BUILT_IN.iter().find(|(known, _)| *known == spelled) else {
             let advice = did_you_mean(name, BUILT_IN.map(|(known, _)| known));
             return Err(Invalid::new("layout", format!("unknown layout `{name}`; {advice}")));
         };
-        let file = Source::new(name, *text).and_then(|source| source.parse::<File>());
-        file.map(|file| file.parts).map_err(|error| Invalid::new("layout", error.to_string()))
+        let parts = Source::new(name, *text).and_then(|source| source.get("parts"));
+        Ok(parts.ok().flatten().expect("each built-in layout has a valid [parts] table"))
     }
-
-    fn check_parts(&self) -> Result<(), Invalid> {
-        let joints = self.balls.len() + self.mounts.len() + self.hinges.len() + self.sliders.len();
-        let small = self.bodies.len() + self.links.len() + joints <= MOST_PARTS;
-        Invalid::unless(
-            small,
-            "parts",
-            &format!("use at most {MOST_PARTS} bodies, joints and links"),
-        )?;
-        let mut taken = vec!["chassis", "rack", "spring", "damper"];
-        for name in self.bodies.iter().chain(self.links.keys()) {
-            Invalid::unless(
-                !taken.contains(&name.as_str()),
-                "parts",
-                &format!("the name `{name}` is taken; choose another"),
-            )?;
-            taken.push(name);
-        }
-        // Keys such as `points.NAME` are split at their dots.
-        match taken
-            .into_iter()
-            .chain(self.points())
-            .find(|name| name.is_empty() || name.contains('.'))
-        {
-            Some(name) => Err(Invalid::new(
-                "parts",
-                format!("rename `{name}`: a name is not empty, and has no dot"),
-            )),
-            None => Ok(()),
-        }
-    }
-
-    /// Whether the end of a rod, the spring or the damper sits on the link of this name.
-    pub fn is_carrier(&self, link: &str) -> bool {
-        let rods = self.links.values().chain([&self.spring]).chain(&self.damper);
-        rods.flatten().any(|[body, _]| body == link)
-    }
-
-    /// Moves the ends of links, the spring and the damper to other bodies, or onto links.
-    fn attach(&mut self, attachments: &IndexMap<String, String>) -> Result<(), Invalid> {
-        let links: Vec<_> = self.links.keys().cloned().collect();
-        let rods = self.links.values_mut().chain([&mut self.spring]).chain(&mut self.damper);
-        let mut ends: Vec<_> = rods.flatten().collect();
-        self.is_steered =
-            ends.iter().any(|[body, point]| attachments.get(point).unwrap_or(body) == "rack");
-        let bodies =
-            || self.bodies.iter().chain(&links).map(String::as_str).chain(["chassis", "rack"]);
-        for (point, body) in attachments {
-            let key = format!("attachments.{point}");
-            let advice = format!("there is no body `{body}`; {}", did_you_mean(body, bodies()));
-            Invalid::unless(bodies().any(|known| known == body), &key, &advice)?;
-            let advice = format!(
-                "no rod or spring ends here; {}",
-                did_you_mean(point, ends.iter().map(|[_, point]| point))
-            );
-            Invalid::unless(ends.iter().any(|[_, end]| end == point), &key, &advice)?;
-            for [carrier, _] in ends.iter_mut().filter(|[_, end]| end == point) {
-                // A rack that stays put is the chassis, and an instant steer axis still needs it.
-                if (carrier.as_str(), body.as_str()) != ("rack", "chassis") {
-                    carrier.clone_from(body);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The file must have the layout's points and no others, and bushings only where they fit.
-    fn check_names(&self, file: &SuspensionFile) -> Result<(), Invalid> {
-        let mut missing: Vec<_> =
-            self.points().filter(|name| !file.points.contains_key(*name)).collect();
-        missing.sort_unstable();
-        missing.dedup();
-        if let Some(name) =
-            file.points.keys().find(|name| self.points().all(|known| known != *name))
-        {
-            let advice = match name.as_str() {
-                BAR_PIVOT | BAR_ARM | "droplink_outer" => {
-                    "add [anti_roll_bar], or remove it".into()
-                }
-                _ if missing.is_empty() => "remove it".into(),
-                _ => did_you_mean(name, &missing),
-            };
-            return Err(Invalid::new(
-                format!("points.{name}"),
-                format!("this layout has no such point; {advice}"),
-            ));
-        }
-        Invalid::unless(
-            missing.is_empty(),
-            "points",
-            &format!("add `{}`, as [x, y, z] in mm", missing.join("`, `")),
-        )?;
-        match file.bushings.keys().find(|name| self.bushing_points().all(|known| known != *name)) {
-            Some(name) => Err(Invalid::new(
-                format!("bushings.{name}"),
-                format!("no bushing fits here; {}", did_you_mean(name, self.bushing_points())),
-            )),
-            None => Ok(()),
-        }
-    }
-
-    /// Every point that the parts name; some come more than once.
-    fn points(&self) -> impl Iterator<Item = &str> {
-        let ends = self
-            .links
-            .values()
-            .chain([&self.spring])
-            .chain(&self.steer_axis)
-            .chain(&self.damper)
-            .flatten();
-        let axes = self.hinges.iter().map(|hinge| &hinge.axis);
-        let axes = axes.chain(self.sliders.iter().map(|slider| &slider.axis));
-        let axes = axes.chain(self.mounts.iter().map(|mount| &mount.z_axis));
-        (self.balls.iter().map(|ball| &ball.point))
-            .chain(self.mounts.iter().flat_map(|mount| [&mount.point, &mount.x_toward]))
-            .chain(axes.flatten())
-            .chain(ends.map(|[_, point]| point))
-            .map(String::as_str)
-            .chain(["wheel_center"])
-            .chain(self.bodies.iter().any(|body| body == BAR).then_some(BAR_PIVOT))
-    }
-
-    /// The points that may have a bushing.
-    fn bushing_points(&self) -> impl Iterator<Item = &str> {
-        let link_ends = self.links.values().flatten().filter(|[body, _]| is_grounded(body));
-        (self.mounts.iter().map(|mount| mount.point.as_str()))
-            .chain(link_ends.map(|[_, point]| point.as_str()))
-    }
-}
-
-/// Whether a body is one of the two that never turn.
-pub(crate) fn is_grounded(body: &str) -> bool {
-    matches!(body, "chassis" | "rack")
 }

@@ -3,38 +3,51 @@
 //! Units are mm, N and degrees. Axes are fixed to the chassis: x rearward, y to the right, z up.
 //! The model is the right-hand corner, and the left is its mirror.
 //!
-//! A [`SuspensionFile`] compiles to a [`Suspension`]. [`Suspension::analyze`] runs every load case
-//! on it. A [`RigTest`] measures chosen curves on many variants of it, several to a SIMD register.
+//! A [`Suspension`] is made from a TOML document or from a [`SuspensionFile`]. It is an
+//! [`input::Document`], so it can be read, changed and written back, with every change checked.
+//! [`Suspension::analyze`] runs every load case on it. A [`RigTest`] measures chosen curves on many
+//! variants of it, several to a SIMD register.
 
 mod analysis;
 mod axle;
 mod compile;
-mod file;
+mod document;
+pub mod file;
 mod findings;
 mod force_table;
+mod gauge;
 mod gradients;
-mod layout;
+pub mod layout;
 mod load_case;
+mod load_case_extents;
+mod loads;
 mod lock_up;
 mod mechanism;
 mod model;
+mod motion;
 mod output;
 mod parameters;
 mod parts;
 mod plausibility;
 mod rig_test;
-mod small_cars;
+mod size;
 mod solver;
+mod sweep;
+mod warnings;
 
-pub use analysis::{Analysis, Sweep};
+pub use analysis::{Analysis, Figures, Gaps, PeakLoad};
 pub use file::SuspensionFile;
 pub use findings::{Fault, Finding};
+pub use gauge::Gauge;
 pub use gradients::Gradient;
-pub use load_case::{Input, LoadCase, LoadCases};
+pub use load_case::{Input, LoadCase};
+pub use load_case_extents::LoadCases;
+pub use loads::Load;
 pub use lock_up::LockUp;
 pub use model::Suspension;
+pub use motion::Motion;
 pub use output::Output;
 pub use parameters::Parameters;
-pub use parts::{Load, Part, PartPoint};
+pub use parts::{Part, PartPoint};
 pub use rig_test::{Curves, RigTest};
-pub use solver::Gauge;
+pub use sweep::Sweep;

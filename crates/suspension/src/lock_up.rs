@@ -10,7 +10,8 @@ pub struct LockUp {
     /// The load case, the input that was moving, and its last value. `None` if there is no
     /// equilibrium in the design position.
     pub reached: Option<(LoadCase, Input, f64)>,
-    /// The link or arm that swings fastest there: the one that is at the end of its reach.
+    /// The link or arm that swings fastest there: the one that is at the end of its reach. It is
+    /// empty if there is no equilibrium in the design position.
     pub part: String,
 }
 

@@ -1,27 +1,29 @@
 //! One corner as numbered bodies and a few kinds of element.
 //!
-//! Every joint is balls and guides. Elements hold slots and no numbers, so that one mechanism
-//! serves every variant of a suspension.
+//! Every joint is balls and guides. Elements hold no numbers, only slots: indices into the list of
+//! parameters. So one mechanism serves every variant of a suspension.
 
 use crate::file::Axle;
 use crate::force_table::ForceTable;
 use crate::parameters::Slot;
 
-/// What a point moves with.
+/// One of the rigid bodies that a point can be fixed to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Carrier {
+pub(crate) enum BodyId {
     Chassis,
+    /// It only shifts sideways.
     Rack,
-    Body(usize),
+    /// A body with six degrees of freedom, by its index in [`Parts::bodies`].
+    Moving(usize),
 }
 
 /// The first body, which carries the wheel.
-pub(crate) const UPRIGHT: Carrier = Carrier::Body(0);
+pub(crate) const UPRIGHT: BodyId = BodyId::Moving(0);
 
-/// A point as something carries it.
+/// A hard point, as it moves with one body. A joint's point is on two bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct End {
-    pub carrier: Carrier,
+pub(crate) struct BodyPoint {
+    pub body: BodyId,
     pub point: Slot,
 }
 
@@ -30,7 +32,7 @@ pub(crate) struct End {
 pub(crate) enum Direction {
     /// From one point to another.
     Between([Slot; 2]),
-    /// Level, and square to the line between two points.
+    /// Horizontal, and perpendicular to the line between two points.
     LevelAcross([Slot; 2]),
     /// A vector among the parameters.
     Given(Slot),
@@ -38,6 +40,7 @@ pub(crate) enum Direction {
     Lateral,
 }
 
+/// A rigid body that moves: the upright, an arm, a rocker, or a link that needs its own rotation.
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
     pub name: String,
@@ -50,31 +53,34 @@ pub(crate) struct Body {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shim {
     pub length: Slot,
+    /// A point on the line that the ball moves away from.
     pub pivot: Slot,
+    /// The direction of that line.
     pub axis: Direction,
 }
 
-/// Two carriers keep a point in common: three constraints.
+/// Two bodies keep a point in common: three constraints.
 #[derive(Clone, Debug)]
 pub(crate) struct Ball {
-    pub carriers: [Carrier; 2],
+    pub bodies: [BodyId; 2],
     pub point: Slot,
 }
 
-/// The second carrier is held to a line on the first, which runs through `point`.
+/// The second body is held to a line on the first, which runs through `point`.
 #[derive(Clone, Debug)]
 pub(crate) struct Guide {
-    pub carriers: [Carrier; 2],
+    pub bodies: [BodyId; 2],
     pub point: Slot,
     pub axis: Direction,
-    pub hold: Hold,
+    pub kind: GuideKind,
 }
 
+/// What a guide constrains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hold {
+pub(crate) enum GuideKind {
     /// The point stays on the line: two constraints.
     OnLine,
-    /// So does one further along it: two constraints.
+    /// A point further along the line stays on it: two constraints. With a ball, that is a hinge.
     Aligned,
     /// Nothing spins about the line: one constraint.
     NoSpin,
@@ -84,8 +90,9 @@ pub(crate) enum Hold {
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
     pub name: String,
-    pub ends: [End; 2],
+    pub ends: [BodyPoint; 2],
     pub shim: Slot,
+    /// `None` for a rigid link.
     pub stiffness: Option<Slot>,
 }
 
@@ -93,21 +100,24 @@ pub(crate) struct Link {
 #[derive(Clone, Debug)]
 pub(crate) struct Spring {
     pub name: &'static str,
-    pub ends: [End; 2],
-    pub law: Law,
-    pub seat: Seat,
+    pub ends: [BodyPoint; 2],
+    pub law: ForceLaw,
+    pub installation: Installation,
 }
 
+/// How a spring's force grows with its deflection.
 #[derive(Clone, Debug)]
-pub(crate) enum Law {
+pub(crate) enum ForceLaw {
     Rate(Slot),
     Table(ForceTable),
 }
 
 /// What sets a spring's force in the design position.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Seat {
+pub(crate) enum Installation {
+    /// Its force at the design length.
     Preload(Slot),
+    /// Its length with no force.
     FreeLength(Slot),
     /// The preload is whatever gives this vertical force at zero travel.
     CornerWeight(Slot),
@@ -120,11 +130,12 @@ pub(crate) enum Seat {
 /// Rubber between a body and the chassis or the rack.
 #[derive(Clone, Debug)]
 pub(crate) struct Bushing {
-    pub ground: Carrier,
+    /// The chassis or the rack.
+    pub ground: BodyId,
     pub body: usize,
     pub point: Slot,
     pub z_axis: Direction,
-    /// The x axis is the part of this that is square to z.
+    /// The x axis is the part of this that is perpendicular to z.
     pub x_toward: Direction,
     pub stiffness: Slot,
     pub cubic: Slot,
@@ -134,12 +145,20 @@ pub(crate) struct Bushing {
 }
 
 impl Bushing {
-    /// Whether both lie on one axis of one body and face the same point, as on an A-arm.
+    /// Whether two bushings have the same axes in every variant. They do if they lie on one z axis
+    /// of one body and face the same point, as on an A-arm.
     pub fn shares_frame(&self, other: &Self) -> bool {
         use Direction::Between;
-        let alike = (self.body, self.z_axis) == (other.body, other.z_axis);
-        matches!((self.z_axis, self.x_toward, other.x_toward), (Between(axis), Between([a, toward]), Between([b, same]))
-            if alike && toward == same && axis.contains(&a) && axis.contains(&b))
+        let (Between(axis), Between([own_point, faced]), Between([other_point, other_faced])) =
+            (self.z_axis, self.x_toward, other.x_toward)
+        else {
+            return false;
+        };
+        self.body == other.body
+            && self.z_axis == other.z_axis
+            && faced == other_faced
+            && axis.contains(&own_point)
+            && axis.contains(&other_point)
     }
 }
 
@@ -152,6 +171,7 @@ pub(crate) struct AntiRollBar {
     pub rate: Slot,
 }
 
+/// Where the wheel center and the numbers of the file's `[wheel]` are among the parameters.
 #[derive(Clone, Debug)]
 pub(crate) struct Wheel {
     pub center: Slot,
@@ -160,6 +180,7 @@ pub(crate) struct Wheel {
     pub camber: Slot,
 }
 
+/// The axle, and where the numbers of the file's `[vehicle]` are among the parameters.
 #[derive(Clone, Debug)]
 pub(crate) struct Vehicle {
     pub axle: Axle,
@@ -179,15 +200,17 @@ pub(crate) struct Parts {
     pub bushings: Vec<Bushing>,
     /// The main spring, and then the stops.
     pub springs: Vec<Spring>,
-    pub damper: Option<[End; 2]>,
+    pub damper: Option<[BodyPoint; 2]>,
     pub anti_roll_bar: Option<AntiRollBar>,
     pub rack_stiffness: Option<Slot>,
 }
 
+/// The right-hand corner, compiled.
 #[derive(Clone, Debug)]
 pub(crate) struct Mechanism {
     pub parts: Parts,
-    pub steer_axis: Option<[End; 2]>,
+    /// Its lower and upper point, or `None` for the upright's instant screw axis.
+    pub steer_axis: Option<[BodyPoint; 2]>,
     /// Whether the rack is a real one, and not just a way to find the instant steer axis.
     pub is_steered: bool,
     pub wheel: Wheel,
@@ -200,11 +223,11 @@ impl Mechanism {
         1 + usize::from(self.parts.anti_roll_bar.is_some() || self.parts.rack_stiffness.is_some())
     }
 
-    /// Whether any force has a corner in its curve.
+    /// Whether any force has a kink in its curve, as a stop or a table has.
     pub fn has_kinks(&self) -> bool {
         let Parts { springs, bushings, .. } = &self.parts;
         springs.len() > 1
-            || matches!(springs[0].law, Law::Table(_))
+            || matches!(springs[0].law, ForceLaw::Table(_))
             || bushings.iter().any(|bushing| bushing.tables.iter().any(Option::is_some))
     }
 
@@ -212,31 +235,36 @@ impl Mechanism {
     /// lateral links. That is so if balls in their places would leave no degree of freedom.
     pub fn moves_by_bushings(&self) -> bool {
         let Parts { bodies, balls, guides, links, bushings, .. } = &self.parts;
-        let mounts = bushings.iter().map(|bushing| [bushing.ground, Carrier::Body(bushing.body)]);
-        let balls: Vec<_> = balls.iter().map(|ball| ball.carriers).chain(mounts).collect();
-        let mut held = links.len();
-        for (index, pair) in balls.iter().enumerate() {
+        let mut ball_joints: Vec<_> = balls.iter().map(|ball| ball.bodies).collect();
+        ball_joints
+            .extend(bushings.iter().map(|bushing| [bushing.ground, BodyId::Moving(bushing.body)]));
+
+        let mut constraints = links.len();
+        for (index, pair) in ball_joints.iter().enumerate() {
             // A second ball between two bodies makes a hinge, and a third locks that.
-            let joins_both = |other: &&[Carrier; 2]| pair.iter().all(|end| other.contains(end));
-            held += 3_usize.saturating_sub(balls[..index].iter().filter(joins_both).count());
+            let joins_both = |other: &&[BodyId; 2]| pair.iter().all(|body| other.contains(body));
+            let earlier = ball_joints[..index].iter().filter(joins_both).count();
+            constraints += 3_usize.saturating_sub(earlier);
         }
-        held +=
-            guides.iter().map(|guide| 2 - usize::from(guide.hold == Hold::NoSpin)).sum::<usize>();
+        for guide in guides {
+            constraints += if guide.kind == GuideKind::NoSpin { 1 } else { 2 };
+        }
+
         // A body with only two balls can spin about their line, which does not move the wheel.
-        let link_ends = links.iter().map(|link| link.ends.map(|end| end.carrier));
-        let joints = balls.iter().copied().chain(link_ends);
-        let spins = (1..bodies.len()).map(Carrier::Body).filter(|body| {
-            joints.clone().filter(|pair| pair.contains(body)).count() == 2
-                && guides.iter().all(|guide| !guide.carriers.contains(body))
+        ball_joints.extend(links.iter().map(|link| link.ends.map(|end| end.body)));
+        let idle_spins = (1..bodies.len()).map(BodyId::Moving).filter(|body| {
+            ball_joints.iter().filter(|pair| pair.contains(body)).count() == 2
+                && guides.iter().all(|guide| !guide.bodies.contains(body))
         });
-        6 * bodies.len() <= held + spins.count()
+        6 * bodies.len() <= constraints + idle_spins.count()
     }
 
-    pub fn name_of(&self, carrier: Carrier) -> &str {
-        match carrier {
-            Carrier::Chassis => "chassis",
-            Carrier::Rack => "rack",
-            Carrier::Body(index) => &self.parts.bodies[index].name,
+    /// A body's name in the layout.
+    pub fn name_of(&self, body: BodyId) -> &str {
+        match body {
+            BodyId::Chassis => "chassis",
+            BodyId::Rack => "rack",
+            BodyId::Moving(index) => &self.parts.bodies[index].name,
         }
     }
 }

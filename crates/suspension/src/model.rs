@@ -1,100 +1,84 @@
-//! A suspension file, checked and compiled.
+//! A compiled suspension, and what can be asked of it without solving. `document.rs` makes one.
 
-use input::{Invalid, Source};
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::compile::compile;
+use input::Source;
+
 use crate::file::Axle;
 use crate::mechanism::Mechanism;
-use crate::solver::{Elimination, Singular, order_elimination};
-use crate::{LoadCase, LoadCases, Output, Parameters, SuspensionFile, plausibility, small_cars};
+use crate::solver::Elimination;
+use crate::{LoadCase, LoadCases, Output, Parameters};
 
-/// One corner, ready to solve. Its numbers can be varied without compiling it again.
+/// One corner, checked and ready to solve. A clone is cheap: it copies only the list of numbers.
 #[derive(Clone, Debug)]
 pub struct Suspension {
-    pub(crate) mechanism: Mechanism,
-    pub(crate) elimination: Elimination,
+    pub(crate) mechanism: Arc<Mechanism>,
+    pub(crate) elimination: Arc<Elimination>,
     pub(crate) parameters: Parameters,
     pub(crate) load_cases: LoadCases,
+    pub(crate) origin: Arc<Origin>,
+}
+
+/// The document that a suspension was compiled from, and the values that it gave. A variant shares
+/// this with its parent, and so can tell which of its own values differ from the document's.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub source: Source,
+    pub parameters: Parameters,
+    pub load_cases: LoadCases,
 }
 
 impl Suspension {
-    /// Compiles a TOML file; an error points at the line.
-    pub fn from_source(source: &Source) -> Result<Self, input::Error> {
-        let mut file: SuspensionFile = source.parse()?;
-        if let Some(load_cases) = small_cars::load_cases(source, &file)? {
-            file.load_cases = load_cases;
-        }
-        Self::new(&file).map_err(|invalid| source.error(invalid))
-    }
-
-    /// Checks and compiles a file's values.
-    pub fn new(file: &SuspensionFile) -> Result<Self, Invalid> {
-        let (mechanism, parameters) = compile(file)?;
-        let load_cases = file.load_cases.clone();
-        load_cases.check()?;
-        plausibility::check_units_and_axes(file, &mechanism, &parameters)?;
-        plausibility::check_directions(&mechanism, &parameters)?;
-        let elimination = order_elimination(&mechanism, &parameters, &load_cases).map_err(|singular| {
-            let message = match singular {
-                Singular::OverConstrained(joints) => match joints.split_first() {
-                    Some((last, others)) if !others.is_empty() => format!("over-constrained: {last} holds what is already held by {}; remove one, or give it a bushing", others.join(", ")),
-                    Some((only, _)) => format!("over-constrained: {only} holds nothing that is free; remove it, or change what it joins"),
-                    None => "over-constrained".to_owned(),
-                },
-                Singular::UnderConstrained(body) => format!("under-constrained: `{body}` can move with the travel and the rack held; add the link, joint or bushing stiffness that it lacks, or move points that are in line"),
-            };
-            match file.parts {
-                Some(_) => Invalid::new("parts", format!("the linkage is {message}")),
-                None => plausibility::coincident_points(file).unwrap_or_else(|| Invalid::new("points", format!("the linkage is {message}"))),
-            }
-        })?;
-        let suspension = Self { mechanism, elimination, parameters, load_cases };
-        plausibility::check_spring_sense(file, &suspension)?;
-        Ok(suspension)
+    /// The file that it was read from. The path is empty if it was made from a value.
+    pub fn path(&self) -> &Path {
+        self.origin.source.path()
     }
 
     /// Its load cases: the five basic ones and those that its file adds, less any that steer an
     /// axle with no rack.
     pub fn cases(&self) -> impl Iterator<Item = LoadCase> {
-        LoadCase::ALL.into_iter().filter(|&case| self.lacks(case, Output::Toe).is_none())
+        LoadCase::ALL.into_iter().filter(|&case| self.has(case, Output::Toe))
     }
 
     /// Its outputs in one of its load cases.
     pub fn outputs(&self, case: LoadCase) -> impl Iterator<Item = Output> {
-        Output::ALL.iter().copied().filter(move |&output| self.lacks(case, output).is_none())
+        Output::ALL.iter().copied().filter(move |&output| self.has(case, output))
+    }
+
+    /// Whether it has this curve. [`Self::lacks`] says why not.
+    pub fn has(&self, case: LoadCase, output: Output) -> bool {
+        self.lacks(case, output).is_none()
     }
 
     /// Why it has no such curve, if it has none.
     pub fn lacks(&self, case: LoadCase, output: Output) -> Option<String> {
-        let steers = matches!(
-            case,
-            LoadCase::Steering | LoadCase::TravelRackRight | LoadCase::TravelRackLeft
-        );
-        let cases =
-            || LoadCase::ALL.into_iter().filter(|&case| output.is_in(case)).map(LoadCase::name);
-        Some(match (output, self.mechanism.vehicle.axle) {
-            _ if !self.load_cases.has(case) => {
-                format!("add `{}` to the suspension's [load_cases]", case.key())
+        if !self.load_cases.has(case) {
+            return Some(format!("add `{}` to the suspension's [load_cases]", case.key()));
+        }
+        if case.steers() && !self.mechanism.is_steered {
+            return Some("no link of the suspension is on the rack".into());
+        }
+        if !output.is_in(case) {
+            let cases = LoadCase::ALL.into_iter().filter(|&case| output.is_in(case));
+            let names: Vec<_> = cases.map(LoadCase::name).collect();
+            return Some(format!("this output is only in {}", names.join(", ")));
+        }
+        let axle = self.mechanism.vehicle.axle;
+        let has_damper = self.mechanism.parts.damper.is_some();
+        let cause = match output {
+            Output::AntiDive if axle == Axle::Rear => {
+                "a rear axle has anti_lift_pct and anti_squat_pct"
             }
-            _ if steers && !self.mechanism.is_steered => {
-                "no link of the suspension is on the rack".into()
+            Output::AntiSquat if axle == Axle::Front => {
+                "a front axle has anti_dive_pct and anti_lift_pct"
             }
-            _ if !output.is_in(case) => {
-                format!("this output is only in {}", cases().collect::<Vec<_>>().join(", "))
-            }
-            (Output::AntiDive, Axle::Rear) => {
-                "a rear axle has anti_lift_pct and anti_squat_pct".into()
-            }
-            (Output::AntiSquat, Axle::Front) => {
-                "a front axle has anti_dive_pct and anti_lift_pct".into()
-            }
-            (Output::DamperLength | Output::DamperMotionRatio, _)
-                if self.mechanism.parts.damper.is_none() =>
-            {
-                "give the suspension the points `damper_lower` and `damper_top`".into()
+            Output::DamperLength | Output::DamperMotionRatio if !has_damper => {
+                "give the suspension the points `damper_lower` and `damper_top`"
             }
             _ => return None,
-        })
+        };
+        Some(cause.into())
     }
 
     /// The same suspension with another number of rows in each load case; at least two.
@@ -105,15 +89,34 @@ impl Suspension {
     /// The same suspension with three rows in each load case. The middle one is the design position,
     /// and the others are so near it that their differences are slopes.
     pub fn near_design_position(&self) -> Self {
-        Self { load_cases: self.load_cases.local(), ..self.clone() }
+        Self { load_cases: self.load_cases.near_design_position(), ..self.clone() }
     }
 
-    /// Its numbers, by key.
+    /// Its numbers by key, with those that the file leaves at their defaults.
     pub fn parameters(&self) -> &Parameters {
         &self.parameters
     }
 
-    /// The same suspension with other numbers: a changed copy of [`Parameters::values`].
+    /// Each hard point's name and its x, y and z in mm, in the file's order.
+    pub fn points(&self) -> impl Iterator<Item = (&str, [f64; 3])> {
+        self.parameters.points()
+    }
+
+    /// The wheel's loaded radius.
+    pub fn wheel_radius_mm(&self) -> f64 {
+        self.parameters.values[self.mechanism.wheel.radius]
+    }
+
+    /// The same suspension with other numbers, **unchecked**: `values` is a changed copy of
+    /// [`Parameters::values`]. This is the fast path for a study, which checks its bounds beforehand.
+    ///
+    /// It does not check that a number is finite or in its range, that the units and axes are
+    /// plausible, that points are apart, that the linkage is free of singularities, or that the
+    /// spring carries the car. Such a variant gives lock-ups or meaningless curves.
+    /// [`Self::with_values`] makes all of these checks.
+    ///
+    /// # Panics
+    /// If `values` has another length.
     pub fn variant(&self, values: &[f64]) -> Self {
         let mut variant = self.clone();
         variant.parameters.values.copy_from_slice(values);

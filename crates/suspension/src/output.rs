@@ -1,13 +1,18 @@
 //! The characteristics that the rig measures: names, units and signs.
 
+use strum::EnumString;
+
 use crate::LoadCase;
 
+/// Defines [`Output`] from one row for each: its variant, column, label, unit and definition.
 macro_rules! outputs {
     ($($variant:ident $name:literal $label:literal $unit:literal $definition:literal,)*) => {
-        /// A characteristic of the right wheel.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        /// A characteristic of the right wheel. Outputs sort in the order of their columns, and
+        /// parse from their [names](Self::name) in any letter case.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString)]
+        #[strum(ascii_case_insensitive)]
         pub enum Output {
-            $(#[doc = $definition] $variant,)*
+            $(#[doc = $definition] #[strum(serialize = $name)] $variant,)*
         }
 
         impl Output {
@@ -16,22 +21,22 @@ macro_rules! outputs {
 
             /// Its column in tables.
             pub fn name(self) -> &'static str {
-                [$($name),*][self as usize]
+                match self { $(Self::$variant => $name,)* }
             }
 
             /// Its name in a heading.
             pub fn label(self) -> &'static str {
-                [$($label),*][self as usize]
+                match self { $(Self::$variant => $label,)* }
             }
 
             /// Its unit; empty for a ratio.
             pub fn unit(self) -> &'static str {
-                [$($unit),*][self as usize]
+                match self { $(Self::$variant => $unit,)* }
             }
 
             /// What it is, and which way is positive.
             pub fn definition(self) -> &'static str {
-                [$($definition),*][self as usize]
+                match self { $(Self::$variant => $definition,)* }
             }
         }
     };
@@ -99,11 +104,19 @@ impl Output {
 
     /// Whether it is computed from both wheels.
     pub fn takes_both_wheels(self) -> bool {
-        !crate::axle::readings_for(self).is_empty()
+        matches!(
+            self,
+            Self::RollCenterHeight
+                | Self::RollCenterLateral
+                | Self::RollAngle
+                | Self::CamberToRoad
+                | Self::RollStiffness
+                | Self::Ackermann
+        )
     }
 
     /// Whether it is among the columns that every suspension's tables have.
     pub fn is_basic(self) -> bool {
-        self as usize <= Self::RollCenterLateral as usize
+        self <= Self::RollCenterLateral
     }
 }

@@ -3,8 +3,12 @@
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use crate::solver::{Inputs, Lanes, Path, Reading, Real, Solver, order_elimination, vectorized};
-use crate::{Gauge, Input, LoadCase, LockUp, Output, Suspension, axle};
+use crate::axle::{AxleReadings, WheelColumns};
+use crate::gauge::Reading;
+use crate::solver::{
+    Continuation, Elimination, Inputs, Lanes, Path, Real, order_elimination, vectorized,
+};
+use crate::{Gauge, Input, LoadCase, LockUp, Output, Suspension};
 
 /// How many designs a thread takes at a time: a multiple of every register's width.
 const DESIGNS_PER_TASK: usize = 8;
@@ -18,37 +22,45 @@ pub struct Curves {
     pub lock_ups: Vec<LockUp>,
 }
 
-/// Where a curve comes from: a path, and gauges on it.
-#[derive(Clone, Debug)]
-enum Channel {
-    Direct {
-        path: usize,
-        gauge: usize,
-    },
-    /// An output of both wheels, with each wheel's gauges. Uncoupled corners have the same ones.
-    Axle {
-        path: usize,
-        output: Output,
-        wheels: WheelGauges,
-        /// For Ackermann, which is 0/0 on center: a short path around there, to take its limit on.
-        center: Option<(usize, WheelGauges)>,
-    },
-}
-
-/// The places, among a path's gauges, of what an output needs from each wheel.
-#[derive(Clone, Copy, Debug)]
-struct WheelGauges {
-    right: [usize; 4],
-    left: [usize; 4],
-}
-
 /// Chosen curves of a suspension. Only the load cases and rates that they need are solved.
 #[derive(Clone, Debug)]
 pub struct RigTest {
     suspension: Suspension,
-    /// Each path with the load cases that it serves.
-    paths: Vec<(Path, Vec<LoadCase>)>,
+    paths: Vec<SharedPath>,
+    /// One for each curve that was asked for.
     channels: Vec<Channel>,
+}
+
+/// A path for the solver, and the load cases whose curves are read from it.
+#[derive(Clone, Debug)]
+struct SharedPath {
+    path: Path,
+    cases: Vec<LoadCase>,
+}
+
+/// Where a curve comes from.
+#[derive(Clone, Debug)]
+enum Channel {
+    /// The curve is one column of one path's readings.
+    Direct { path: usize, column: usize },
+    /// The curve is computed from the readings of both wheels.
+    Axle(Box<AxleChannel>),
+}
+
+#[derive(Clone, Debug)]
+struct AxleChannel {
+    output: Output,
+    columns: AxleColumns,
+    /// Ackermann is 0/0 with the rack on center, so its limit there is taken on this short path.
+    around_center: Option<AxleColumns>,
+}
+
+/// Where both wheels' readings are. Uncoupled corners share their columns.
+#[derive(Clone, Debug)]
+struct AxleColumns {
+    path: usize,
+    right: WheelColumns,
+    left: WheelColumns,
 }
 
 impl RigTest {
@@ -60,76 +72,83 @@ impl RigTest {
     ) -> Self {
         let mut test =
             Self { suspension: suspension.clone(), paths: Vec::new(), channels: Vec::new() };
-        let mut paths = [None; LoadCase::ALL.len()];
         for (case, gauge) in curves {
-            let (path, gauge) =
-                (*paths[case as usize].get_or_insert_with(|| test.path_for(case)), gauge.into());
+            let path = test.path_for(case);
+            let gauge = gauge.into();
             let channel = match gauge.reading {
                 Reading::Output(output) if output.takes_both_wheels() => {
-                    let has_center_row = suspension.load_cases().samples() % 2 == 1;
-                    let center = (output == Output::Ackermann && has_center_row).then(|| {
-                        let path = test.path_around_center(path);
-                        (path, test.add_wheel_gauges(path, output))
-                    });
-                    let wheels = test.add_wheel_gauges(path, output);
-                    Channel::Axle { path, output, wheels, center }
+                    Channel::Axle(Box::new(test.axle_channel(path, output)))
                 }
-                _ => Channel::Direct {
-                    path,
-                    gauge: index_or_push(&mut test.paths[path].0.gauges, gauge),
-                },
+                _ => Channel::Direct { path, column: test.column_for(path, gauge) },
             };
             test.channels.push(channel);
         }
         test
     }
 
-    fn add_wheel_gauges(&mut self, path: usize, output: Output) -> WheelGauges {
-        let (readings, gauges) = (axle::readings_for(output), &mut self.paths[path].0.gauges);
-        let mut wheel = |side| {
-            [0, 1, 2, 3].map(|index| {
-                index_or_push(gauges, Gauge { side, reading: readings[index % readings.len()] })
-            })
-        };
-        WheelGauges { right: wheel(0), left: wheel(self.suspension.mechanism.corners() - 1) }
-    }
-
-    /// Adds a path like the `steering` one, with two rows a small step to each side of the center.
-    fn path_around_center(&mut self, steering: usize) -> usize {
-        /// The step, as a share of the wheel's radius. The limit's error goes as its square.
-        const STEP: f64 = 5e-4;
-        let parameters = self.suspension.parameters();
-        let radius = parameters.slots("wheel.radius_mm").map(|at| parameters.values()[at.start]);
-        let step = STEP * radius.expect("every suspension has a wheel");
-        let (values, gauges) = (vec![-step, step], Vec::new());
-        self.paths.push((Path { values, gauges, ..self.paths[steering].0 }, Vec::new()));
-        self.paths.len() - 1
-    }
-
-    /// Load cases that do the same to the corners that are solved share their states.
+    /// The index of a load case's path, which is added if it is new. Load cases that do the same
+    /// to the corners that are solved share one, as parallel and opposite travel do without a bar.
     fn path_for(&mut self, case: LoadCase) -> usize {
-        let (load_cases, is_coupled) =
-            (self.suspension.load_cases(), self.suspension.mechanism.corners() == 2);
-        let held = Inputs {
+        if let Some(known) = self.paths.iter().position(|shared| shared.cases.contains(&case)) {
+            return known;
+        }
+        let load_cases = self.suspension.load_cases();
+        let is_coupled = self.suspension.mechanism.corners() == 2;
+        let unloaded = Inputs {
             opposite: case.rolls() && is_coupled,
             at_patch: load_cases.holds_patch(case),
             ..Inputs::default()
         };
-        let (held, input, values) = (
-            held.with(Input::Rack, load_cases.held_rack(case)),
-            case.input(),
-            load_cases.inputs(case),
-        );
-        let same = self
-            .paths
-            .iter()
-            .position(|(path, _)| (path.held, path.input, &path.values) == (held, input, &values));
-        let index = same.unwrap_or_else(|| {
-            self.paths.push((Path { held, input, values, gauges: Vec::new() }, Vec::new()));
-            self.paths.len() - 1
+        let held = unloaded.with(Input::Rack, load_cases.held_rack(case));
+        let input = case.input();
+        let values = load_cases.inputs(case);
+        let same = self.paths.iter().position(|SharedPath { path, .. }| {
+            path.held == held && path.input == input && path.values == values
         });
-        self.paths[index].1.push(case);
+        let index =
+            same.unwrap_or_else(|| self.add_path(Path { held, input, values, gauges: Vec::new() }));
+        self.paths[index].cases.push(case);
         index
+    }
+
+    fn add_path(&mut self, path: Path) -> usize {
+        self.paths.push(SharedPath { path, cases: Vec::new() });
+        self.paths.len() - 1
+    }
+
+    /// A gauge's column among a path's readings. The gauge is added if it is new.
+    fn column_for(&mut self, path: usize, gauge: Gauge) -> usize {
+        let gauges = &mut self.paths[path].path.gauges;
+        gauges.iter().position(|other| *other == gauge).unwrap_or_else(|| {
+            gauges.push(gauge);
+            gauges.len() - 1
+        })
+    }
+
+    fn axle_channel(&mut self, path: usize, output: Output) -> AxleChannel {
+        let has_center_row = self.suspension.load_cases().samples() % 2 == 1;
+        let around_center = (output == Output::Ackermann && has_center_row).then(|| {
+            let short_path = self.add_path_around_center(path);
+            self.axle_columns(short_path, output)
+        });
+        AxleChannel { output, columns: self.axle_columns(path, output), around_center }
+    }
+
+    fn axle_columns(&mut self, path: usize, output: Output) -> AxleColumns {
+        let left_side = self.suspension.mechanism.corners() - 1;
+        let [right, left] = [0, left_side].map(|side| {
+            WheelColumns::new(output, |reading| self.column_for(path, Gauge { side, reading }))
+        });
+        AxleColumns { path, right, left }
+    }
+
+    /// Adds a path like the `steering` one, with two rows a small step to each side of the center.
+    fn add_path_around_center(&mut self, steering: usize) -> usize {
+        /// The step, as a share of the wheel's radius. The limit's error goes as its square.
+        const STEP: f64 = 5e-4;
+        let step_mm = STEP * self.suspension.wheel_radius_mm();
+        let values = vec![-step_mm, step_mm];
+        self.add_path(Path { values, gauges: Vec::new(), ..self.paths[steering].path })
     }
 
     /// Measures many designs, a design to a SIMD lane and on every thread. A design is a changed
@@ -144,102 +163,116 @@ impl RigTest {
         designs.par_chunks(DESIGNS_PER_TASK).flat_map_iter(task).collect()
     }
 
+    /// Measures designs in lanes. One whose lane drops out is measured again on its own.
     fn run_task<T: Real>(&self, zero: T, designs: &[Vec<f64>]) -> Vec<Curves> {
         let mut measured = Vec::with_capacity(designs.len());
         for designs in designs.chunks(T::LANES) {
+            // Spare lanes repeat the first designs, so that every lane has valid numbers.
             let mut values = vec![zero; designs[0].len()];
             for (lane, design) in designs.iter().cycle().take(T::LANES).enumerate() {
-                values
-                    .iter_mut()
-                    .zip(design)
-                    .for_each(|(lanes, &value)| lanes.lanes_mut()[lane] = value);
+                for (lanes, &value) in values.iter_mut().zip(design) {
+                    lanes.lanes_mut()[lane] = value;
+                }
             }
-            let mut solver = Solver::new(&self.suspension, &self.suspension.elimination, &values);
-            let (mut sound, mut readings) = (solver.settled, self.blank_readings(zero));
-            for ((path, _), readings) in self.paths.iter().zip(&mut readings) {
-                sound = solver
-                    .follow(path, sound, readings)
-                    .iter()
-                    .fold(sound, |sound, reach| sound & reach.lanes);
+            let mut continuation = self.settle(&self.suspension.elimination, &values);
+            let mut solved = continuation.settled;
+            let mut readings = self.blank_readings(zero);
+            for (shared, readings) in self.paths.iter().zip(&mut readings) {
+                for end in continuation.follow(&shared.path, solved, readings) {
+                    solved &= end.arrived;
+                }
             }
             let curves = self.curves(&values, &readings);
-            measured.extend(designs.iter().enumerate().map(|(lane, design)| {
-                match sound >> lane & 1 {
-                    1 => Curves {
-                        values: curves.iter().map(|lanes| lanes.lanes()[lane]).collect(),
-                        lock_ups: Vec::new(),
-                    },
-                    _ => self.run(design),
-                }
-            }));
+            for (lane, design) in designs.iter().enumerate() {
+                measured.push(if solved >> lane & 1 == 1 {
+                    let values = curves.iter().map(|lanes| lanes.lanes()[lane]).collect();
+                    Curves { values, lock_ups: Vec::new() }
+                } else {
+                    self.run(design)
+                });
+            }
         }
         measured
     }
 
-    /// Measures one design without SIMD, shortening its steps wherever the going is hard.
+    /// Measures one design without SIMD, and shortens any step that fails.
     pub fn run(&self, design: &[f64]) -> Curves {
         let suspension = &self.suspension;
-        let mut solver = Solver::new(suspension, &suspension.elimination, design);
+        let mut continuation = self.settle(&suspension.elimination, design);
         // The suspension's own order of pivots may meet an exact zero in a variant.
-        let reordered = (solver.settled == 0).then(|| {
-            order_elimination(
-                &suspension.mechanism,
-                &suspension.variant(design).parameters,
-                &suspension.load_cases,
-            )
+        let reordered = (continuation.settled == 0).then(|| {
+            let parameters = suspension.variant(design).parameters;
+            order_elimination(&suspension.mechanism, &parameters, &suspension.load_cases)
         });
         if let Some(Ok(elimination)) = &reordered {
-            solver = Solver::new(suspension, elimination, design);
+            continuation = self.settle(elimination, design);
         }
-        let (mut readings, mut lock_ups) = (self.blank_readings(0.0), Vec::new());
-        if solver.settled == 0 {
-            lock_ups.push(LockUp { reached: None, part: String::new() });
-        } else {
-            for ((path, cases), readings) in self.paths.iter().zip(&mut readings) {
-                for reach in
-                    solver.follow(path, 1, readings).iter().filter(|reach| reach.lanes == 0)
-                {
-                    let part = solver.blame(reach);
-                    let lock_up = |&case| LockUp {
-                        reached: Some((case, reach.input, reach.value())),
-                        part: part.clone(),
-                    };
-                    lock_ups.extend(cases.iter().map(lock_up));
-                }
-            }
-        }
+        let mut readings = self.blank_readings(0.0);
+        let lock_ups = match continuation.settled {
+            0 => vec![LockUp { reached: None, part: String::new() }],
+            _ => self.follow_paths(&mut continuation, &mut readings),
+        };
         Curves { values: self.curves(design, &readings), lock_ups }
     }
 
-    fn blank_readings<T: Real>(&self, zero: T) -> Vec<Vec<T>> {
-        let blank = zero.lift(f64::NAN);
-        self.paths
-            .iter()
-            .map(|(path, _)| vec![blank; path.gauges.len() * path.values.len()])
-            .collect()
+    /// Fills in one design's readings on every path, and returns where it locked up.
+    fn follow_paths(
+        &self,
+        continuation: &mut Continuation<f64>,
+        readings: &mut [Vec<f64>],
+    ) -> Vec<LockUp> {
+        let mut lock_ups = Vec::new();
+        for (SharedPath { path, cases }, readings) in self.paths.iter().zip(readings) {
+            let ends = continuation.follow(path, f64::ALL, readings);
+            for end in ends.iter().filter(|end| end.arrived == 0) {
+                let part = continuation.locked_part(end);
+                lock_ups.extend(cases.iter().map(|&case| LockUp {
+                    reached: Some((case, end.input, end.value())),
+                    part: part.clone(),
+                }));
+            }
+        }
+        lock_ups
     }
 
+    /// Solves for the equilibrium in the design position, from which every path starts.
+    fn settle<'a, T: Real>(
+        &'a self,
+        elimination: &'a Elimination,
+        values: &'a [T],
+    ) -> Continuation<'a, T> {
+        let at_patch = self.suspension.load_cases.holds_patch(LoadCase::ParallelTravel);
+        Continuation::new(&self.suspension.mechanism, elimination, values, at_patch)
+    }
+
+    /// For each path, a column of NaN for each of its gauges.
+    fn blank_readings<T: Real>(&self, zero: T) -> Vec<Vec<T>> {
+        let blank = zero.splat(f64::NAN);
+        let sizes =
+            self.paths.iter().map(|SharedPath { path, .. }| path.gauges.len() * path.values.len());
+        sizes.map(|size| vec![blank; size]).collect()
+    }
+
+    /// The curves that were asked for, one after another, from each path's readings.
     fn curves<T: Real>(&self, design: &[T], readings: &[Vec<T>]) -> Vec<T> {
-        let (rows, mechanism) =
-            (self.suspension.load_cases().samples(), &self.suspension.mechanism);
+        let rows = self.suspension.load_cases().samples();
         let mut curves = Vec::with_capacity(self.channels.len() * rows);
         vectorized!(design[0], {
+            let wheelbase = design[self.suspension.mechanism.vehicle.wheelbase];
             for channel in &self.channels {
-                match *channel {
-                    Channel::Direct { path, gauge } => {
-                        curves.extend_from_slice(&readings[path][gauge * rows..][..rows])
+                match channel {
+                    Channel::Direct { path, column } => {
+                        curves.extend_from_slice(&readings[*path][column * rows..][..rows])
                     }
-                    Channel::Axle { path, output, wheels, center } => {
-                        let wheelbase = design[mechanism.vehicle.wheelbase];
+                    Channel::Axle(channel) => {
                         let first = curves.len();
                         for row in 0..rows {
-                            let [right, left] = self.both_wheels(readings, path, wheels, row);
-                            curves.push(axle::compute(output, right, left, wheelbase));
+                            let axle = self.both_wheels(readings, &channel.columns, row);
+                            curves.push(axle.output(channel.output, wheelbase));
                         }
-                        if let Some((path, wheels)) = center {
-                            let [right, left] = self.both_wheels(readings, path, wheels, 1);
-                            curves[first + rows / 2] =
-                                axle::ackermann_on_center(right, left, wheelbase);
+                        if let Some(columns) = &channel.around_center {
+                            let axle = self.both_wheels(readings, columns, 1);
+                            curves[first + rows / 2] = axle.ackermann_on_center(wheelbase);
                         }
                     }
                 }
@@ -253,21 +286,16 @@ impl RigTest {
     fn both_wheels<T: Real>(
         &self,
         readings: &[Vec<T>],
-        path: usize,
-        wheels: WheelGauges,
+        columns: &AxleColumns,
         row: usize,
-    ) -> [[T; 4]; 2] {
-        let rows = self.paths[path].0.values.len();
+    ) -> AxleReadings<T> {
+        let rows = self.paths[columns.path].path.values.len();
+        let readings = &readings[columns.path];
         // Uncoupled, the left wheel mirrors the right one at the opposite input.
         let left_row = if self.suspension.mechanism.corners() == 1 { rows - 1 - row } else { row };
-        let read = |gauges: [usize; 4], row| gauges.map(|gauge| readings[path][gauge * rows + row]);
-        [read(wheels.right, row), read(wheels.left, left_row)]
+        AxleReadings {
+            right: columns.right.read(readings, rows, row),
+            left: columns.left.read(readings, rows, left_row),
+        }
     }
-}
-
-fn index_or_push<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter().position(|other| *other == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    })
 }

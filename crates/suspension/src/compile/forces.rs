@@ -1,98 +1,111 @@
-//! Springs, stops, bushings and whatever couples the corners.
+//! Adds the force elements: the spring, stops, bushings, and whatever couples the corners.
 
 use input::Invalid;
 
-use super::Builder;
-use crate::file::Triple;
+use super::builder::Builder;
+use super::topology::{BAR, BAR_ARM, BAR_PIVOT, Topology};
+use crate::file::{Stop, Triple};
 use crate::force_table::ForceTable;
-use crate::layout::{BAR, BAR_ARM, BAR_PIVOT, Layout};
-use crate::mechanism::{AntiRollBar, Bushing, Carrier, Direction, Law, Seat, Spring};
+use crate::mechanism::{
+    AntiRollBar, BodyId, BodyPoint, Bushing, Direction, ForceLaw, Installation, Spring,
+};
 use crate::parameters::{Domain, Slot};
 
+/// The axes that the layout gives a bushing, for whichever its file does not give.
+pub(super) struct DefaultAxes {
+    pub z_axis: Direction,
+    pub x_toward: Direction,
+}
+
 impl Builder<'_> {
-    pub fn add_forces(&mut self, layout: &Layout) -> Result<(), Invalid> {
-        let (file, spring, ends) = (self.file, &self.file.spring, self.ends(&layout.spring)?);
-        let law = self.law("spring", spring.rate, &spring.table)?;
-        let seat = match (spring.preload, spring.free_length_mm, spring.corner_weight) {
-            (Some(force), None, None) => {
-                Seat::Preload(self.number("spring.preload_N", force, Domain::Any)?)
-            }
-            (None, Some(length), None) => {
-                Seat::FreeLength(self.number("spring.free_length_mm", length, Domain::Positive)?)
-            }
-            (None, None, Some(weight)) => Seat::CornerWeight(self.number(
-                "spring.corner_weight_N",
-                weight,
-                Domain::Positive,
-            )?),
-            (None, None, None) => {
-                return Err(Invalid::new(
-                    "spring",
-                    "`preload_N` is missing; add it, or `free_length_mm` or `corner_weight_N`",
-                ));
-            }
-            _ => {
-                return Err(Invalid::new(
-                    "spring",
-                    "keep one of `preload_N`, `free_length_mm` and `corner_weight_N`",
-                ));
-            }
-        };
-        self.parts.springs.push(Spring { name: "spring", ends, law, seat });
+    pub fn add_forces(&mut self, topology: &Topology) -> Result<(), Invalid> {
+        let file = self.file;
+        let spring_ends = self.ends(&topology.layout.spring)?;
+        self.add_spring(spring_ends).map_err(|invalid| invalid.in_part("spring"))?;
+        self.parts.damper = topology.damper.as_ref().map(|ends| self.ends(ends)).transpose()?;
 
-        self.parts.damper = layout.damper.as_ref().map(|ends| self.ends(ends)).transpose()?;
-        let seats: [fn(Slot) -> Seat; 2] = [Seat::BumpGap, Seat::ReboundGap];
-        for ((name, stop), seat) in
-            [("bump_stop", &file.bump_stop), ("rebound_stop", &file.rebound_stop)]
-                .into_iter()
-                .zip(seats)
-        {
-            let Some(stop) = stop else { continue };
-            let starts_at_zero = stop.table.as_ref().is_none_or(|table| table.at(0.0).0 == 0.0);
-            Invalid::unless(
-                starts_at_zero,
-                format!("{name}.table_mm_N"),
-                "start this at [0, 0], where the stop is first touched",
-            )?;
-            let law = self.law(name, stop.rate, &stop.table)?;
-            let seat = seat(self.number(&format!("{name}.gap_mm"), stop.gap_mm, Domain::Any)?);
-            self.parts.springs.push(Spring {
-                name,
-                ends: self.parts.damper.unwrap_or(ends),
-                law,
-                seat,
-            });
+        let stop_ends = self.parts.damper.unwrap_or(spring_ends);
+        if let Some(stop) = &file.bump_stop {
+            self.add_stop("bump_stop", stop, stop_ends, Installation::BumpGap)
+                .map_err(|invalid| invalid.in_part("bump_stop"))?;
         }
-
-        if let (Some(bar), Ok(Carrier::Body(body))) = (&file.anti_roll_bar, self.carrier(BAR)) {
-            let rate =
-                self.number("anti_roll_bar.rate_Nm_per_deg", bar.rate, Domain::NotNegative)?;
+        if let Some(stop) = &file.rebound_stop {
+            self.add_stop("rebound_stop", stop, stop_ends, Installation::ReboundGap)
+                .map_err(|invalid| invalid.in_part("rebound_stop"))?;
+        }
+        if let (Some(bar), Ok(BodyId::Moving(body))) = (&file.anti_roll_bar, self.body_id(BAR)) {
+            let rate = self
+                .number("anti_roll_bar.rate_Nm_per_deg", bar.rate_nm_per_deg, Domain::NotNegative)
+                .map_err(|invalid| invalid.in_part(BAR))?;
             let arm = [BAR_PIVOT, BAR_ARM].map(|name| self.point(name));
             self.parts.anti_roll_bar = Some(AntiRollBar { body, arm, rate });
         }
         if let Some(rack) = &file.rack {
-            Invalid::unless(
-                layout.is_steered,
-                "rack",
-                "no link is attached to the rack; remove this",
-            )?;
-            self.parts.rack_stiffness =
-                Some(self.number("rack.stiffness_N_per_mm", rack.stiffness, Domain::Positive)?);
+            let advice = "no link is attached to the rack; remove this";
+            Invalid::unless(topology.is_steered, "rack", advice)?;
+            let stiffness = self
+                .number("rack.stiffness_N_per_mm", rack.stiffness_n_per_mm, Domain::Positive)
+                .map_err(|invalid| invalid.in_part("rack"))?;
+            self.parts.rack_stiffness = Some(stiffness);
         }
         Ok(())
     }
 
-    fn law(
+    fn add_spring(&mut self, ends: [BodyPoint; 2]) -> Result<(), Invalid> {
+        let spring = &self.file.spring;
+        let law = self.force_law("spring", spring.rate_n_per_mm, &spring.table)?;
+        let installation = match (spring.preload_n, spring.free_length_mm, spring.corner_weight_n) {
+            (Some(force), None, None) => {
+                self.number("spring.preload_N", force, Domain::Any).map(Installation::Preload)
+            }
+            (None, Some(length), None) => self
+                .number("spring.free_length_mm", length, Domain::Positive)
+                .map(Installation::FreeLength),
+            (None, None, Some(weight)) => self
+                .number("spring.corner_weight_N", weight, Domain::Positive)
+                .map(Installation::CornerWeight),
+            (None, None, None) => Err(Invalid::new(
+                "spring",
+                "`preload_N` is missing; add it, or `free_length_mm` or `corner_weight_N`",
+            )),
+            _ => Err(Invalid::new(
+                "spring",
+                "keep one of `preload_N`, `free_length_mm` and `corner_weight_N`",
+            )),
+        }?;
+        self.parts.springs.push(Spring { name: "spring", ends, law, installation });
+        Ok(())
+    }
+
+    /// `name` is the stop's table in the file, and `with_gap` says on which side its gap lies.
+    fn add_stop(
+        &mut self,
+        name: &'static str,
+        stop: &Stop,
+        ends: [BodyPoint; 2],
+        with_gap: fn(Slot) -> Installation,
+    ) -> Result<(), Invalid> {
+        let starts_at_zero = stop.table.as_ref().is_none_or(|table| table.at(0.0).force == 0.0);
+        let advice = "start this at [0, 0], where the stop is first touched";
+        Invalid::unless(starts_at_zero, format!("{name}.table_mm_N"), advice)?;
+        let law = self.force_law(name, stop.rate_n_per_mm, &stop.table)?;
+        let gap = self.number(&format!("{name}.gap_mm"), stop.gap_mm, Domain::Any)?;
+        self.parts.springs.push(Spring { name, ends, law, installation: with_gap(gap) });
+        Ok(())
+    }
+
+    /// The one of a rate and a table that the file's table `name` gives.
+    fn force_law(
         &mut self,
         name: &str,
         rate: Option<f64>,
         table: &Option<ForceTable>,
-    ) -> Result<Law, Invalid> {
+    ) -> Result<ForceLaw, Invalid> {
         match (rate, table) {
             (Some(rate), None) => self
                 .number(&format!("{name}.rate_N_per_mm"), rate, Domain::NotNegative)
-                .map(Law::Rate),
-            (None, Some(table)) => Ok(Law::Table(table.clone())),
+                .map(ForceLaw::Rate),
+            (None, Some(table)) => Ok(ForceLaw::Table(table.clone())),
             (None, None) => {
                 Err(Invalid::new(name, "`rate_N_per_mm` is missing; add it, or `table_mm_N`"))
             }
@@ -100,45 +113,41 @@ impl Builder<'_> {
         }
     }
 
-    /// `frame` is the layout's z axis and x direction, for whichever the bushing does not give.
+    /// Adds the file's bushing at the point `name`, between the chassis or the rack and a body.
     pub fn add_bushing(
         &mut self,
         name: &str,
-        ground: Carrier,
+        ground: BodyId,
         body: usize,
-        frame: [Direction; 2],
+        axes: DefaultAxes,
     ) -> Result<(), Invalid> {
-        let (rubber, point, key) =
-            (&self.file.bushings[name], self.point(name), format!("bushings.{name}"));
-        let tables = [&rubber.table_x, &rubber.table_y, &rubber.table_z]
+        let given = &self.file.bushings[name];
+        let point = self.point(name);
+        let key = format!("bushings.{name}");
+        let tables = [&given.table_x, &given.table_y, &given.table_z]
             .map(|table| table.as_ref().map(ForceTable::mirrored));
-        let complete = rubber.stiffness.is_some() || tables.iter().all(Option::is_some);
-        Invalid::unless(
-            complete,
-            &key,
-            "`stiffness_N_per_mm` is missing; add it, or a table for each axis",
-        )?;
-        let stiffness = rubber.stiffness.unwrap_or_default();
-        let twice = (0..3).any(|axis| {
-            tables[axis].is_some() && (stiffness.0[axis], rubber.cubic.0[axis]) != (0.0, 0.0)
-        });
-        Invalid::unless(
-            !twice,
-            &key,
-            "an axis has both a table and a stiffness; make its stiffness and cubic term 0",
-        )?;
+        let is_complete = given.stiffness_n_per_mm.is_some() || tables.iter().all(Option::is_some);
+        let advice = "`stiffness_N_per_mm` is missing; add it, or a table for each axis";
+        Invalid::unless(is_complete, &key, advice)?;
+
+        let stiffness = given.stiffness_n_per_mm.unwrap_or_default();
+        let cubic = given.cubic_n_per_mm3;
+        let has_terms = |axis: usize| stiffness.0[axis] != 0.0 || cubic.0[axis] != 0.0;
+        let is_given_twice = (0..3).any(|axis| tables[axis].is_some() && has_terms(axis));
+        let advice =
+            "an axis has both a table and a stiffness; make its stiffness and cubic term 0";
+        Invalid::unless(!is_given_twice, &key, advice)?;
 
         let mut triple = |name, triple: Triple, domain| {
             self.parameters.add(&format!("{key}.{name}"), &triple.0, domain)
         };
-        let mut direction = |name, given: Option<Triple>, usual| match given {
+        let mut direction = |name, vector: Option<Triple>, default| match vector {
             Some(vector) => triple(name, vector, Domain::Any).map(Direction::Given),
-            None => Ok(usual),
+            None => Ok(default),
         };
-        let (z_axis, x_toward) = (
-            direction("z_axis", rubber.z_axis, frame[0])?,
-            direction("x_axis", rubber.x_axis, frame[1])?,
-        );
+        let z_axis = direction("z_axis", given.z_axis, axes.z_axis)?;
+        let x_toward = direction("x_axis", given.x_axis, axes.x_toward)?;
+        let rotational = given.rotational_nmm_per_deg;
         self.parts.bushings.push(Bushing {
             ground,
             body,
@@ -146,10 +155,10 @@ impl Builder<'_> {
             z_axis,
             x_toward,
             stiffness: triple("stiffness_N_per_mm", stiffness, Domain::NotNegative)?,
-            cubic: triple("cubic_N_per_mm3", rubber.cubic, Domain::Any)?,
+            cubic: triple("cubic_N_per_mm3", cubic, Domain::Any)?,
             tables,
-            rotational: triple("rotational_Nmm_per_deg", rubber.rotational, Domain::NotNegative)?,
-            scale: triple("scale", rubber.scale.unwrap_or(Triple([1.0; 3])), Domain::Positive)?,
+            rotational: triple("rotational_Nmm_per_deg", rotational, Domain::NotNegative)?,
+            scale: triple("scale", given.scale.unwrap_or(Triple([1.0; 3])), Domain::Positive)?,
         });
         Ok(())
     }

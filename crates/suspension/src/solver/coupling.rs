@@ -1,7 +1,7 @@
 //! What joins the right corner to the left: an anti-roll bar, and a rack on elastic mounts.
 
+use super::configuration::Configuration;
 use super::equations::Equations;
-use super::posture::Posture;
 use super::real::atan;
 use super::wheel::Wheel;
 use super::{Real, Vec3};
@@ -13,10 +13,11 @@ pub(super) struct Couplings<T> {
     rack_compliance: Option<T>,
 }
 
+/// An anti-roll bar: a torsion spring between its two arms.
 pub(super) struct Bar<T> {
-    /// Each side's arm's turn about y, among the unknowns.
-    turns: [usize; 2],
-    /// In N mm per radian.
+    /// For the right and the left arm, the unknown that is its rotation about y.
+    arm_rotations: [usize; 2],
+    /// The torsional stiffness, in N mm per radian.
     pub rate: T,
     /// The rate at an arm's end, in N/mm, when the two move in opposite directions.
     pub end_rate: T,
@@ -29,11 +30,12 @@ impl<T: Real> Couplings<T> {
         if let Some(bar) = &mechanism.parts.anti_roll_bar {
             let rate = values[bar.rate].times(1000.0_f64.to_degrees());
             let arm = Vec3::at(values, bar.arm[1]) - Vec3::at(values, bar.arm[0]);
-            let turns = [6 * bar.body + 4, 6 * (bar.body + mechanism.parts.bodies.len()) + 4];
+            let arm_rotations =
+                [6 * bar.body + 4, 6 * (bar.body + mechanism.parts.bodies.len()) + 4];
             couplings.bar = Some(Bar {
-                turns,
+                arm_rotations,
                 rate,
-                end_rate: (rate + rate) / (arm.x * arm.x).plus(arm.z, arm.z),
+                end_rate: (rate + rate) / (arm.x * arm.x).add_product(arm.z, arm.z),
             });
         }
         if let Some(stiffness) = mechanism.parts.rack_stiffness {
@@ -46,14 +48,17 @@ impl<T: Real> Couplings<T> {
     pub fn assemble(
         &self,
         wheels: &[Wheel<T>],
-        posture: &Posture<T>,
+        configuration: &Configuration<T>,
         equations: &mut Equations<T>,
     ) {
-        let state = &posture.state;
-        if let Some(Bar { turns: [right, left], rate, .. }) = self.bar {
-            // A Gibbs vector's y is the tangent of half the turn, which the mirror leaves as it is.
-            let half_twist =
-                atan(state[right] - state[left], rate.lift(1.0).plus(state[right], state[left]));
+        let state = &configuration.state;
+        if let Some(Bar { arm_rotations: [right, left], rate, .. }) = self.bar {
+            // A Gibbs vector's y is the tangent of half the rotation, which the mirror leaves as it
+            // is. The half twist is then `atan((right - left) / (1 + right · left))`.
+            let half_twist = atan(
+                state[right] - state[left],
+                rate.splat(1.0).add_product(state[right], state[left]),
+            );
             oppose([right, left], rate * (half_twist + half_twist), rate, equations);
         }
         if let Some(compliance) = self.rack_compliance {

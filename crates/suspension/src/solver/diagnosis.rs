@@ -1,17 +1,76 @@
-//! Which unknown is whose. That names the part at fault when a linkage is singular or locked.
+//! Tells which part each unknown belongs to, and so names the part at fault when a linkage is
+//! singular or locked.
 
+use std::fmt;
+
+use super::configuration::Configuration;
 use super::joints::Span;
-use super::posture::Posture;
-use super::{LEVER, Linkage, STIFFNESS, Vec3};
+use super::{LEVER_MM, Linkage, STIFFNESS_N_PER_MM, Vec3};
 use crate::Parameters;
-use crate::mechanism::{Carrier, Hold, UPRIGHT};
+use crate::mechanism::{BodyId, GuideKind, UPRIGHT};
+
+/// Why a mechanism has no unique position.
+#[derive(Debug)]
+pub(crate) enum Singular {
+    /// These joints and links hold one motion twice. The first is the last that the layout lists.
+    OverConstrained(Vec<Constraint>),
+    /// The body of this name can move with the wheel's travel and the rack held.
+    UnderConstrained(String),
+}
+
+/// A joint or a link.
+#[derive(Debug)]
+pub(crate) struct Constraint {
+    /// How a message refers to it.
+    description: String,
+    /// The link, or the joint's second body.
+    part: String,
+}
+
+impl Singular {
+    /// The part that the message advises to change.
+    pub fn part(&self) -> Option<&str> {
+        match self {
+            Self::OverConstrained(constraints) => Some(&constraints.first()?.part),
+            Self::UnderConstrained(body) => Some(body),
+        }
+    }
+}
+
+impl fmt::Display for Singular {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let constraints = match self {
+            Self::OverConstrained(constraints) => constraints,
+            Self::UnderConstrained(body) => {
+                return write!(
+                    f,
+                    "under-constrained: `{body}` can move with the travel and the rack held; add \
+                     the link, joint or bushing stiffness that it lacks, or move points that are in line"
+                );
+            }
+        };
+        let names: Vec<_> = constraints.iter().map(|each| each.description.as_str()).collect();
+        match names.as_slice() {
+            [] => write!(f, "over-constrained"),
+            [only] => write!(
+                f,
+                "over-constrained: {only} holds nothing that is free; remove it, or change what it joins"
+            ),
+            [last, others @ ..] => write!(
+                f,
+                "over-constrained: {last} holds what is already held by {}; remove one, or give it a bushing",
+                others.join(", ")
+            ),
+        }
+    }
+}
 
 impl Linkage<'_, f64> {
     /// For each unknown, the amount that is as significant as a millimeter.
     pub(super) fn units(&self) -> Vec<f64> {
         let unit = |index: usize| match index {
-            _ if index >= self.first_force() => STIFFNESS,
-            _ if index < 6 * self.bodies() && index % 6 >= 3 => 1.0 / LEVER,
+            _ if index >= self.first_force() => STIFFNESS_N_PER_MM,
+            _ if index < 6 * self.bodies() && index % 6 >= 3 => 1.0 / LEVER_MM,
             _ => 1.0,
         };
         (0..self.unknowns).map(unit).collect()
@@ -39,54 +98,78 @@ impl Linkage<'_, f64> {
     }
 
     /// The joints and links that have a part in a weighted sum of constraints, last listed first.
-    pub(super) fn joints_among(&self, weights: &[f64], parameters: &Parameters) -> Vec<String> {
+    pub(super) fn constraints_among(
+        &self,
+        weights: &[f64],
+        parameters: &Parameters,
+    ) -> Vec<Constraint> {
         let parts = &self.mechanism.parts;
-        let joint = |carriers: [Carrier; 2], point| {
-            let [first, second] = carriers.map(|carrier| self.mechanism.name_of(carrier));
-            format!("the joint of `{first}` and `{second}` at `{}`", parameters.point_name(point))
+        let has_weight = |row: usize, rows: usize| {
+            weights[row..][..rows].iter().any(|weight| weight.abs() > 1e-7)
         };
-        let balls = (self.balls.iter().zip(parts.balls.iter().cycle()))
-            .map(|(at, ball)| (at.row, 3, joint(ball.carriers, ball.point)));
-        let guides = (self.guides.iter().zip(parts.guides.iter().cycle()))
-            .map(|(at, guide)| (at.row, at.normals.len(), joint(guide.carriers, guide.point)));
-        let links = (self.links.iter().zip(parts.links.iter().cycle()))
-            .map(|(at, link)| (at.row, 1, format!("`{}`", link.name)));
-        let involved = balls.chain(guides).chain(links).filter(|(row, rows, _)| {
-            weights[*row..][..*rows].iter().any(|weight| weight.abs() > 1e-7)
-        });
-        let mut names: Vec<_> = involved.map(|(_, _, name)| name).collect();
-        names.reverse();
-        names
+        let joint = |bodies: [BodyId; 2], point| {
+            let [first, second] = bodies.map(|body| self.mechanism.name_of(body));
+            let point = parameters.point_name(point);
+            let description = format!("the joint of `{first}` and `{second}` at `{point}`");
+            Constraint { description, part: second.to_owned() }
+        };
+        // The linkage repeats the mechanism's elements for a left corner, hence `cycle`.
+        let mut involved = Vec::new();
+        for (element, ball) in self.balls.iter().zip(parts.balls.iter().cycle()) {
+            if has_weight(element.row, 3) {
+                involved.push(joint(ball.bodies, ball.point));
+            }
+        }
+        for (element, guide) in self.guides.iter().zip(parts.guides.iter().cycle()) {
+            if has_weight(element.row, element.normals.len()) {
+                involved.push(joint(guide.bodies, guide.point));
+            }
+        }
+        for (element, link) in self.links.iter().zip(parts.links.iter().cycle()) {
+            if has_weight(element.row, 1) {
+                let description = format!("`{}`", link.name);
+                involved.push(Constraint { description, part: link.name.clone() });
+            }
+        }
+        involved.reverse();
+        involved
     }
 
-    /// The body that moves most in a scaled motion.
+    /// The body that moves most in a motion, whose entries are multiples of [`Self::units`].
     pub(super) fn freest_body(&self, motion: &[f64]) -> &str {
-        let bodies =
-            motion[..6 * self.bodies()].chunks(6).zip(self.mechanism.parts.bodies.iter().cycle());
-        let sizes = bodies.map(|(motion, body)| {
-            (motion.iter().map(|value| value * value).sum::<f64>(), body.name.as_str())
+        let bodies = self.mechanism.parts.bodies.iter().cycle();
+        let sizes = motion[..6 * self.bodies()].chunks(6).zip(bodies).map(|(motion, body)| {
+            (motion.iter().map(|value| value * value).sum(), body.name.as_str())
         });
-        sizes.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+        name_of_largest(sizes).unwrap_or_default()
     }
 
-    /// The link or arm that swings fastest at the given rates.
-    pub(super) fn fastest_part(&self, posture: &Posture<f64>, rates: &[f64]) -> &str {
+    /// The link or arm with the highest angular speed at the given rates. Near a lock-up, the part
+    /// that is at the end of its reach swings ever faster.
+    pub(super) fn fastest_part(&self, configuration: &Configuration<f64>, rates: &[f64]) -> &str {
         let parts = &self.mechanism.parts;
-        let links = self.links.iter().zip(parts.links.iter().cycle()).map(|(link, named)| {
-            let span = Span::new(posture, &link.anchors);
-            (span.velocity(rates).length() / span.length, named.name.as_str())
-        });
-        let bodies = (0..self.bodies()).zip(parts.bodies.iter().enumerate().cycle());
-        // What slides in the upright only turns with it.
-        let follows_upright = |body| {
-            parts.guides.iter().any(|guide| {
-                guide.hold == Hold::NoSpin && guide.carriers == [UPRIGHT, Carrier::Body(body)]
-            })
-        };
-        let arms = (bodies.filter(|(_, (own, _))| *own > 0 && !follows_upright(*own))).map(
-            |(index, (_, body))| (Vec3::at(rates, 6 * index + 3).length(), body.name.as_str()),
-        );
-        let fastest = links.chain(arms).max_by(|a, b| a.0.total_cmp(&b.0));
-        fastest.map_or(self.mechanism.name_of(UPRIGHT), |(_, name)| name)
+        let mut speeds = Vec::new();
+        for (element, link) in self.links.iter().zip(parts.links.iter().cycle()) {
+            let span = Span::new(configuration, &element.markers);
+            speeds.push((span.velocity(rates).length() / span.length, link.name.as_str()));
+        }
+        for index in 0..self.bodies() {
+            let in_corner = index % parts.bodies.len();
+            let body = BodyId::Moving(in_corner);
+            // A strut's rod slides in the upright, and only rotates with it.
+            let slides_in_upright = parts
+                .guides
+                .iter()
+                .any(|guide| guide.kind == GuideKind::NoSpin && guide.bodies == [UPRIGHT, body]);
+            if body != UPRIGHT && !slides_in_upright {
+                let speed = Vec3::at(rates, 6 * index + 3).length();
+                speeds.push((speed, parts.bodies[in_corner].name.as_str()));
+            }
+        }
+        name_of_largest(speeds).unwrap_or(self.mechanism.name_of(UPRIGHT))
     }
+}
+
+fn name_of_largest<'a>(sizes: impl IntoIterator<Item = (f64, &'a str)>) -> Option<&'a str> {
+    sizes.into_iter().max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, name)| name)
 }

@@ -1,30 +1,31 @@
 //! The Newton system `J step = imbalance`, and the ways in which an element adds to it.
 //!
 //! A body has three force rows and three moment rows about its origin; its columns are a
-//! translation and a small turn about the chassis axes. A constraint `c = 0` has the row
+//! translation and a small rotation about the chassis axes. A constraint `c = 0` has the row
 //! `∂c step = -c`, and a column for its multiplier λ, which loads the bodies with `-∂cᵀ λ`.
 
 use super::Real;
 use super::vector::{Mat3, Vec3};
 
-/// A point where it is now, and the unknowns that move it.
+/// A marker where it is now, and the unknowns that move it.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot<T> {
+pub(crate) struct MarkerState<T> {
     pub position: Vec3<T>,
-    /// The first of its carrier's unknowns; none on the chassis.
-    pub first: Option<usize>,
-    /// Whether its carrier's turning moves it, on the `arm` from the carrier's origin.
-    pub turns: bool,
+    /// The first of its body's unknowns; none on the chassis.
+    pub first_unknown: Option<usize>,
+    /// Whether its body's rotation moves it.
+    pub rotates: bool,
+    /// From its body's origin to the marker.
     pub arm: Vec3<T>,
 }
 
-impl<T: Real> Spot<T> {
+impl<T: Real> MarkerState<T> {
     /// The point's velocity, given those of all unknowns.
     #[inline(always)]
     pub fn velocity(&self, rates: &[T]) -> Vec3<T> {
-        match self.first {
+        match self.first_unknown {
             None => Vec3::constant(self.arm.x, [0.0; 3]),
-            Some(first) if self.turns => {
+            Some(first) if self.rotates => {
                 Vec3::at(rates, first) + Vec3::at(rates, first + 3).cross(self.arm)
             }
             Some(first) => Vec3::at(rates, first),
@@ -35,10 +36,12 @@ impl<T: Real> Spot<T> {
 /// The Jacobian is stored dense for plain indexing, but only its sparse pattern is ever touched.
 pub(crate) struct Equations<'a, T> {
     pub jacobian: &'a mut [T],
+    /// The right-hand side: each body's unbalanced load, and each constraint's `-c`.
     pub imbalance: &'a mut [T],
 }
 
 impl<T: Real> Equations<'_, T> {
+    /// Adds to one entry of the Jacobian.
     #[inline(always)]
     pub fn add(&mut self, row: usize, column: usize, value: T) {
         let entry = &mut self.jacobian[row * self.imbalance.len() + column];
@@ -52,11 +55,13 @@ impl<T: Real> Equations<'_, T> {
         self.add(column, row, value);
     }
 
+    /// Adds to three entries side by side, from this row and column on.
     #[inline(always)]
     pub fn add_row(&mut self, row: usize, column: usize, values: Vec3<T>) {
         add_three(self.jacobian, row * self.imbalance.len() + column, values);
     }
 
+    /// Adds to three entries one below another, from this row and column on.
     #[inline(always)]
     pub fn add_column(&mut self, row: usize, column: usize, values: Vec3<T>) {
         self.add(row, column, values.x);
@@ -64,6 +69,7 @@ impl<T: Real> Equations<'_, T> {
         self.add(row + 2, column, values.z);
     }
 
+    /// Adds to a block of three by three entries, from this row and column on.
     #[inline(always)]
     pub fn add_block(&mut self, row: usize, column: usize, block: Mat3<T>) {
         self.add_row(row, column, block.x);
@@ -71,57 +77,58 @@ impl<T: Real> Equations<'_, T> {
         self.add_row(row + 2, column, block.z);
     }
 
-    /// A force or a moment on three rows.
+    /// Adds a force or a moment to three rows of the imbalance.
     #[inline(always)]
     pub fn load(&mut self, row: usize, load: Vec3<T>) {
         add_three(self.imbalance, row, load);
     }
 
-    /// The carrier receives `-force` at a spot. The moment changes as the arm turns.
+    /// The body receives `-force` at a marker. Its moment changes as the arm rotates.
     #[inline(always)]
-    pub fn resist(&mut self, at: &Spot<T>, force: Vec3<T>) {
-        let Some(first) = at.first else { return };
+    pub fn resist(&mut self, at: &MarkerState<T>, force: Vec3<T>) {
+        let Some(first) = at.first_unknown else { return };
         self.load(first, -force);
-        if at.turns {
+        if at.rotates {
             self.load(first + 3, force.cross(at.arm));
-            self.add_block(first + 3, first + 3, turning(at.arm, force));
+            self.add_block(first + 3, first + 3, geometric_stiffness(at.arm, force));
         }
     }
 
-    /// The force resisted at a spot grows by `rate` times the three unknowns from `column`.
+    /// The force resisted at a marker grows by `rate` times the three unknowns from `column`.
     #[inline(always)]
-    pub fn add_force_rate(&mut self, at: &Spot<T>, column: usize, rate: Mat3<T>) {
-        let Some(first) = at.first else { return };
+    pub fn add_force_rate(&mut self, at: &MarkerState<T>, column: usize, rate: Mat3<T>) {
+        let Some(first) = at.first_unknown else { return };
         self.add_block(first, column, rate);
-        if at.turns {
+        if at.rotates {
             self.add_block(first + 3, column, rate.cross_columns(at.arm));
         }
     }
 
-    /// An element between two spots resists `force` at the second and its opposite at the first.
+    /// An element between two markers resists `force` at the second and its opposite at the first.
     /// The force grows by the symmetric `stiffness` times the second's motion from the first.
     #[inline(always)]
-    pub fn connect(&mut self, spots: &[Spot<T>; 2], force: Vec3<T>, stiffness: Mat3<T>) {
-        let (mut force, [mut at, mut other]) = (force, spots.each_ref());
+    pub fn connect(&mut self, ends: &[MarkerState<T>; 2], force: Vec3<T>, stiffness: Mat3<T>) {
+        let (mut force, [mut at, mut other]) = (force, ends.each_ref());
+        // Once for each end, with the force reversed and the ends swapped.
         for _ in 0..2 {
             force = -force;
-            if let Some(first) = at.first {
+            if let Some(first) = at.first_unknown {
                 self.load(first, -force);
                 self.add_block(first, first, stiffness);
-                if at.turns {
-                    let by_turn = stiffness.cross_rows(at.arm);
+                if at.rotates {
+                    let by_rotation = stiffness.cross_rows(at.arm);
                     self.load(first + 3, force.cross(at.arm));
-                    self.add_block(first, first + 3, by_turn);
-                    self.add_block(first + 3, first, by_turn.transposed());
+                    self.add_block(first, first + 3, by_rotation);
+                    self.add_block(first + 3, first, by_rotation.transposed());
                     self.add_block(
                         first + 3,
                         first + 3,
-                        by_turn.cross_columns(at.arm) + turning(at.arm, force),
+                        by_rotation.cross_columns(at.arm) + geometric_stiffness(at.arm, force),
                     );
                 }
-                if let Some(column) = other.first {
+                if let Some(column) = other.first_unknown {
                     self.add_force_rate(at, column, -stiffness);
-                    if other.turns {
+                    if other.rotates {
                         self.add_force_rate(at, column + 3, stiffness.cross_rows(-other.arm));
                     }
                 }
@@ -130,13 +137,13 @@ impl<T: Real> Equations<'_, T> {
         }
     }
 
-    /// The constraint in `row` grows with a spot's motion along `direction`.
+    /// The constraint in `row` grows with a marker's motion along `direction`.
     #[inline(always)]
-    pub fn constrain(&mut self, row: usize, at: &Spot<T>, direction: Vec3<T>) {
-        let Some(first) = at.first else { return };
+    pub fn constrain(&mut self, row: usize, at: &MarkerState<T>, direction: Vec3<T>) {
+        let Some(first) = at.first_unknown else { return };
         self.add_row(row, first, direction);
         self.add_column(first, row, direction);
-        if at.turns {
+        if at.rotates {
             let moment = at.arm.cross(direction);
             self.add_row(row, first + 3, moment);
             self.add_column(first + 3, row, moment);
@@ -144,14 +151,15 @@ impl<T: Real> Equations<'_, T> {
     }
 }
 
+/// Adds a vector to the three values from `first` on.
 #[inline(always)]
 pub(super) fn add_three<T: Real>(values: &mut [T], first: usize, added: Vec3<T>) {
     let values = &mut values[first..][..3];
     [values[0], values[1], values[2]] = (Vec3::at(values, 0) + added).to_array();
 }
 
-/// How `arm × force` changes as the arm turns.
+/// How `arm × force` changes as the arm rotates.
 #[inline(always)]
-fn turning<T: Real>(arm: Vec3<T>, force: Vec3<T>) -> Mat3<T> {
+fn geometric_stiffness<T: Real>(arm: Vec3<T>, force: Vec3<T>) -> Mat3<T> {
     arm.outer_plus(force, -arm.dot(force))
 }

@@ -1,32 +1,35 @@
 //! The equations of balls, guides and links.
 
-use super::equations::{Equations, Spot};
-use super::posture::{Anchor, Posture, Side, direction};
+use super::configuration::{Configuration, CornerGeometry, Marker, direction};
+use super::equations::{Equations, MarkerState};
 use super::vector::{Vec3, vec3};
-use super::{LEVER, Real};
-use crate::mechanism::{self, Hold};
+use super::{LEVER_MM, Real};
+use crate::mechanism::{self, GuideKind};
 
-/// Two anchors coincide.
+/// Two markers coincide. The three multipliers are the force on the first one's body.
 pub(super) struct Ball<T> {
-    pub anchors: [Anchor<T>; 2],
+    pub markers: [Marker<T>; 2],
+    /// The row of its first constraint, which is also the index of that constraint's multiplier.
     pub row: usize,
 }
 
 impl<T: Real> Ball<T> {
     #[inline(always)]
-    pub fn assemble(&self, posture: &Posture<T>, equations: &mut Equations<T>) {
-        let (row, force) = (self.row, Vec3::at(&posture.state, self.row));
-        for (anchor, sign) in [(&self.anchors[0], -1.0), (&self.anchors[1], 1.0)] {
-            let (spot, sign) = (posture.locate(anchor), force.x.lift(sign));
-            equations.load(row, spot.position * -sign);
-            equations.resist(&spot, force * sign);
+    pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
+        let row = self.row;
+        let force = Vec3::at(&configuration.state, self.row);
+        for (marker, sign) in [(&self.markers[0], -1.0), (&self.markers[1], 1.0)] {
+            let end = configuration.locate(marker);
+            let sign = force.x.splat(sign);
+            equations.load(row, end.position * -sign);
+            equations.resist(&end, force * sign);
             // Three constraints along the axes, written out so that their zeros stay out of the
             // Jacobian's pattern.
-            let Some(first) = spot.first else { continue };
-            let arm = (spot.arm * sign).to_array();
+            let Some(first) = end.first_unknown else { continue };
+            let arm = (end.arm * sign).to_array();
             for (axis, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
                 equations.add_both(row + axis, first + axis, sign);
-                if spot.turns {
+                if end.rotates {
                     equations.add_both(row + axis, first + 3 + next, arm[last]);
                     equations.add_both(row + axis, first + 3 + last, -arm[next]);
                 }
@@ -35,78 +38,92 @@ impl<T: Real> Ball<T> {
     }
 }
 
-/// The second anchor stays in one or two planes through the first, which turn with it.
+/// The second marker stays in one or two planes through the first, which rotate with the first's
+/// body. Two planes make a line. Each multiplier is the force along one plane's normal.
 pub(super) struct Guide<T> {
-    pub anchors: [Anchor<T>; 2],
+    pub markers: [Marker<T>; 2],
     pub normals: Vec<Vec3<T>>,
+    /// The row of its first constraint, which is also the index of that constraint's multiplier.
     pub row: usize,
 }
 
 impl<T: Real> Guide<T> {
     #[inline(always)]
-    pub fn new(side: &Side<T>, guide: &mechanism::Guide, row: usize) -> Self {
+    pub fn new(side: &CornerGeometry<T>, guide: &mechanism::Guide, row: usize) -> Self {
         let axis = direction(side.values, guide.axis);
         // Any normal will do. It comes from x, unless the axis is itself near x.
-        let (off_x, one, zero) =
-            ((axis.x * axis.x).below(axis.x.lift(0.5)), axis.x.lift(1.0), axis.x.lift(0.0));
-        let normal =
-            vec3(one.or_else(off_x, zero), zero.or_else(off_x, one), zero).square_to(axis).unit();
-        let (mut anchors, mut normals) =
-            (side.shared(guide.carriers, guide.point), vec![axis.cross(normal), normal]);
-        if guide.hold != Hold::OnLine {
-            let lever = if guide.hold == Hold::Aligned { axis } else { normal } * one.lift(LEVER);
-            anchors = [anchors[0].shifted(lever), anchors[1].shifted(lever)];
+        let off_x = (axis.x * axis.x).less_than(axis.x.splat(0.5));
+        let one = axis.x.splat(1.0);
+        let zero = axis.x.splat(0.0);
+        let normal = vec3(one.select(off_x, zero), zero.select(off_x, one), zero)
+            .perpendicular_to(axis)
+            .unit();
+        let mut markers = side.joint_markers(guide.bodies, guide.point);
+        let mut normals = vec![axis.cross(normal), normal];
+        // A rotation is held by holding a point a lever away: along the axis to keep it aligned,
+        // and beside it to stop the spin.
+        if guide.kind != GuideKind::OnLine {
+            let lever =
+                if guide.kind == GuideKind::Aligned { axis } else { normal } * one.splat(LEVER_MM);
+            markers = [markers[0].shifted(lever), markers[1].shifted(lever)];
         }
-        if guide.hold == Hold::NoSpin {
+        if guide.kind == GuideKind::NoSpin {
             normals.pop();
         }
-        Self { anchors, normals, row }
+        Self { markers, normals, row }
     }
 
-    /// The force on the first carrier.
+    /// The force on the first body.
     #[inline(always)]
-    pub fn force(&self, posture: &Posture<T>) -> Vec3<T> {
-        let mut force = Vec3::constant(posture.state[0], [0.0; 3]);
+    pub fn force(&self, configuration: &Configuration<T>) -> Vec3<T> {
+        let mut force = Vec3::constant(configuration.state[0], [0.0; 3]);
         for (row, &normal) in (self.row..).zip(&self.normals) {
-            force = force.plus(normal, posture.state[row]);
+            force = force.add_product(normal, configuration.state[row]);
         }
-        if let Some(turn) = posture.turn_of(&self.anchors[0]) { turn.apply(force) } else { force }
+        if let Some(rotation) = configuration.rotation_of(&self.markers[0]) {
+            rotation.apply(force)
+        } else {
+            force
+        }
     }
 
     #[inline(always)]
-    pub fn assemble(&self, posture: &Posture<T>, equations: &mut Equations<T>) {
-        let [mut track, slider] = posture.locate_both(&self.anchors);
+    pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
+        // The first marker's body is the track, and the second's slides on it.
+        let [mut track, slider] = configuration.locate_both(&self.markers);
         let gap = slider.position - track.position;
-        let turn = posture.turn_of(&self.anchors[0]);
+        let rotation = configuration.rotation_of(&self.markers[0]);
         // The track is loaded where the slider now is.
-        (track.arm, track.turns) = (track.arm + gap, turn.is_some());
-        let force = self.force(posture);
+        track.arm = track.arm + gap;
+        track.rotates = rotation.is_some();
+        let force = self.force(configuration);
         for (row, &normal) in (self.row..).zip(&self.normals) {
-            let normal = if let Some(turn) = turn { turn.apply(normal) } else { normal };
+            let normal =
+                if let Some(rotation) = rotation { rotation.apply(normal) } else { normal };
             equations.imbalance[row] = -normal.dot(gap);
             equations.constrain(row, &slider, normal);
             equations.constrain(row, &track, -normal);
         }
         equations.resist(&slider, force);
         equations.resist(&track, -force);
-        let (Some(first), true) = (track.first, track.turns) else { return };
-        // The force turns with the track, and its moment on the track changes with sliding.
+        let (Some(first), true) = (track.first_unknown, track.rotates) else { return };
+        // The force rotates with the track, and its moment on the track changes with sliding.
         let cross = force.cross_matrix();
-        for (spot, cross) in [(&slider, cross), (&track, -cross)] {
-            equations.add_force_rate(spot, first + 3, -cross);
-            if let Some(column) = spot.first {
+        for (end, cross) in [(&slider, cross), (&track, -cross)] {
+            equations.add_force_rate(end, first + 3, -cross);
+            if let Some(column) = end.first_unknown {
                 equations.add_block(first + 3, column, cross);
-                if spot.turns {
-                    equations.add_block(first + 3, column + 3, cross.cross_rows(spot.arm));
+                if end.rotates {
+                    equations.add_block(first + 3, column + 3, cross.cross_rows(end.arm));
                 }
             }
         }
     }
 }
 
-/// The line between two anchors, as it is now.
+/// The line between two markers, as it is now.
 pub(super) struct Span<T> {
-    pub spots: [Spot<T>; 2],
+    pub ends: [MarkerState<T>; 2],
     pub length: T,
     pub direction: Vec3<T>,
     inverse_length: T,
@@ -114,43 +131,46 @@ pub(super) struct Span<T> {
 
 impl<T: Real> Span<T> {
     #[inline(always)]
-    pub fn new(posture: &Posture<T>, anchors: &[Anchor<T>; 2]) -> Self {
-        let spots = posture.locate_both(anchors);
-        let gap = spots[1].position - spots[0].position;
+    pub fn new(configuration: &Configuration<T>, markers: &[Marker<T>; 2]) -> Self {
+        let ends = configuration.locate_both(markers);
+        let gap = ends[1].position - ends[0].position;
         let length = gap.length();
         let inverse_length = length.inverse();
-        Self { spots, length, direction: gap * inverse_length, inverse_length }
+        Self { ends, length, direction: gap * inverse_length, inverse_length }
     }
 
     /// The second end's velocity relative to the first.
     #[inline(always)]
     pub fn velocity(&self, rates: &[T]) -> Vec3<T> {
-        self.spots[1].velocity(rates) - self.spots[0].velocity(rates)
+        self.ends[1].velocity(rates) - self.ends[0].velocity(rates)
     }
 
-    /// Adds a tension that grows with length at `rate`: `K = rate u uᵀ + (T/L)(I - u uᵀ)`.
+    /// Adds a tension that grows with length at `rate`: `K = rate u uᵀ + (T/L)(I - u uᵀ)`, with the
+    /// tension T, the length L and the direction u.
     #[inline(always)]
     pub fn pull(&self, tension: T, rate: T, equations: &mut Equations<T>) {
         let sideways = tension * self.inverse_length;
         let stiffness = (self.direction * (rate - sideways)).outer_plus(self.direction, sideways);
-        equations.connect(&self.spots, self.direction * tension, stiffness);
+        equations.connect(&self.ends, self.direction * tension, stiffness);
     }
 }
 
-/// Two anchors keep their distance, but for the link's stretch. The multiplier is the tension.
+/// Two markers keep their distance, but for the link's stretch. The multiplier is the tension.
 pub(super) struct Link<T> {
-    pub anchors: [Anchor<T>; 2],
+    pub markers: [Marker<T>; 2],
+    /// The row of its first constraint, which is also the index of that constraint's multiplier.
     pub row: usize,
     length: T,
+    /// In mm/N; `None` for a rigid link.
     compliance: Option<T>,
 }
 
 impl<T: Real> Link<T> {
     #[inline(always)]
-    pub fn new(side: &Side<T>, link: &mechanism::Link, row: usize) -> Self {
-        let (anchors, length) = side.span(link.ends);
+    pub fn new(side: &CornerGeometry<T>, link: &mechanism::Link, row: usize) -> Self {
+        let (markers, length) = side.rod(link.ends);
         let mut new =
-            Self { anchors, row, length: length + side.values[link.shim], compliance: None };
+            Self { markers, row, length: length + side.values[link.shim], compliance: None };
         if let Some(stiffness) = link.stiffness {
             new.compliance = Some(side.values[stiffness].inverse());
         }
@@ -158,16 +178,17 @@ impl<T: Real> Link<T> {
     }
 
     #[inline(always)]
-    pub fn assemble(&self, posture: &Posture<T>, equations: &mut Equations<T>) {
-        let (span, tension, row) =
-            (Span::new(posture, &self.anchors), posture.state[self.row], self.row);
+    pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
+        let span = Span::new(configuration, &self.markers);
+        let tension = configuration.state[self.row];
+        let row = self.row;
         equations.imbalance[row] = self.length - span.length;
         if let Some(compliance) = self.compliance {
-            equations.imbalance[row] = equations.imbalance[row].plus(compliance, tension);
+            equations.imbalance[row] = equations.imbalance[row].add_product(compliance, tension);
             equations.add(row, row, -compliance);
         }
-        equations.constrain(row, &span.spots[0], -span.direction);
-        equations.constrain(row, &span.spots[1], span.direction);
-        span.pull(tension, tension.lift(0.0), equations);
+        equations.constrain(row, &span.ends[0], -span.direction);
+        equations.constrain(row, &span.ends[1], span.direction);
+        span.pull(tension, tension.splat(0.0), equations);
     }
 }

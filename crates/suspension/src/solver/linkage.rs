@@ -5,17 +5,17 @@
 
 use super::Real;
 use super::bushing::{Bushing, Couple};
+use super::configuration::{Configuration, CornerGeometry, Pose};
 use super::coupling::Couplings;
 use super::equations::Equations;
 use super::joints::{Ball, Guide, Link};
-use super::posture::{Posture, Side};
 use super::spring::Spring;
 use super::vector::Vec3;
 use super::wheel::{Inputs, Wheel};
 use crate::Input;
 use crate::mechanism::Mechanism;
 
-/// Each list of elements has the right corner's, and then any left corner's.
+/// The elements that make up the equations. Each list has the right corner's, and then any left corner's.
 pub(crate) struct Linkage<'a, T> {
     pub(super) mechanism: &'a Mechanism,
     pub(super) values: &'a [T],
@@ -29,13 +29,15 @@ pub(crate) struct Linkage<'a, T> {
     pub(super) couplings: Couplings<T>,
     /// Each body's origin in the design position.
     origins: Vec<Vec3<T>>,
+    /// How many unknowns there are. Each constraint that is added takes the next as its multiplier.
     pub(super) unknowns: usize,
 }
 
 impl<'a, T: Real> Linkage<'a, T> {
     #[inline(always)]
     pub fn new(mechanism: &'a Mechanism, values: &'a [T]) -> Self {
-        let (parts, corners) = (&mechanism.parts, mechanism.corners());
+        let parts = &mechanism.parts;
+        let corners = mechanism.corners();
         let mut linkage = Self {
             mechanism,
             values,
@@ -61,14 +63,16 @@ impl<'a, T: Real> Linkage<'a, T> {
     }
 
     #[inline(always)]
-    fn add_corner(&mut self, side: &Side<'a, T>) {
+    fn add_corner(&mut self, side: &CornerGeometry<'a, T>) {
         let parts = &side.mechanism.parts;
         for body in 0..parts.bodies.len() {
             self.origins.push(side.origin(body));
         }
         for ball in &parts.balls {
-            self.balls
-                .push(Ball { anchors: side.shared(ball.carriers, ball.point), row: self.unknowns });
+            self.balls.push(Ball {
+                markers: side.joint_markers(ball.bodies, ball.point),
+                row: self.unknowns,
+            });
             self.unknowns += 3;
         }
         for guide in &parts.guides {
@@ -86,6 +90,7 @@ impl<'a, T: Real> Linkage<'a, T> {
         for (index, bushing) in parts.bushings.iter().enumerate() {
             let element = Bushing::new(side, bushing);
             let couple = Couple::new(side, bushing, element.frame);
+            // Bushings that share their axes feel the same angles, so one couple serves both.
             match self.couples.last_mut() {
                 Some(shared) if index > 0 && bushing.shares_frame(&parts.bushings[index - 1]) => {
                     shared.rotational = shared.rotational + couple.rotational;
@@ -97,13 +102,13 @@ impl<'a, T: Real> Linkage<'a, T> {
     }
 
     #[inline(always)]
-    pub(super) fn side(&self, index: usize) -> Side<'a, T> {
-        Side { mechanism: self.mechanism, values: self.values, index }
+    pub(super) fn side(&self, index: usize) -> CornerGeometry<'a, T> {
+        CornerGeometry { mechanism: self.mechanism, values: self.values, index }
     }
 
     #[inline(always)]
     pub(super) fn zero(&self) -> T {
-        self.values[0].lift(0.0)
+        self.values[0].splat(0.0)
     }
 
     /// How many bodies there are, in all corners.
@@ -111,28 +116,29 @@ impl<'a, T: Real> Linkage<'a, T> {
         self.origins.len()
     }
 
-    /// The positions end here, and the forces begin.
+    /// The index of the first unknown that is a force. All before it are positions.
     pub(super) fn first_force(&self) -> usize {
         self.wheels[0].jack_row
     }
 
-    /// Every part where it is drawn, with no force in any joint.
+    /// Every part in the design position, with no force in any joint.
     #[inline(always)]
-    pub(super) fn design_posture(&self) -> Posture<T> {
+    pub(super) fn design_configuration(&self) -> Configuration<T> {
         let origin = Vec3::constant(self.zero(), [0.0; 3]);
-        Posture {
+        Configuration {
             state: vec![self.zero(); self.unknowns],
-            poses: vec![(origin, origin.gibbs_rotation()); self.bodies()],
+            poses: vec![Pose { origin, rotation: origin.gibbs_rotation() }; self.bodies()],
         }
     }
 
     /// Brings the bodies' origins and rotations up to date with the state.
     #[inline(always)]
-    pub(super) fn pose(&self, posture: &mut Posture<T>) {
+    pub(super) fn update_poses(&self, configuration: &mut Configuration<T>) {
         for (index, &origin) in self.origins.iter().enumerate() {
-            let (shift, gibbs) =
-                (Vec3::at(&posture.state, 6 * index), Vec3::at(&posture.state, 6 * index + 3));
-            posture.poses[index] = (origin + shift, gibbs.gibbs_rotation());
+            let shift = Vec3::at(&configuration.state, 6 * index);
+            let gibbs = Vec3::at(&configuration.state, 6 * index + 3);
+            configuration.poses[index] =
+                Pose { origin: origin + shift, rotation: gibbs.gibbs_rotation() };
         }
     }
 
@@ -140,46 +146,46 @@ impl<'a, T: Real> Linkage<'a, T> {
     #[inline(always)]
     pub(super) fn assemble(
         &self,
-        posture: &Posture<T>,
+        configuration: &Configuration<T>,
         inputs: &Inputs,
         equations: &mut Equations<T>,
     ) {
         for wheel in &self.wheels {
-            wheel.assemble(posture, inputs, equations);
+            wheel.assemble(configuration, inputs, equations);
         }
         for spring in &self.springs {
-            spring.assemble(posture, equations);
+            spring.assemble(configuration, equations);
         }
         for ball in &self.balls {
-            ball.assemble(posture, equations);
+            ball.assemble(configuration, equations);
         }
         for guide in &self.guides {
-            guide.assemble(posture, equations);
+            guide.assemble(configuration, equations);
         }
         for link in &self.links {
-            link.assemble(posture, equations);
+            link.assemble(configuration, equations);
         }
         for bushing in &self.bushings {
-            bushing.assemble(posture, equations);
+            bushing.assemble(configuration, equations);
         }
         for couple in &self.couples {
-            couple.assemble(posture, equations);
+            couple.assemble(configuration, equations);
         }
-        self.couplings.assemble(&self.wheels, posture, equations);
+        self.couplings.assemble(&self.wheels, configuration, equations);
     }
 
     /// How the imbalance grows with an input: the right-hand side for the state's rate by it.
     #[inline(always)]
     pub(super) fn input_rate(
         &self,
-        posture: &Posture<T>,
+        configuration: &Configuration<T>,
         inputs: &Inputs,
         input: Input,
         rate: &mut [T],
     ) {
         rate.fill(self.zero());
         for wheel in &self.wheels {
-            wheel.input_rate(posture, inputs, input, rate);
+            wheel.input_rate(configuration, inputs, input, rate);
         }
     }
 }

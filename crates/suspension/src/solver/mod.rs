@@ -4,41 +4,49 @@
 //! The Jacobian is analytic. Its elimination order is fixed when the suspension is compiled, which
 //! makes the sparse system about as cheap as hand-reduced coordinates.
 //!
+//! From the bottom up:
+//! - `real` and `vector` are the arithmetic.
+//! - `configuration` says where each body is, and `equations` is the Newton system.
+//! - `wheel`, `joints`, `spring`, `bushing` and `coupling` each add their element's equations to it,
+//!   and `linkage` holds one design's elements.
+//! - `ordering` chooses the pivots once, and `sparse` factors with them. `newton` finds one equilibrium.
+//! - `continuation` follows the equilibrium along a sweep, with `predictor` and `step_checks`.
+//! - `measure` reads gauges off an equilibrium, and `diagnosis` names the part at fault.
+//!
+//! A "rate" is a derivative of the state with respect to one of the rig's inputs, unless it is a
+//! spring's. Nothing here depends on time.
+//!
 //! Code that computes with lanes must be inlined into a [`vectorized!`] block, or it loses the
 //! CPU's features and runs slower than scalar code. So it is `#[inline(always)]`, and uses loops
 //! in place of closures.
 
 mod bushing;
+mod configuration;
+mod continuation;
 mod coupling;
 mod diagnosis;
 mod equations;
-mod gauge;
 mod joints;
 mod linkage;
+mod measure;
 mod newton;
 mod ordering;
-mod path;
-mod posture;
+mod predictor;
 mod real;
-mod soundness;
+mod scales;
 mod sparse;
 mod spring;
-mod trail;
+mod step_checks;
 mod vector;
 mod wheel;
 
-pub use gauge::Gauge;
-pub(crate) use gauge::{Force, Reading};
+pub(crate) use configuration::direction;
+pub(crate) use continuation::{Continuation, Path};
+pub(crate) use diagnosis::Singular;
 use linkage::Linkage;
-pub(crate) use ordering::{Singular, order_elimination};
-pub(crate) use path::{Path, Solver};
-pub(crate) use posture::direction;
+pub(crate) use ordering::order_elimination;
 pub(crate) use real::{Lanes, Real, vectorized};
+use scales::{LEVER_MM, STIFFNESS_N_PER_MM};
 pub(crate) use sparse::Elimination;
 pub(crate) use vector::Vec3;
 pub(crate) use wheel::Inputs;
-
-/// A typical lever, in mm, that makes rotations comparable with translations.
-const LEVER: f64 = 300.0;
-/// A typical stiffness, in N/mm, that makes forces comparable with translations.
-const STIFFNESS: f64 = 1000.0;

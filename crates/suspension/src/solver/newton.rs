@@ -1,10 +1,10 @@
 //! One equilibrium by Newton's method, and its rates by the rig's inputs.
 
+use super::configuration::Configuration;
 use super::equations::{Equations, add_three};
-use super::posture::Posture;
 use super::real::Mask;
 use super::wheel::Inputs;
-use super::{Elimination, LEVER, Linkage, Real, STIFFNESS, Vec3, vectorized};
+use super::{Elimination, LEVER_MM, Linkage, Real, STIFFNESS_N_PER_MM, Vec3, vectorized};
 use crate::Input;
 
 /// What has to be accurate after an iteration.
@@ -28,10 +28,10 @@ impl Goal {
     }
 }
 
-/// A linkage with its state, and the room to solve for it.
+/// A linkage with its state, and the workspace to solve for it.
 pub(super) struct Equilibrium<'a, T> {
     pub linkage: Linkage<'a, T>,
-    pub posture: Posture<T>,
+    pub configuration: Configuration<T>,
     /// What the last iteration solved for.
     pub inputs: Inputs,
     /// For each side, the lanes in which the branch determinant is negative.
@@ -50,7 +50,7 @@ impl<'a, T: Real> Equilibrium<'a, T> {
     pub fn new(linkage: Linkage<'a, T>, elimination: &'a Elimination) -> Self {
         let zeros = vec![linkage.zero(); linkage.unknowns];
         Self {
-            posture: linkage.design_posture(),
+            configuration: linkage.design_configuration(),
             inputs: Inputs::default(),
             branch: [0; 2],
             rates: std::array::from_fn(|_| zeros.clone()),
@@ -76,20 +76,22 @@ impl<'a, T: Real> Equilibrium<'a, T> {
     ) -> Mask {
         vectorized!(self.step[0], {
             self.inputs = *inputs;
-            let (mut converged, mut waiting) = (0, wanted);
+            let mut converged = 0;
+            let mut waiting = wanted;
             for _ in 0..iterations {
                 self.assemble(inputs);
                 self.solve_step();
                 let size = self.size_squared(&self.step);
-                converged = size.below(size.lift(goal.tolerance::<T>().powi(2)));
-                waiting &= !converged & size.below(size.lift(LEVER * LEVER * 100.0));
+                converged = size.less_than(size.splat(goal.tolerance::<T>().powi(2)));
+                // A lane whose step is over ten levers long has diverged, and is given up.
+                waiting &= !converged & size.less_than(size.splat(LEVER_MM * LEVER_MM * 100.0));
                 if waiting == 0 {
                     break;
                 }
                 self.take_step(waiting);
             }
             self.take_step(converged);
-            self.linkage.pose(&mut self.posture);
+            self.linkage.update_poses(&mut self.configuration);
             converged & wanted
         })
     }
@@ -97,7 +99,7 @@ impl<'a, T: Real> Equilibrium<'a, T> {
     /// Finds the state's rate by an input, on the factors of the last iteration.
     pub fn differentiate(&mut self, input: Input) {
         vectorized!(self.step[0], {
-            self.linkage.input_rate(&self.posture, &self.inputs, input, &mut self.imbalance);
+            self.linkage.input_rate(&self.configuration, &self.inputs, input, &mut self.imbalance);
             self.elimination.solve(
                 &self.jacobian,
                 &mut self.imbalance,
@@ -122,10 +124,10 @@ impl<'a, T: Real> Equilibrium<'a, T> {
         vectorized!(self.step[0], {
             self.elimination.clear(&mut self.jacobian);
             self.imbalance.fill(self.linkage.zero());
-            self.linkage.pose(&mut self.posture);
+            self.linkage.update_poses(&mut self.configuration);
             let mut equations =
                 Equations { jacobian: &mut self.jacobian, imbalance: &mut self.imbalance };
-            self.linkage.assemble(&self.posture, inputs, &mut equations);
+            self.linkage.assemble(&self.configuration, inputs, &mut equations);
         });
     }
 
@@ -139,43 +141,47 @@ impl<'a, T: Real> Equilibrium<'a, T> {
         });
     }
 
-    /// A step's squared length, with turns and forces expressed in mm.
+    /// A step's squared length, with rotations and forces expressed in mm.
     #[inline(always)]
     fn size_squared(&self, step: &[T]) -> T {
-        let [mut shifts, mut turns, mut forces] = [self.linkage.zero(); 3];
+        let [mut shifts, mut rotations, mut forces] = [self.linkage.zero(); 3];
         for body in 0..self.linkage.bodies() {
-            let (shift, turn) = (Vec3::at(step, 6 * body), Vec3::at(step, 6 * body + 3));
-            (shifts, turns) = (shifts + shift.dot(shift), turns + turn.dot(turn));
+            let shift = Vec3::at(step, 6 * body);
+            let rotation = Vec3::at(step, 6 * body + 3);
+            (shifts, rotations) = (shifts + shift.dot(shift), rotations + rotation.dot(rotation));
         }
         for &force in &step[self.linkage.first_force()..] {
-            forces = forces.plus(force, force);
+            forces = forces.add_product(force, force);
         }
-        shifts + turns.times(LEVER * LEVER) + forces.times(1.0 / (STIFFNESS * STIFFNESS))
+        shifts
+            + rotations.times(LEVER_MM * LEVER_MM)
+            + forces.times(1.0 / (STIFFNESS_N_PER_MM * STIFFNESS_N_PER_MM))
     }
 
     /// Adds the step to the state in some lanes.
     #[inline(always)]
     fn take_step(&mut self, lanes: Mask) {
-        let (state, zero) = (&mut self.posture.state, self.linkage.zero());
+        let state = &mut self.configuration.state;
+        let zero = self.linkage.zero();
         let rotations_end = 6 * self.linkage.bodies();
         for first in (0..rotations_end).step_by(6) {
-            let turn = Vec3::at(state, first + 3).gibbs_change(Vec3::at(&self.step, first + 3));
-            for (first, change) in [(first, Vec3::at(&self.step, first)), (first + 3, turn)] {
+            let rotation = Vec3::at(state, first + 3).gibbs_change(Vec3::at(&self.step, first + 3));
+            for (first, change) in [(first, Vec3::at(&self.step, first)), (first + 3, rotation)] {
                 let Vec3 { x, y, z } = change;
                 let [x, y, z] =
-                    [x.or_else(lanes, zero), y.or_else(lanes, zero), z.or_else(lanes, zero)];
+                    [x.select(lanes, zero), y.select(lanes, zero), z.select(lanes, zero)];
                 add_three(state, first, Vec3 { x, y, z });
             }
         }
         for (value, step) in state[rotations_end..].iter_mut().zip(&self.step[rotations_end..]) {
-            *value = *value + step.or_else(lanes, zero);
+            *value = *value + step.select(lanes, zero);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng};
+    use rand::RngExt;
 
     use super::*;
     use crate::Suspension;
@@ -183,7 +189,7 @@ mod tests {
     /// Away from equilibrium, so that every multiplier and geometric term is in play.
     #[test]
     fn the_jacobian_matches_finite_differences() {
-        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut rng = foundation::random::stream(1, 0);
         for name in [
             "double-wishbone-compliant/suspension",
             "macpherson-compliant/suspension",
@@ -195,11 +201,12 @@ mod tests {
             let suspension =
                 Suspension::from_source(&input::Source::read(path.as_ref()).unwrap()).unwrap();
             let linkage = Linkage::new(&suspension.mechanism, suspension.parameters().values());
-            let (size, units) = (linkage.unknowns, linkage.units());
+            let size = linkage.unknowns;
+            let units = linkage.units();
             let free = linkage.free_unknowns();
             let mut at = Equilibrium::new(linkage, &suspension.elimination);
             free.iter().for_each(|&index| {
-                at.posture.state[index] = 3.0 * units[index] * rng.random_range(-1.0..1.0)
+                at.configuration.state[index] = 3.0 * units[index] * rng.random_range(-1.0..1.0)
             });
             // The bar's twist is written for arms that are on their hinges.
             let bodies = suspension.mechanism.parts.bodies.len();
@@ -210,21 +217,20 @@ mod tests {
                 .iter()
                 .flat_map(|bar| [bar.body, bar.body + bodies])
             {
-                (at.posture.state[6 * arm + 3], at.posture.state[6 * arm + 5]) = (0.0, 0.0);
+                (at.configuration.state[6 * arm + 3], at.configuration.state[6 * arm + 5]) =
+                    (0.0, 0.0);
             }
-            let (state, inputs) = (
-                at.posture.state.clone(),
-                Inputs {
-                    values: [10.0, 900.0, -700.0, 5.0, 30.0, 2.0],
-                    opposite: true,
-                    at_patch: name.contains("equipped"),
-                },
-            );
+            let state = at.configuration.state.clone();
+            let inputs = Inputs {
+                values: [10.0, 900.0, -700.0, 5.0, 30.0, 2.0],
+                opposite: true,
+                at_patch: name.contains("equipped"),
+            };
             at.assemble(&inputs);
             let jacobian = at.jacobian.clone();
             for &column in &free {
                 let [after, before] = [1e-4, -1e-4].map(|change| {
-                    at.posture.state.clone_from(&state);
+                    at.configuration.state.clone_from(&state);
                     at.step.fill(0.0);
                     at.step[column] = change * units[column];
                     at.take_step(1);
@@ -232,10 +238,8 @@ mod tests {
                     at.imbalance.clone()
                 });
                 for &row in &free {
-                    let (measured, analytic) = (
-                        (before[row] - after[row]) / 2e-4,
-                        jacobian[row * size + column] * units[column],
-                    );
+                    let measured = (before[row] - after[row]) / 2e-4;
+                    let analytic = jacobian[row * size + column] * units[column];
                     let error = (measured - analytic).abs() * units[row];
                     assert!(
                         error < 1e-4 + 1e-7 * (analytic * units[row]).abs(),

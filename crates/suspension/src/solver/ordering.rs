@@ -1,25 +1,17 @@
 //! Chooses the order of elimination once, on one design, and finds a mechanism that is singular.
 
+use super::diagnosis::Singular;
 use super::equations::Equations;
 use super::sparse::{Elimination, Pivot};
 use super::wheel::Inputs;
-use super::{Linkage, STIFFNESS};
+use super::{Linkage, STIFFNESS_N_PER_MM};
 use crate::mechanism::Mechanism;
 use crate::{Input, LoadCase, LoadCases, Parameters};
 
-/// A pivot may be this small a share of the largest entry in its row.
+/// A pivot must be at least this share of the largest entry in its row.
 const PIVOT_THRESHOLD: f64 = 0.05;
 /// A scaled entry below this is rounding error.
 const NEGLIGIBLE: f64 = 1e-9;
-
-/// Why a mechanism has no one position.
-#[derive(Debug)]
-pub(crate) enum Singular {
-    /// These joints and links hold one thing more than there is to hold.
-    OverConstrained(Vec<String>),
-    /// This body can move with the wheel's travel and the rack held.
-    UnderConstrained(String),
-}
 
 /// Markowitz's rule with a threshold: the pivot that fills in least among those large enough.
 ///
@@ -36,43 +28,46 @@ pub(crate) fn order_elimination(
     linkage.springs.iter_mut().for_each(|spring| spring.slacken());
     let at_patch =
         LoadCase::ALL.into_iter().any(|case| load_cases.has(case) && load_cases.holds_patch(case));
-    let (size, first_force) = (linkage.unknowns, linkage.first_force());
-    let mut active = Remaining::new(&linkage, at_patch);
+    let size = linkage.unknowns;
+    let first_force = linkage.first_force();
+    let mut remaining = Remaining::new(&linkage, at_patch);
     let mut pivots: Vec<Pivot> = Vec::new();
     let mut is_rigid = false;
 
-    while !active.rows.is_empty() {
-        let constraints_left = active.rows.iter().any(|&row| row >= first_force);
-        let rows = active.rows.iter().filter(|&&row| !constraints_left || row >= first_force);
+    while !remaining.rows.is_empty() {
+        let constraints_left = remaining.rows.iter().any(|&row| row >= first_force);
+        let rows = remaining.rows.iter().filter(|&&row| !constraints_left || row >= first_force);
         let side = rows.map(|&row| linkage.side_of(row)).min().unwrap_or(0);
         let allowed = |row: usize, column: usize| {
             [row, column].map(|index| linkage.side_of(index)) == [side; 2]
                 && (!constraints_left || (row >= first_force && column < first_force))
         };
-        let Some((row, column)) = active.cheapest_pivot(allowed) else {
-            return Err(match active.rows.iter().find(|&&row| row >= first_force) {
+        let Some((row, column)) = remaining.cheapest_pivot(allowed) else {
+            return Err(match remaining.rows.iter().find(|&&row| row >= first_force) {
                 Some(&row) => Singular::OverConstrained(
-                    linkage.joints_among(&active.sum_that_vanishes(row, &pivots), parameters),
+                    linkage
+                        .constraints_among(&remaining.sum_that_vanishes(row, &pivots), parameters),
                 ),
                 None => Singular::UnderConstrained(
-                    linkage.freest_body(&active.free_motion(&pivots)).to_owned(),
+                    linkage.freest_body(&remaining.free_motion(&pivots)).to_owned(),
                 ),
             });
         };
         pivots.push(Pivot {
             branch_of: (!is_rigid).then_some(side),
-            ..active.eliminate(row, column)
+            ..remaining.eliminate(row, column)
         });
         // In a rigid linkage the constraints fix every position. The whole determinant is then the
         // square of theirs, and only theirs changes sign from one assembly to the other.
-        is_rigid |= constraints_left && active.columns.iter().all(|&column| column >= first_force);
+        is_rigid |=
+            constraints_left && remaining.columns.iter().all(|&column| column >= first_force);
     }
 
     // Back substitution should end with the unknown that is found last.
-    let turn: Vec<_> =
-        (0..size).map(|column| pivots.iter().position(|p| p.column == column)).collect();
+    let step_of_column: Vec<_> =
+        (0..size).map(|column| pivots.iter().position(|pivot| pivot.column == column)).collect();
     for pivot in &mut pivots {
-        pivot.columns.sort_by_key(|&column| std::cmp::Reverse(turn[column]));
+        pivot.columns.sort_by_key(|&column| std::cmp::Reverse(step_of_column[column]));
     }
     Ok(Elimination::new(size, pivots, is_rigid))
 }
@@ -83,7 +78,7 @@ struct Remaining {
     rows: Vec<usize>,
     columns: Vec<usize>,
     /// The design position's entries, scaled to be comparable. Those of past pivots' rows and
-    /// columns stay as they were at their turn.
+    /// columns stay as they were when that pivot was eliminated.
     values: Vec<f64>,
     /// Whether an entry can be other than zero, in any design and position.
     filled: Vec<bool>,
@@ -91,7 +86,9 @@ struct Remaining {
 
 impl Remaining {
     fn new(linkage: &Linkage<f64>, at_patch: bool) -> Self {
-        let (size, units, free) = (linkage.unknowns, linkage.units(), linkage.free_unknowns());
+        let size = linkage.unknowns;
+        let units = linkage.units();
+        let free = linkage.free_unknowns();
         let inputs = Inputs { at_patch, ..Inputs::default() };
         // NaN spreads to every entry that depends on the design, the state or the roll.
         let unknown = vec![f64::NAN; linkage.values.len()];
@@ -101,7 +98,9 @@ impl Remaining {
             &inputs.with(Input::Roll, f64::NAN),
         );
         let values = (jacobian(linkage, 0.0, &inputs).iter().enumerate())
-            .map(|(entry, value)| value * units[entry / size] * units[entry % size] / STIFFNESS)
+            .map(|(entry, value)| {
+                value * units[entry / size] * units[entry % size] / STIFFNESS_N_PER_MM
+            })
             .collect();
         let filled = pattern.iter().map(|&value| value != 0.0).collect();
         Self { size, rows: free.clone(), columns: free, values, filled }
@@ -132,6 +131,8 @@ impl Remaining {
         motion
     }
 
+    /// The row and column of the allowed entry with the least Markowitz cost, which is the product
+    /// of the numbers of other entries in its row and in its column. The larger entry wins a tie.
     fn cheapest_pivot(&self, allowed: impl Fn(usize, usize) -> bool) -> Option<(usize, usize)> {
         let filled = |row: usize, column: usize| self.filled[row * self.size + column];
         let size_of = |row: usize, column: usize| self.values[row * self.size + column].abs();
@@ -157,19 +158,29 @@ impl Remaining {
         best.map(|(_, pivot)| pivot)
     }
 
+    /// One step of Gaussian elimination, on the values and on the pattern.
     fn eliminate(&mut self, row: usize, column: usize) -> Pivot {
         let size = self.size;
         self.rows.retain(|&other| other != row);
         self.columns.retain(|&other| other != column);
-        let rows: Vec<_> =
-            self.rows.iter().copied().filter(|r| self.filled[r * size + column]).collect();
-        let columns: Vec<_> =
-            self.columns.iter().copied().filter(|c| self.filled[row * size + c]).collect();
-        for &r in &rows {
-            let factor = self.values[r * size + column] / self.values[row * size + column];
-            for &c in &columns {
-                self.values[r * size + c] -= factor * self.values[row * size + c];
-                self.filled[r * size + c] = true;
+        let rows: Vec<_> = self
+            .rows
+            .iter()
+            .copied()
+            .filter(|later_row| self.filled[later_row * size + column])
+            .collect();
+        let columns: Vec<_> = self
+            .columns
+            .iter()
+            .copied()
+            .filter(|later_column| self.filled[row * size + later_column])
+            .collect();
+        for &later_row in &rows {
+            let factor = self.values[later_row * size + column] / self.values[row * size + column];
+            for &later_column in &columns {
+                self.values[later_row * size + later_column] -=
+                    factor * self.values[row * size + later_column];
+                self.filled[later_row * size + later_column] = true;
             }
         }
         Pivot { row, column, branch_of: None, rows, columns }
@@ -178,12 +189,12 @@ impl Remaining {
 
 /// The Jacobian with every unknown at `value`.
 fn jacobian(linkage: &Linkage<f64>, value: f64, inputs: &Inputs) -> Vec<f64> {
-    let mut posture = linkage.design_posture();
-    posture.state.fill(value);
-    linkage.pose(&mut posture);
-    let (mut jacobian, mut imbalance) =
-        (vec![0.0; linkage.unknowns.pow(2)], vec![0.0; linkage.unknowns]);
+    let mut configuration = linkage.design_configuration();
+    configuration.state.fill(value);
+    linkage.update_poses(&mut configuration);
+    let mut jacobian = vec![0.0; linkage.unknowns.pow(2)];
+    let mut imbalance = vec![0.0; linkage.unknowns];
     let mut equations = Equations { jacobian: &mut jacobian, imbalance: &mut imbalance };
-    linkage.assemble(&posture, inputs, &mut equations);
+    linkage.assemble(&configuration, inputs, &mut equations);
     jacobian
 }

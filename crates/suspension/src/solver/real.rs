@@ -8,6 +8,8 @@ use fearless_simd::{f64x8, mask64x8};
 /// A bit for each lane.
 pub(crate) type Mask = u32;
 
+/// The arithmetic that the solver needs. Lanes never branch: a comparison gives a [`Mask`], and
+/// [`Self::select`] chooses by it.
 pub(crate) trait Real:
     Copy
     + Add<Output = Self>
@@ -16,18 +18,21 @@ pub(crate) trait Real:
     + Div<Output = Self>
     + Neg<Output = Self>
 {
+    /// How many designs one number holds.
     const LANES: usize;
+    /// The mask of every lane.
     const ALL: Mask = (1 << Self::LANES) - 1;
 
     /// A constant in every lane. It takes `self` because lanes need the CPU's token.
-    fn lift(self, value: f64) -> Self;
+    fn splat(self, value: f64) -> Self;
     /// `self + a * b`, fused where the CPU can.
-    fn plus(self, a: Self, b: Self) -> Self;
+    fn add_product(self, a: Self, b: Self) -> Self;
     fn sqrt(self) -> Self;
     /// The lanes in which `self < other`; never one with a NaN.
-    fn below(self, other: Self) -> Mask;
+    fn less_than(self, other: Self) -> Mask;
     /// `self` in the lanes of `mask`, and `other` in the rest.
-    fn or_else(self, mask: Mask, other: Self) -> Self;
+    fn select(self, mask: Mask, other: Self) -> Self;
+    /// Each lane's value, for work that has no SIMD form.
     fn lanes(&self) -> &[f64];
     fn lanes_mut(&mut self) -> &mut [f64];
     /// Runs `work` with this type's CPU features on. Use [`vectorized!`].
@@ -35,18 +40,19 @@ pub(crate) trait Real:
 
     /// `self - a * b`.
     #[inline(always)]
-    fn minus(self, a: Self, b: Self) -> Self {
-        self.plus(-a, b)
+    fn sub_product(self, a: Self, b: Self) -> Self {
+        self.add_product(-a, b)
     }
 
+    /// The product with a constant.
     #[inline(always)]
     fn times(self, factor: f64) -> Self {
-        self * self.lift(factor)
+        self * self.splat(factor)
     }
 
     #[inline(always)]
     fn inverse(self) -> Self {
-        self.lift(1.0) / self
+        self.splat(1.0) / self
     }
 }
 
@@ -64,11 +70,11 @@ pub(crate) use vectorized;
 impl Real for f64 {
     const LANES: usize = 1;
 
-    fn lift(self, value: f64) -> Self {
+    fn splat(self, value: f64) -> Self {
         value
     }
 
-    fn plus(self, a: Self, b: Self) -> Self {
+    fn add_product(self, a: Self, b: Self) -> Self {
         self + a * b
     }
 
@@ -76,11 +82,11 @@ impl Real for f64 {
         f64::sqrt(self)
     }
 
-    fn below(self, other: Self) -> Mask {
+    fn less_than(self, other: Self) -> Mask {
         Mask::from(self < other)
     }
 
-    fn or_else(self, mask: Mask, other: Self) -> Self {
+    fn select(self, mask: Mask, other: Self) -> Self {
         if mask & 1 == 1 { self } else { other }
     }
 
@@ -136,12 +142,12 @@ impl<S: Simd> Real for Lanes<S> {
     const LANES: usize = 8;
 
     #[inline(always)]
-    fn lift(self, value: f64) -> Self {
+    fn splat(self, value: f64) -> Self {
         Self(f64x8::splat(self.1, value), self.1)
     }
 
     #[inline(always)]
-    fn plus(self, a: Self, b: Self) -> Self {
+    fn add_product(self, a: Self, b: Self) -> Self {
         Self(a.0.mul_add(b.0, self.0), self.1)
     }
 
@@ -151,12 +157,12 @@ impl<S: Simd> Real for Lanes<S> {
     }
 
     #[inline(always)]
-    fn below(self, other: Self) -> Mask {
+    fn less_than(self, other: Self) -> Mask {
         self.0.simd_lt(other.0).to_bitmask() as Mask
     }
 
     #[inline(always)]
-    fn or_else(self, mask: Mask, other: Self) -> Self {
+    fn select(self, mask: Mask, other: Self) -> Self {
         Self(mask64x8::from_bitmask(self.1, mask.into()).select(self.0, other.0), self.1)
     }
 
@@ -183,10 +189,10 @@ pub(crate) fn atan<T: Real>(y: T, x: T) -> T {
     const FRACTION: [[f64; 8]; 2] = convergent(14);
     let ratio = y / x;
     let square = ratio * ratio;
-    let [mut numerator, mut denominator] = [x.lift(FRACTION[0][7]), x.lift(FRACTION[1][7])];
+    let [mut numerator, mut denominator] = [x.splat(FRACTION[0][7]), x.splat(FRACTION[1][7])];
     for power in (0..7).rev() {
-        numerator = x.lift(FRACTION[0][power]).plus(numerator, square);
-        denominator = x.lift(FRACTION[1][power]).plus(denominator, square);
+        numerator = x.splat(FRACTION[0][power]).add_product(numerator, square);
+        denominator = x.splat(FRACTION[1][power]).add_product(denominator, square);
     }
     ratio * numerator / denominator
 }
@@ -195,20 +201,23 @@ pub(crate) fn atan<T: Real>(y: T, x: T) -> T {
 #[inline(always)]
 pub(crate) fn atan2_deg<T: Real>(y: T, x: T) -> T {
     // Each halving of the angle replaces x by x + |(x, y)|.
-    let half = x + (y * y).plus(x, x).sqrt();
-    atan(y, half + (y * y).plus(half, half).sqrt()).times(4.0_f64.to_degrees())
+    let half = x + (y * y).add_product(x, x).sqrt();
+    atan(y, half + (y * y).add_product(half, half).sqrt()).times(4.0_f64.to_degrees())
 }
 
 /// The numerator and denominator, in powers of t², of `atan(t) / t = 1/(1 + t²/(3 + 4t²/(5 + …)))`.
 const fn convergent(levels: usize) -> [[f64; 8]; 2] {
-    let (mut older, mut newer) = ([[0.0; 8]; 2], [[0.0; 8]; 2]);
+    // The convergents obey `next = (2 level + 1) newer + level² t² older`. A const fn has no `for`.
+    let mut older = [[0.0; 8]; 2];
+    let mut newer = [[0.0; 8]; 2];
     (older[1][0], newer[0][0], newer[1][0]) = (1.0, 1.0, 1.0);
     let mut level = 1;
     while level < levels {
         let mut next = [[0.0; 8]; 2];
         let mut entry = 0;
         while entry < 16 {
-            let (part, power) = (entry / 8, entry % 8);
+            let part = entry / 8;
+            let power = entry % 8;
             next[part][power] = (2 * level + 1) as f64 * newer[part][power];
             if power > 0 {
                 next[part][power] += (level * level) as f64 * older[part][power - 1];

@@ -11,7 +11,8 @@ const IN_REGISTERS: usize = 8;
 pub(super) struct Pivot {
     pub row: usize,
     pub column: usize,
-    /// The side whose branch determinant it is a factor of, if any.
+    /// The side whose branch determinant it is a factor of, if any. That determinant is the product
+    /// of those pivots, and changes sign when the corner jumps to another way of assembling its parts.
     pub branch_of: Option<usize>,
     /// The later rows that have an entry in this column.
     pub rows: Vec<usize>,
@@ -24,7 +25,7 @@ pub(super) struct Pivot {
 pub(crate) struct Elimination {
     size: usize,
     pivots: Vec<Pivot>,
-    /// The starts of runs of three entries that cover all that assembly and elimination use.
+    /// The starts of runs of three entries that cover every entry in use. Only these need clearing.
     runs: Vec<usize>,
     /// Whether the constraints alone fix every position.
     pub(super) is_rigid: bool,
@@ -37,46 +38,51 @@ impl Elimination {
             runs.extend(columns.iter().chain([column]).map(|column| row * size + column));
             runs.extend(rows.iter().map(|row| row * size + column));
         }
+        // Keep an entry only if no earlier run covers it, and let no run pass the matrix's end.
         runs.sort_unstable();
         runs.dedup_by(|entry, run| *entry < *run + 3);
         runs.iter_mut().for_each(|run| *run = (size * size - 3).min(*run));
         Self { size, pivots, runs, is_rigid }
     }
 
+    /// Sets the entries in use to zero.
     #[inline(always)]
     pub(super) fn clear<T: Real>(&self, matrix: &mut [T]) {
-        let zero = matrix[0].lift(0.0);
+        let zero = matrix[0].splat(0.0);
         for &run in &self.runs {
             matrix[run..run + 3].copy_from_slice(&[zero; 3]);
         }
     }
 
-    /// Factors in place and solves for `right`, which is used up. Returns the lanes in which each
-    /// side's branch determinant is negative. A pivot is left as its inverse, and its row is divided by it.
+    /// Factors in place and solves for `right_side`, which is overwritten. Returns the lanes in
+    /// which each side's branch determinant is negative. A pivot is left as its inverse, and its row
+    /// is divided by it.
     #[inline(always)]
     pub(super) fn factor_and_solve<T: Real>(
         &self,
         matrix: &mut [T],
-        right: &mut [T],
+        right_side: &mut [T],
         solution: &mut [T],
     ) -> [Mask; 2] {
         let mut negative = [0; 2];
         for pivot in &self.pivots {
             let entry = &mut matrix[pivot.row * self.size + pivot.column];
             if let Some(side) = pivot.branch_of {
-                negative[side] ^= entry.below(entry.lift(0.0));
+                negative[side] ^= entry.less_than(entry.splat(0.0));
             }
             *entry = entry.inverse();
             // The right-hand side is eliminated along with the row's first entries.
-            let mut carried = right[pivot.row] * *entry;
+            let mut carried = right_side[pivot.row] * *entry;
             solution[pivot.column] = carried;
             let mut columns = pivot.columns.as_slice();
+            // The row is taken in pieces whose lengths are known at compile time, so that each
+            // piece's loops are unrolled and its entries stay in registers.
             loop {
                 macro_rules! by_length {
                     ($($length:literal)*) => {
                         match columns.len().min(IN_REGISTERS) {
-                            $($length => self.eliminate::<T, $length>(matrix, right, pivot, &mut columns, carried),)*
-                            _ => self.eliminate::<T, IN_REGISTERS>(matrix, right, pivot, &mut columns, carried),
+                            $($length => self.eliminate::<T, $length>(matrix, right_side, pivot, &mut columns, carried),)*
+                            _ => self.eliminate::<T, IN_REGISTERS>(matrix, right_side, pivot, &mut columns, carried),
                         }
                     };
                 }
@@ -84,7 +90,7 @@ impl Elimination {
                 if columns.is_empty() {
                     break;
                 }
-                carried = carried.lift(0.0);
+                carried = carried.splat(0.0);
             }
         }
         self.substitute_back(matrix, solution);
@@ -96,14 +102,15 @@ impl Elimination {
     fn eliminate<T: Real, const N: usize>(
         &self,
         matrix: &mut [T],
-        right: &mut [T],
+        right_side: &mut [T],
         pivot: &Pivot,
         columns: &mut &[usize],
         carried: T,
     ) {
         let Some((&taken, rest)) = columns.split_first_chunk::<N>() else { return };
         *columns = rest;
-        let (size, column) = (right.len(), pivot.column);
+        let size = right_side.len();
+        let column = pivot.column;
         let pivot_row = &mut matrix[pivot.row * size..(pivot.row + 1) * size];
         let inverse = pivot_row[column];
         let mut scaled = [inverse; N];
@@ -114,22 +121,22 @@ impl Elimination {
         for &row in &pivot.rows {
             let entries = &mut matrix[row * size..][..size];
             let factor = entries[column];
-            right[row] = right[row].minus(factor, carried);
+            right_side[row] = right_side[row].sub_product(factor, carried);
             for index in 0..N {
-                entries[taken[index]] = entries[taken[index]].minus(factor, scaled[index]);
+                entries[taken[index]] = entries[taken[index]].sub_product(factor, scaled[index]);
             }
         }
     }
 
-    /// Solves for another right-hand side with a factored matrix, and uses it up.
+    /// Solves for another right-hand side with a factored matrix, and overwrites that side.
     #[inline(always)]
-    pub(super) fn solve<T: Real>(&self, matrix: &[T], right: &mut [T], solution: &mut [T]) {
+    pub(super) fn solve<T: Real>(&self, matrix: &[T], right_side: &mut [T], solution: &mut [T]) {
         for pivot in &self.pivots {
             let column = &matrix[pivot.column..];
-            let value = right[pivot.row] * column[pivot.row * self.size];
+            let value = right_side[pivot.row] * column[pivot.row * self.size];
             solution[pivot.column] = value;
             for &row in &pivot.rows {
-                right[row] = right[row].minus(column[row * self.size], value);
+                right_side[row] = right_side[row].sub_product(column[row * self.size], value);
             }
         }
         self.substitute_back(matrix, solution);
@@ -141,7 +148,7 @@ impl Elimination {
             let row = &matrix[pivot.row * solution.len()..][..solution.len()];
             let mut value = solution[pivot.column];
             for &column in &pivot.columns {
-                value = value.minus(row[column], solution[column]);
+                value = value.sub_product(row[column], solution[column]);
             }
             solution[pivot.column] = value;
         }

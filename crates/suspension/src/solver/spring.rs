@@ -1,15 +1,15 @@
 //! The equations of a spring or a stop.
 
 use super::Real;
+use super::configuration::{Configuration, CornerGeometry, Marker};
 use super::equations::Equations;
 use super::joints::Span;
-use super::posture::{Anchor, Posture, Side};
-use crate::force_table::ForceTable;
-use crate::mechanism::{self, Law, Seat};
+use crate::force_table::{ForceAndRate, ForceTable};
+use crate::mechanism::{self, ForceLaw, Installation};
 
 /// Resists its deflection with `preload + rate deflection`, or by its table.
 pub(super) struct Spring<'a, T> {
-    pub anchors: [Anchor<T>; 2],
+    pub markers: [Marker<T>; 2],
     /// Its length at zero deflection.
     length: T,
     design_length: T,
@@ -18,20 +18,23 @@ pub(super) struct Spring<'a, T> {
     rate: T,
     preload: T,
     table: Option<&'a ForceTable>,
+    /// A stop has no force until it is touched.
     is_stop: bool,
 }
 
 impl<'a, T: Real> Spring<'a, T> {
     #[inline(always)]
-    pub fn new(side: &Side<T>, spring: &'a mechanism::Spring) -> Self {
-        let ((anchors, length), values) = (side.span(spring.ends), side.values);
-        let (zero, one) = (length.lift(0.0), length.lift(1.0));
+    pub fn new(side: &CornerGeometry<T>, spring: &'a mechanism::Spring) -> Self {
+        let (markers, length) = side.rod(spring.ends);
+        let values = side.values;
+        let zero = length.splat(0.0);
+        let one = length.splat(1.0);
         let (rate, table) = match &spring.law {
-            Law::Rate(rate) => (values[*rate], None),
-            Law::Table(table) => (zero, Some(table)),
+            ForceLaw::Rate(rate) => (values[*rate], None),
+            ForceLaw::Table(table) => (zero, Some(table)),
         };
         let mut new = Self {
-            anchors,
+            markers,
             length,
             design_length: length,
             sense: one,
@@ -40,19 +43,26 @@ impl<'a, T: Real> Spring<'a, T> {
             table,
             is_stop: false,
         };
-        match spring.seat {
+        match spring.installation {
             // For a corner weight, this is the first guess.
-            Seat::Preload(force) | Seat::CornerWeight(force) => new.set_preload(values[force]),
-            Seat::FreeLength(free) => new.length = values[free],
-            Seat::BumpGap(gap) => (new.length, new.is_stop) = (length - values[gap], true),
-            Seat::ReboundGap(gap) => {
-                (new.length, new.sense, new.is_stop) = (length + values[gap], -one, true)
+            Installation::Preload(force) | Installation::CornerWeight(force) => {
+                new.set_preload(values[force])
+            }
+            Installation::FreeLength(free) => new.length = values[free],
+            Installation::BumpGap(gap) => {
+                new.length = length - values[gap];
+                new.is_stop = true;
+            }
+            Installation::ReboundGap(gap) => {
+                new.length = length + values[gap];
+                new.sense = -one;
+                new.is_stop = true;
             }
         }
         new
     }
 
-    /// Sets its force at the design length.
+    /// Sets its force at the design length. With a table, that moves its length at zero deflection.
     #[inline(always)]
     pub fn set_preload(&mut self, force: T) {
         let Some(table) = self.table else { return self.preload = force };
@@ -65,35 +75,46 @@ impl<'a, T: Real> Spring<'a, T> {
 
     /// Leaves it with no force and no stiffness.
     pub fn slacken(&mut self) {
-        (self.rate, self.preload, self.table) = (self.rate.lift(0.0), self.rate.lift(0.0), None);
+        self.rate = self.rate.splat(0.0);
+        self.preload = self.rate;
+        self.table = None;
     }
 
     /// How hard it pushes its ends apart at a length, and its rate there.
     #[inline(always)]
-    pub fn push(&self, length: T) -> (T, T) {
-        let (deflection, zero) = (self.sense * (self.length - length), length.lift(0.0));
-        let (force, rate) = match self.table {
+    pub fn push(&self, length: T) -> ForceAndRate<T> {
+        let deflection = self.sense * (self.length - length);
+        let zero = length.splat(0.0);
+        let ForceAndRate { force, rate } = match self.table {
             Some(table) => look_up(table, deflection),
-            None => (self.preload.plus(self.rate, deflection), self.rate),
+            None => ForceAndRate {
+                force: self.preload.add_product(self.rate, deflection),
+                rate: self.rate,
+            },
         };
-        let idle = if self.is_stop { deflection.below(zero) } else { 0 };
-        (zero.or_else(idle, self.sense * force), zero.or_else(idle, rate))
+        let untouched = if self.is_stop { deflection.less_than(zero) } else { 0 };
+        ForceAndRate {
+            force: zero.select(untouched, self.sense * force),
+            rate: zero.select(untouched, rate),
+        }
     }
 
     #[inline(always)]
-    pub fn assemble(&self, posture: &Posture<T>, equations: &mut Equations<T>) {
-        let span = Span::new(posture, &self.anchors);
-        let (push, rate) = self.push(span.length);
-        span.pull(-push, rate, equations);
+    pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
+        let span = Span::new(configuration, &self.markers);
+        let ForceAndRate { force, rate } = self.push(span.length);
+        span.pull(-force, rate, equations);
     }
 }
 
 /// A table's force and slope, lane by lane.
 #[inline(always)]
-pub(super) fn look_up<T: Real>(table: &ForceTable, deflection: T) -> (T, T) {
-    let (mut force, mut slope) = (deflection, deflection);
+pub(super) fn look_up<T: Real>(table: &ForceTable, deflection: T) -> ForceAndRate<T> {
+    let mut lanes = ForceAndRate { force: deflection, rate: deflection };
     for lane in 0..T::LANES {
-        (force.lanes_mut()[lane], slope.lanes_mut()[lane]) = table.at(deflection.lanes()[lane]);
+        let ForceAndRate { force, rate } = table.at(deflection.lanes()[lane]);
+        lanes.force.lanes_mut()[lane] = force;
+        lanes.rate.lanes_mut()[lane] = rate;
     }
-    (force, slope)
+    lanes
 }

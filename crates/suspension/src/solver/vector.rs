@@ -34,39 +34,39 @@ impl<T: Copy> Vec3<T> {
 }
 
 impl<T: Real> Vec3<T> {
-    /// A constant vector; `like` is any number.
+    /// A constant vector. `like` is any number of the same type, which brings the CPU's token.
     #[inline(always)]
     pub fn constant(like: T, [x, y, z]: [f64; 3]) -> Self {
-        vec3(like.lift(x), like.lift(y), like.lift(z))
+        vec3(like.splat(x), like.splat(y), like.splat(z))
     }
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> T {
-        (self.x * other.x).plus(self.y, other.y).plus(self.z, other.z)
+        (self.x * other.x).add_product(self.y, other.y).add_product(self.z, other.z)
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         vec3(
-            (self.y * other.z).minus(self.z, other.y),
-            (self.z * other.x).minus(self.x, other.z),
-            (self.x * other.y).minus(self.y, other.x),
+            (self.y * other.z).sub_product(self.z, other.y),
+            (self.z * other.x).sub_product(self.x, other.z),
+            (self.x * other.y).sub_product(self.y, other.x),
         )
     }
 
     /// `self + direction * length`.
     #[inline(always)]
-    pub fn plus(self, direction: Self, length: T) -> Self {
+    pub fn add_product(self, direction: Self, length: T) -> Self {
         vec3(
-            self.x.plus(direction.x, length),
-            self.y.plus(direction.y, length),
-            self.z.plus(direction.z, length),
+            self.x.add_product(direction.x, length),
+            self.y.add_product(direction.y, length),
+            self.z.add_product(direction.z, length),
         )
     }
 
     /// The product entry by entry.
     #[inline(always)]
-    pub fn each_times(self, other: Self) -> Self {
+    pub fn mul_entries(self, other: Self) -> Self {
         vec3(self.x * other.x, self.y * other.y, self.z * other.z)
     }
 
@@ -80,10 +80,10 @@ impl<T: Real> Vec3<T> {
         self * self.length().inverse()
     }
 
-    /// The part of `self` that is square to the unit vector `axis`.
+    /// The part of `self` that is perpendicular to the unit vector `axis`.
     #[inline(always)]
-    pub fn square_to(self, axis: Self) -> Self {
-        self.plus(axis, -self.dot(axis))
+    pub fn perpendicular_to(self, axis: Self) -> Self {
+        self.add_product(axis, -self.dot(axis))
     }
 
     /// `self otherᵀ + diagonal I`.
@@ -91,16 +91,16 @@ impl<T: Real> Vec3<T> {
     pub fn outer_plus(self, other: Self, diagonal: T) -> Mat3<T> {
         let Self { x, y, z } = self;
         vec3(
-            vec3(diagonal.plus(x, other.x), x * other.y, x * other.z),
-            vec3(y * other.x, diagonal.plus(y, other.y), y * other.z),
-            vec3(z * other.x, z * other.y, diagonal.plus(z, other.z)),
+            vec3(diagonal.add_product(x, other.x), x * other.y, x * other.z),
+            vec3(y * other.x, diagonal.add_product(y, other.y), y * other.z),
+            vec3(z * other.x, z * other.y, diagonal.add_product(z, other.z)),
         )
     }
 
     /// The matrix that takes `v` to `self × v`.
     #[inline(always)]
     pub fn cross_matrix(self) -> Mat3<T> {
-        let (Self { x, y, z }, zero) = (self, self.x.lift(0.0));
+        let (Self { x, y, z }, zero) = (self, self.x.splat(0.0));
         vec3(vec3(zero, -z, y), vec3(z, zero, -x), vec3(-y, x, zero))
     }
 
@@ -108,20 +108,21 @@ impl<T: Real> Vec3<T> {
     /// `R = ((1 - g·g) I + 2 g gᵀ + 2 [g]×) / (1 + g·g)`.
     #[inline(always)]
     pub fn gibbs_rotation(self) -> Mat3<T> {
-        let one = self.x.lift(1.0);
-        let scale = one.lift(2.0) / (one + self.dot(self));
+        let one = self.x.splat(1.0);
+        let scale = one.splat(2.0) / (one + self.dot(self));
         let (Self { x, y, z }, s, diagonal) = (self, self * scale, scale - one);
         vec3(
-            vec3(diagonal.plus(s.x, x), (-s.z).plus(s.x, y), s.y.plus(s.x, z)),
-            vec3(s.z.plus(s.x, y), diagonal.plus(s.y, y), (-s.x).plus(s.y, z)),
-            vec3((-s.y).plus(s.x, z), s.x.plus(s.y, z), diagonal.plus(s.z, z)),
+            vec3(diagonal.add_product(s.x, x), (-s.z).add_product(s.x, y), s.y.add_product(s.x, z)),
+            vec3(s.z.add_product(s.x, y), diagonal.add_product(s.y, y), (-s.x).add_product(s.y, z)),
+            vec3((-s.y).add_product(s.x, z), s.x.add_product(s.y, z), diagonal.add_product(s.z, z)),
         )
     }
 
-    /// The change of this Gibbs vector, to first order, for a small further `turn` in radians.
+    /// The change of this Gibbs vector, to first order, for a small further `rotation` in radians.
     #[inline(always)]
-    pub fn gibbs_change(self, turn: Self) -> Self {
-        (turn + turn.cross(self)).plus(self, turn.dot(self)) * turn.x.lift(0.5)
+    pub fn gibbs_change(self, rotation: Self) -> Self {
+        (rotation + rotation.cross(self)).add_product(self, rotation.dot(self))
+            * rotation.x.splat(0.5)
     }
 }
 
@@ -134,15 +135,19 @@ impl<T: Real> Mat3<T> {
 
     /// `Mᵀ v`: the rows, weighted and summed.
     #[inline(always)]
-    pub fn combine(self, v: Vec3<T>) -> Vec3<T> {
-        (self.x * v.x).plus(self.y, v.y).plus(self.z, v.z)
+    pub fn apply_transposed(self, v: Vec3<T>) -> Vec3<T> {
+        (self.x * v.x).add_product(self.y, v.y).add_product(self.z, v.z)
     }
 
     /// `Mᵀ diag(weights) other`.
     #[inline(always)]
     pub fn weighted_product(self, weights: Vec3<T>, other: Self) -> Self {
         let left = vec3(self.x * weights.x, self.y * weights.y, self.z * weights.z).transposed();
-        vec3(other.combine(left.x), other.combine(left.y), other.combine(left.z))
+        vec3(
+            other.apply_transposed(left.x),
+            other.apply_transposed(left.y),
+            other.apply_transposed(left.z),
+        )
     }
 
     /// `Mᵀ diag(weights) M`, which is symmetric.

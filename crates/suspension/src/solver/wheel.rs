@@ -1,8 +1,9 @@
-//! The wheel on its rig: the loads at the patch, the jack that holds its height, and the rack.
+//! The wheel on its rig. The rig loads the contact patch, holds the wheel's height with a jack
+//! under the patch, and holds the rack.
 
 use super::Real;
+use super::configuration::{Configuration, CornerGeometry, Pose};
 use super::equations::Equations;
-use super::posture::{Posture, Side};
 use super::vector::{Mat3, Vec3, vec3};
 use crate::Input;
 
@@ -18,12 +19,14 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
+    /// The same inputs, with one at another value.
     pub fn with(mut self, input: Input, value: f64) -> Self {
         self.values[input as usize] = value;
         self
     }
 
-    /// What a side gets, in its own axes, for each unit of an input.
+    /// What a side gets, in its own axes, for each unit of an input. The left side's y is mirrored,
+    /// so whatever acts sideways changes its sign there.
     pub fn sign(&self, input: Input, side: usize) -> f64 {
         let alike = match input {
             Input::Travel => !self.opposite,
@@ -32,19 +35,32 @@ impl Inputs {
         if side == 0 || alike { 1.0 } else { -1.0 }
     }
 
+    /// An input's value on one side, in that side's axes.
     fn on(&self, input: Input, side: usize) -> f64 {
         self.values[input as usize] * self.sign(input, side)
     }
 }
 
+/// Where the wheel is now.
+#[derive(Clone, Copy)]
+pub(super) struct WheelPose<T> {
+    pub center: Vec3<T>,
+    /// The outward spin axis, as a unit vector.
+    pub spin: Vec3<T>,
+    /// From the center to the contact patch.
+    pub arm: Vec3<T>,
+}
+
 /// A rigid disc on the upright, whose origin is the wheel center.
 pub(super) struct Wheel<T> {
     side: usize,
+    /// The upright's index among the bodies of all corners.
     pub upright: usize,
     /// The constraint that holds the travel. Its unknown is the vertical force.
     pub jack_row: usize,
     /// The constraint that holds the rack. Its unknown is the links' pull on the rack.
     pub rack_row: usize,
+    /// The unknown that is the rack's sideways shift.
     rack_y: usize,
     radius: T,
     design_spin: Vec3<T>,
@@ -52,10 +68,11 @@ pub(super) struct Wheel<T> {
 }
 
 impl<T: Real> Wheel<T> {
-    /// It takes the two rows from `row`.
+    /// Its two constraints take `row` and the next.
     #[inline(always)]
-    pub fn new(side: &Side<T>, row: usize) -> Self {
-        let (wheel, values) = (&side.mechanism.wheel, side.values);
+    pub fn new(side: &CornerGeometry<T>, row: usize) -> Self {
+        let wheel = &side.mechanism.wheel;
+        let values = side.values;
         let radius = values[wheel.radius];
         let mut design_spin = Vec3::constant(radius, [0.0; 3]);
         for lane in 0..T::LANES {
@@ -66,7 +83,7 @@ impl<T: Real> Wheel<T> {
             design_spin.y.lanes_mut()[lane] = cos_toe * cos_camber;
             design_spin.z.lanes_mut()[lane] = -sin_camber;
         }
-        let design_patch = side.triple(wheel.center) + patch_arm(design_spin, radius).0;
+        let design_patch = side.triple(wheel.center) + PatchArm::new(design_spin, radius).arm;
         Self {
             side: side.index,
             upright: side.body(0),
@@ -79,31 +96,40 @@ impl<T: Real> Wheel<T> {
         }
     }
 
-    /// The wheel's outward spin axis after the upright's `turn`.
+    /// The wheel's outward spin axis after a rotation of the upright.
     #[inline(always)]
-    pub fn spin(&self, turn: &Mat3<T>) -> Vec3<T> {
-        turn.apply(self.design_spin)
-    }
-
-    /// The wheel's center, its spin axis, and the arm from the center to the patch.
-    #[inline(always)]
-    pub fn pose(&self, posture: &Posture<T>) -> [Vec3<T>; 3] {
-        let (center, turn) = &posture.poses[self.upright];
-        let spin = self.spin(turn);
-        [*center, spin, patch_arm(spin, self.radius).0]
+    pub fn spin(&self, rotation: &Mat3<T>) -> Vec3<T> {
+        rotation.apply(self.design_spin)
     }
 
     #[inline(always)]
-    pub fn assemble(&self, posture: &Posture<T>, inputs: &Inputs, equations: &mut Equations<T>) {
-        let (state, first, jack) = (&posture.state, 6 * self.upright, self.jack_row);
-        let (center, turn) = &posture.poses[self.upright];
-        let spin = self.spin(turn);
-        let (arm, secant) = patch_arm(spin, self.radius);
-        let (zero, one, side) = (secant.lift(0.0), secant.lift(1.0), self.side);
+    pub fn pose(&self, configuration: &Configuration<T>) -> WheelPose<T> {
+        let Pose { origin: center, rotation } = &configuration.poses[self.upright];
+        let spin = self.spin(rotation);
+        WheelPose { center: *center, spin, arm: PatchArm::new(spin, self.radius).arm }
+    }
 
+    #[inline(always)]
+    pub fn assemble(
+        &self,
+        configuration: &Configuration<T>,
+        inputs: &Inputs,
+        equations: &mut Equations<T>,
+    ) {
+        let state = &configuration.state;
+        let first = 6 * self.upright;
+        let jack = self.jack_row;
+        let Pose { origin: center, rotation } = &configuration.poses[self.upright];
+        let spin = self.spin(rotation);
+        let PatchArm { arm, secant } = PatchArm::new(spin, self.radius);
+        let zero = secant.splat(0.0);
+        let one = secant.splat(1.0);
+        let side = self.side;
+
+        // The loads at the patch: the rig's two forces, the jack's, and the torque in N mm.
         let [fx, fy] =
             [inputs.on(Input::LongitudinalForce, side), inputs.on(Input::LateralForce, side)];
-        let force = vec3(zero.lift(fx), zero.lift(fy), state[jack]);
+        let force = vec3(zero.splat(fx), zero.splat(fy), state[jack]);
         let torque =
             Vec3::constant(zero, [0.0, 0.0, 1000.0 * inputs.on(Input::AligningTorque, side)]);
         equations.load(first, force);
@@ -112,38 +138,49 @@ impl<T: Real> Wheel<T> {
         equations.add(first + 3, jack, -arm.y);
         equations.add(first + 4, jack, arm.x);
         // The patch stays the lowest point, so it is no material point of the upright:
-        // δarm = r sec n_z δn + (r sec n + sec² n_z arm) δn_z, where δn = -[n]× turn.
-        let (spin_rate, reach) = (-spin.cross_matrix(), self.radius * secant);
-        let with_lean = (spin * reach).plus(arm, secant * secant * spin.z);
-        let along = reach * spin.z;
-        let arm_rate = with_lean.outer_plus(spin_rate.z, zero)
+        // δarm = r sec n_z δn + (r sec n + sec² n_z arm) δn_z, with the spin axis n and
+        // δn = -[n]× rotation.
+        let spin_rate = -spin.cross_matrix();
+        let radius_secant = self.radius * secant;
+        let by_spin_z = (spin * radius_secant).add_product(arm, secant * secant * spin.z);
+        let along = radius_secant * spin.z;
+        let arm_rate = by_spin_z.outer_plus(spin_rate.z, zero)
             + vec3(spin_rate.x * along, spin_rate.y * along, spin_rate.z * along);
         equations.add_block(first + 3, first + 3, arm_rate.cross_columns(force));
 
-        let travel = zero.lift(inputs.on(Input::Travel, side));
+        // The jack's constraint: the patch or the wheel center has risen by the travel.
+        let travel = zero.splat(inputs.on(Input::Travel, side));
         equations.add(jack, first + 2, one);
         if inputs.at_patch {
             // In roll the road is a sloping line, which crosses the center plane at design height.
-            let (patch, slope) =
-                (*center + arm, zero.lift(inputs.on(Input::Roll, side).to_radians().tan()));
+            let patch = *center + arm;
+            let slope = zero.splat(inputs.on(Input::Roll, side).to_radians().tan());
             equations.imbalance[jack] =
-                (travel + self.design_patch.z - patch.z).plus(slope, patch.y);
+                (travel + self.design_patch.z - patch.z).add_product(slope, patch.y);
             equations.add(jack, first + 1, -slope);
-            equations.add_row(jack, first + 3, arm_rate.z.plus(arm_rate.y, -slope));
+            equations.add_row(jack, first + 3, arm_rate.z.add_product(arm_rate.y, -slope));
         } else {
             equations.imbalance[jack] = travel - state[first + 2];
         }
 
+        // The rack's constraint: it has shifted by the rack input.
         equations.imbalance[self.rack_row] =
-            zero.lift(inputs.on(Input::Rack, side)) - state[self.rack_y];
+            zero.splat(inputs.on(Input::Rack, side)) - state[self.rack_y];
         equations.imbalance[self.rack_y] = -state[self.rack_row];
         equations.add_both(self.rack_row, self.rack_y, one);
     }
 
     /// This wheel's part of how the imbalance grows with an input.
     #[inline(always)]
-    pub fn input_rate(&self, posture: &Posture<T>, inputs: &Inputs, input: Input, rate: &mut [T]) {
-        let (sign, first) = (self.radius.lift(inputs.sign(input, self.side)), 6 * self.upright);
+    pub fn input_rate(
+        &self,
+        configuration: &Configuration<T>,
+        inputs: &Inputs,
+        input: Input,
+        rate: &mut [T],
+    ) {
+        let sign = self.radius.splat(inputs.sign(input, self.side));
+        let first = 6 * self.upright;
         match input {
             // Roll is followed by the rate of opposite travel.
             Input::Travel | Input::Roll => rate[self.jack_row] = sign,
@@ -154,16 +191,26 @@ impl<T: Real> Wheel<T> {
                 let force = Vec3::constant(sign, [along_x, 1.0 - along_x, 0.0]) * sign;
                 rate[first..first + 3].copy_from_slice(&force.to_array());
                 rate[first + 3..first + 6]
-                    .copy_from_slice(&self.pose(posture)[2].cross(force).to_array());
+                    .copy_from_slice(&self.pose(configuration).arm.cross(force).to_array());
             }
         }
     }
 }
 
-/// From a disc's center to its lowest point, `r (n_z n - ez) / √(1 - n_z²)`; and `1/√(1 - n_z²)`.
-#[inline(always)]
-fn patch_arm<T: Real>(spin: Vec3<T>, radius: T) -> (Vec3<T>, T) {
-    let level = radius.lift(1.0).minus(spin.z, spin.z);
-    let secant = level.sqrt().inverse();
-    (vec3(spin.z * spin.x, spin.z * spin.y, -level) * (radius * secant), secant)
+/// The way from the center of a disc with the spin axis `n` to its lowest point.
+struct PatchArm<T> {
+    /// `r (n_z n - ez) / √(1 - n_z²)`.
+    arm: Vec3<T>,
+    /// `1 / √(1 - n_z²)`, which is the secant of the camber.
+    secant: T,
+}
+
+impl<T: Real> PatchArm<T> {
+    #[inline(always)]
+    fn new(spin: Vec3<T>, radius: T) -> Self {
+        let cos_squared = radius.splat(1.0).sub_product(spin.z, spin.z);
+        let secant = cos_squared.sqrt().inverse();
+        let arm = vec3(spin.z * spin.x, spin.z * spin.y, -cos_squared) * (radius * secant);
+        Self { arm, secant }
+    }
 }

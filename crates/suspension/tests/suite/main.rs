@@ -3,6 +3,7 @@
 mod bad_input;
 mod faults;
 mod findings;
+mod in_memory;
 mod other_programs;
 mod parts;
 mod sizes;
@@ -31,13 +32,9 @@ fn load(name: impl AsRef<Path>) -> Suspension {
 /// A file's text with every point moved.
 fn with_points(text: &str, change: impl Fn([f64; 3]) -> [f64; 3]) -> String {
     let suspension = with_text(text).unwrap();
-    let parameters = suspension.parameters();
-    let points: Vec<_> = (parameters.keys().filter(|key| key.starts_with("points.")))
-        .map(|key| {
-            (key, change(parameters.values()[parameters.slots(key).unwrap()].try_into().unwrap()))
-        })
-        .collect();
+    let points: Vec<_> =
+        suspension.points().map(|(name, at)| (format!("points.{name}"), change(at))).collect();
     Source::new("car.toml", text)
         .unwrap()
-        .with_numbers(points.iter().map(|(key, point)| (*key, &point[..])))
+        .with_numbers(points.iter().map(|(key, point)| (key.as_str(), &point[..])))
 }

@@ -70,7 +70,7 @@ fn imbalances(suspension: &Suspension, case: LoadCase) -> Vec<[f64; 6]> {
                         triple(&point.name, "N"),
                         triple(&format!("{}_couple", point.name), "Nmm"),
                     );
-                } else if ["chassis", "rack"].contains(&point.carrier.as_str()) {
+                } else if ["chassis", "rack"].contains(&point.body.as_str()) {
                     let stops = if part.name == "damper" {
                         load("bump_stop_force_N".into()) + load("rebound_stop_force_N".into())
                     } else {

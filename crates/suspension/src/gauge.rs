@@ -1,0 +1,101 @@
+//! What the rig can read off a solved linkage. `solver/measure.rs` does the reading.
+
+use crate::file::Axle;
+use crate::mechanism::{BodyPoint, Mechanism};
+use crate::{Input, Output};
+
+/// Something that the rig reads in each row: an [`Output`], a part's position or a load.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gauge {
+    /// 0 on the right, and 1 on the left of coupled corners.
+    pub(crate) side: usize,
+    pub(crate) reading: Reading,
+}
+
+/// One number of one corner. A body, a link or a spring is given by its index in the mechanism's
+/// list, and an `axis` is 0 for x, 1 for y and 2 for z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reading {
+    Output(Output),
+    /// A coordinate of a point, in mm.
+    Position {
+        point: BodyPoint,
+        axis: usize,
+    },
+    /// An entry of a body's rotation matrix.
+    Rotation {
+        body: usize,
+        row: usize,
+        column: usize,
+    },
+    /// A component of the wheel's outward spin axis.
+    SpinAxis {
+        axis: usize,
+    },
+    /// The contact patch's rise for each millimeter of travel.
+    PatchRise,
+    /// The tension in a link, in N.
+    Tension {
+        link: usize,
+    },
+    /// How hard a spring or a stop pushes its ends apart, in N.
+    Push {
+        spring: usize,
+    },
+    /// A component of a joint's force or couple.
+    JointLoad {
+        load: JointLoad,
+        axis: usize,
+    },
+}
+
+/// A force in N or a couple in N mm, by its element's index in the mechanism's list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum JointLoad {
+    BallForce(usize),
+    GuideForce(usize),
+    BushingForce(usize),
+    BushingCouple(usize),
+}
+
+impl From<Output> for Gauge {
+    fn from(output: Output) -> Self {
+        Self::right(Reading::Output(output))
+    }
+}
+
+impl Gauge {
+    /// The x, y and z of the wheel's outward spin axis.
+    pub const SPIN_AXIS: [Self; 3] = [
+        Self::right(Reading::SpinAxis { axis: 0 }),
+        Self::right(Reading::SpinAxis { axis: 1 }),
+        Self::right(Reading::SpinAxis { axis: 2 }),
+    ];
+
+    /// A gauge on the right corner.
+    pub(crate) const fn right(reading: Reading) -> Self {
+        Self { side: 0, reading }
+    }
+
+    /// Whether reading it takes the derivative of the state with respect to an input.
+    pub(crate) fn needs_rate(self, input: Input, mechanism: &Mechanism) -> bool {
+        use Output::*;
+        match self.reading {
+            // Under braking, the anti-pitch share is the vertical force's rate by the braking force.
+            Reading::Output(AntiDive) => input == Input::LongitudinalForce,
+            Reading::Output(AntiLift) if mechanism.vehicle.axle == Axle::Rear => {
+                input == Input::LongitudinalForce
+            }
+            Reading::Output(
+                WheelRate | MotionRatio | DamperMotionRatio | PatchLateralSlope | AntiLift
+                | AntiSquat,
+            )
+            | Reading::PatchRise => input == Input::Travel,
+            // Without two points to define it, the steer axis is found from the upright's motion.
+            Reading::Output(Caster | KingpinInclination | ScrubRadius | CasterTrail) => {
+                matches!(input, Input::Travel | Input::Rack) && mechanism.steer_axis.is_none()
+            }
+            _ => false,
+        }
+    }
+}

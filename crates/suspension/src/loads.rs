@@ -1,0 +1,66 @@
+//! The forces and couples in a suspension's parts and joints, by name.
+
+use crate::gauge::{JointLoad, Reading};
+use crate::mechanism::{BodyId, GuideKind};
+use crate::{Gauge, Suspension};
+
+/// A force or a couple in a part or a joint.
+#[derive(Clone, Debug)]
+pub struct Load {
+    /// Its column in tables, such as `tierod_tension_N` or `lca_front_x_N`.
+    pub name: String,
+    /// What measures it.
+    pub gauge: Gauge,
+}
+
+impl Suspension {
+    /// The tension in each link, the push of each spring and stop, and the force in each joint and
+    /// bushing: on the chassis where it is one side, and else on the body that is listed second,
+    /// such as the upright. With coupled corners the left one's follow, in its mirrored axes.
+    pub fn loads(&self) -> Vec<Load> {
+        let mut loads = self.right_corner_loads();
+        if self.mechanism.corners() == 2 {
+            let on_the_left = |load: &Load| Load {
+                name: format!("left_{}", load.name),
+                gauge: Gauge { side: 1, ..load.gauge },
+            };
+            let left: Vec<_> = loads.iter().map(on_the_left).collect();
+            loads.extend(left);
+        }
+        loads
+    }
+
+    fn right_corner_loads(&self) -> Vec<Load> {
+        let parts = &self.mechanism.parts;
+        let mut loads = Vec::new();
+        let mut add = |name, reading| loads.push(Load { name, gauge: Gauge::right(reading) });
+        for (index, link) in parts.links.iter().enumerate() {
+            add(format!("{}_tension_N", link.name), Reading::Tension { link: index });
+        }
+        for (index, spring) in parts.springs.iter().enumerate() {
+            add(format!("{}_force_N", spring.name), Reading::Push { spring: index });
+        }
+
+        let mut add_vector = |point, suffix: &str, unit: &str, load| {
+            let point = self.parameters.point_name(point);
+            for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
+                add(format!("{point}{suffix}_{letter}_{unit}"), Reading::JointLoad { load, axis });
+            }
+        };
+        for (index, ball) in parts.balls.iter().enumerate() {
+            add_vector(ball.point, "", "N", JointLoad::BallForce(index));
+        }
+        for (index, guide) in parts.guides.iter().enumerate() {
+            if guide.kind == GuideKind::OnLine {
+                // A strut's guide shares its point with the top mount, so it needs its own name.
+                let suffix = if guide.bodies[0] == BodyId::Chassis { "" } else { "_guide" };
+                add_vector(guide.point, suffix, "N", JointLoad::GuideForce(index));
+            }
+        }
+        for (index, bushing) in parts.bushings.iter().enumerate() {
+            add_vector(bushing.point, "", "N", JointLoad::BushingForce(index));
+            add_vector(bushing.point, "_couple", "Nmm", JointLoad::BushingCouple(index));
+        }
+        loads
+    }
+}

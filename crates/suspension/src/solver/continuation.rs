@@ -1,0 +1,313 @@
+//! Natural-parameter continuation: follows the equilibrium outward from the design position, one
+//! step of an input at a time, and knows when it is lost.
+//!
+//! Each step predicts the next state from the last few, corrects it by Newton's method, and checks
+//! that the linkage is still on the same branch, which is the same way of assembling its parts.
+//!
+//! Lanes take fixed steps, and a lane in any trouble just drops out. A single design halves its
+//! step instead, so it either gets through or finds where the linkage locks.
+
+use super::measure::SolvedCorner;
+use super::newton::{Equilibrium, Goal};
+use super::predictor::Predictor;
+use super::real::Mask;
+use super::step_checks::{binds, rotates_little};
+use super::{Elimination, Inputs, Linkage, Real, vectorized};
+use crate::mechanism::{Installation, Mechanism};
+use crate::{Gauge, Input};
+
+/// From a good start Newton's method needs three iterations. Many more mean that the step was too
+/// long.
+const STEP_ITERATIONS: usize = 10;
+/// The first equilibrium needs more iterations: the preload comes on at once, and a progressive
+/// bushing first overshoots by far.
+const SETTLING_ITERATIONS: usize = 60;
+/// The linkage locks where a step of this share of the longest one fails.
+const SHORTEST_STEP: f64 = 1.0 / 1024.0;
+
+/// A sweep of one input, and what to read at each of its values.
+#[derive(Clone, Debug)]
+pub(crate) struct Path {
+    /// The other inputs. Only the rack may be held away from zero.
+    pub held: Inputs,
+    /// The input that is swept.
+    pub input: Input,
+    /// The swept input's value in each row, in rising order.
+    pub values: Vec<f64>,
+    pub gauges: Vec<Gauge>,
+}
+
+/// How far one leg of a path was followed.
+#[derive(Clone, Debug)]
+pub(crate) struct LegEnd<T> {
+    /// The lanes that got to the end.
+    pub arrived: Mask,
+    /// The input that was moving.
+    pub input: Input,
+    /// The last inputs that were solved.
+    inputs: Inputs,
+    /// The state there, if no lane got further.
+    state: Vec<T>,
+}
+
+impl<T> LegEnd<T> {
+    /// The last value of the moving input that was solved.
+    pub fn value(&self) -> f64 {
+        self.inputs.values[self.input as usize]
+    }
+}
+
+/// A stretch of a path on which one input moves one way: from zero up, from zero down, or the rack
+/// to where it is held.
+struct Leg {
+    held: Inputs,
+    input: Input,
+    longest_step: f64,
+    goal: Goal,
+    /// The lanes that have not dropped out.
+    lanes: Mask,
+}
+
+impl Leg {
+    /// The longest step does not depend on the number of rows, so neither does the branch that is
+    /// followed. It is in the input's own unit, and grows so that no leg needs over 200 of them.
+    fn new(held: Inputs, input: Input, values: &[f64], goal: Goal, lanes: Mask) -> Self {
+        let usual: f64 = match input {
+            Input::Travel => 10.0,
+            Input::Rack => 5.0,
+            Input::LongitudinalForce | Input::LateralForce => 1000.0,
+            Input::AligningTorque => 50.0,
+            Input::Roll => 0.7,
+        };
+        let longest_step = values.iter().fold(usual, |step, value| step.max(value.abs() / 200.0));
+        Self { held, input, longest_step, goal, lanes }
+    }
+}
+
+/// Designs settled under their preload, from where any path starts.
+pub(crate) struct Continuation<'a, T> {
+    equilibrium: Equilibrium<'a, T>,
+    /// The lanes that have an equilibrium in the design position.
+    pub settled: Mask,
+    /// The state in the design position, under the preload.
+    rest: Vec<T>,
+    /// The signs of the branch determinants there, which every later state must keep.
+    rest_branch: [Mask; 2],
+    /// The latest states of the leg being followed.
+    predictor: Predictor<T>,
+    /// The first states of the leg being followed. Reversed, they start the leg that runs the other way.
+    first_states: Predictor<T>,
+}
+
+impl<'a, T: Real> Continuation<'a, T> {
+    /// Settles the linkage at zero travel, which is the contact patch's if `at_patch`.
+    pub fn new(
+        mechanism: &'a Mechanism,
+        elimination: &'a Elimination,
+        values: &'a [T],
+        at_patch: bool,
+    ) -> Self {
+        let mut equilibrium = vectorized!(values[0], {
+            Equilibrium::new(Linkage::new(mechanism, values), elimination)
+        });
+        let design = equilibrium.configuration.state.clone();
+        let level = Inputs { at_patch, ..Inputs::default() };
+        let mut settled = equilibrium.converge(&level, Goal::Rates, SETTLING_ITERATIONS, T::ALL);
+        if let Installation::CornerWeight(weight) = mechanism.parts.springs[0].installation {
+            settled = find_preload(&mut equilibrium, values[weight], settled);
+        }
+        settled &= rotates_little(&equilibrium, &design);
+        let rest = equilibrium.configuration.state.clone();
+        let rest_branch = equilibrium.branch;
+        let predictor = Predictor::new(&rest);
+        let first_states = Predictor::new(&rest);
+        Self { equilibrium, settled, rest, rest_branch, predictor, first_states }
+    }
+
+    /// Moves the rack to where it is held, follows a path up and then down from zero, and fills in
+    /// `readings`, gauge after gauge. Rows that no lane reaches are left as they are.
+    pub fn follow(&mut self, path: &Path, mut lanes: Mask, readings: &mut [T]) -> Vec<LegEnd<T>> {
+        let mechanism = self.equilibrium.linkage.mechanism;
+        let needed =
+            |&input: &Input| path.gauges.iter().any(|gauge| gauge.needs_rate(input, mechanism));
+        let rates: Vec<_> = Input::ALL.into_iter().filter(needed).collect();
+        // Across a kink in a force, Newton's error is of the last step's own size and not of its
+        // square, so the tighter tolerance holds there too.
+        let goal =
+            if rates.is_empty() && !mechanism.has_kinks() { Goal::State } else { Goal::Rates };
+
+        let rack = path.held.values[Input::Rack as usize];
+        self.predictor.restart(&self.rest);
+        if rack != 0.0 {
+            let mut leg = Leg::new(path.held, Input::Rack, &[rack], goal, lanes);
+            if !self.advance(&mut leg, rack) {
+                return vec![self.end_of(&leg)];
+            }
+            lanes = leg.lanes;
+        }
+        self.first_states.restart(self.predictor.last_state());
+
+        let rows = path.values.len();
+        let first_up = path.values.partition_point(|&value| value < 0.0);
+        let rows_of_legs: [Vec<usize>; 2] =
+            [(first_up..rows).collect(), (0..first_up).rev().collect()];
+        let ends = rows_of_legs.map(|leg_rows| {
+            // The first states of the way up, reversed, lead into the way down.
+            std::mem::swap(&mut self.predictor, &mut self.first_states);
+            self.predictor.reverse();
+            self.first_states.restart(self.predictor.last_state());
+            let mut leg = Leg::new(path.held, path.input, &path.values, goal, lanes);
+            for row in leg_rows {
+                if !self.advance(&mut leg, path.values[row]) {
+                    break;
+                }
+                // The step itself has found the rate by the input that moves the linkage.
+                for &input in rates.iter().filter(|&&input| Some(input) != path.input.motion()) {
+                    self.equilibrium.differentiate(input);
+                }
+                self.read(&path.gauges, &mut readings[row..], rows);
+            }
+            self.end_of(&leg)
+        });
+        ends.into()
+    }
+
+    fn end_of(&self, leg: &Leg) -> LegEnd<T> {
+        let state = if leg.lanes == 0 { self.predictor.last_state().to_vec() } else { Vec::new() };
+        LegEnd {
+            arrived: leg.lanes,
+            input: leg.input,
+            inputs: leg.held.with(leg.input, self.predictor.last_input()),
+            state,
+        }
+    }
+
+    /// Steps to the input `target`. Returns whether any lane got there.
+    fn advance(&mut self, leg: &mut Leg, target: f64) -> bool {
+        let mut step_limit = leg.longest_step;
+        while leg.lanes != 0 {
+            let from = self.predictor.last_input();
+            let steps = ((target - from).abs() / step_limit).ceil();
+            let value = if steps <= 1.0 { target } else { from + (target - from) / steps };
+            let accepted = self.step(leg, value);
+            if accepted == 0
+                && T::LANES == 1
+                && (value - from).abs() > SHORTEST_STEP * leg.longest_step
+            {
+                step_limit = 0.5 * (value - from).abs();
+                // Near a limit point, where the input can go no further, a polynomial misleads.
+                // So go on from the last state alone.
+                self.predictor.keep(1);
+                continue;
+            }
+            leg.lanes = accepted;
+            if accepted != 0 && value != from {
+                self.predictor.push(value, &self.equilibrium.configuration.state);
+                if !self.first_states.is_full() {
+                    self.first_states.push(value, &self.equilibrium.configuration.state);
+                }
+            }
+            if value == target {
+                break;
+            }
+            step_limit = leg.longest_step.min(1.5 * step_limit);
+        }
+        leg.lanes != 0
+    }
+
+    /// Solves at the input `value`, and returns the lanes that are still on their branch.
+    fn step(&mut self, leg: &Leg, value: f64) -> Mask {
+        let equilibrium = &mut self.equilibrium;
+        // In a rigid linkage the forces are linear in a load, so two states give all the others.
+        let is_load = leg.input.motion().is_none() && leg.goal == Goal::State;
+        let is_known = is_load && self.predictor.len() >= 2 && equilibrium.is_rigid();
+        if is_known {
+            self.predictor.keep(2);
+        }
+        vectorized!(self.rest[0], {
+            self.predictor.extrapolate(value, &mut equilibrium.configuration.state);
+            if is_known {
+                equilibrium.linkage.update_poses(&mut equilibrium.configuration);
+            }
+        });
+        if is_known {
+            return leg.lanes;
+        }
+        let mut accepted = equilibrium.converge(
+            &leg.held.with(leg.input, value),
+            leg.goal,
+            STEP_ITERATIONS,
+            leg.lanes,
+        );
+        // A determinant whose sign has changed means that the linkage has jumped to another branch.
+        let [right, left] = [0, 1].map(|side| equilibrium.branch[side] ^ self.rest_branch[side]);
+        accepted &= !(right | left) & rotates_little(equilibrium, self.predictor.last_state());
+        if let Some(motion) = leg.input.motion() {
+            equilibrium.differentiate(motion);
+            accepted &= !binds(equilibrium, motion);
+        }
+        accepted
+    }
+
+    /// Reads each gauge into its column of `readings`. The columns are `stride` apart.
+    fn read(&self, gauges: &[Gauge], readings: &mut [T], stride: usize) {
+        vectorized!(self.rest[0], {
+            for side in 0..self.equilibrium.linkage.wheels.len() {
+                let corner = SolvedCorner::new(&self.equilibrium, &self.rest, side);
+                for (index, gauge) in gauges.iter().enumerate() {
+                    if gauge.side == side {
+                        readings[index * stride] = corner.read(gauge.reading);
+                    }
+                }
+            }
+        });
+    }
+}
+
+impl Continuation<'_, f64> {
+    /// The part that is at the end of its reach where a leg stopped.
+    pub fn locked_part(&mut self, end: &LegEnd<f64>) -> String {
+        let equilibrium = &mut self.equilibrium;
+        let input = end.input.motion().unwrap_or(end.input);
+        equilibrium.configuration.state.clone_from(&end.state);
+        equilibrium.converge(&end.inputs, Goal::Rates, STEP_ITERATIONS, 1);
+        equilibrium.differentiate(input);
+        equilibrium
+            .linkage
+            .fastest_part(&equilibrium.configuration, equilibrium.rates(input))
+            .to_owned()
+    }
+}
+
+/// Finds the preload that gives the vertical force `weight`, by the secant rule, starting from a
+/// preload of that same size. The force is nearly in proportion to the preload, so a fixed number
+/// of rounds serves, and no lane's result depends on another's.
+fn find_preload<T: Real>(equilibrium: &mut Equilibrium<T>, weight: T, mut lanes: Mask) -> Mask {
+    const ROUNDS: usize = 5;
+    let level = equilibrium.inputs;
+    let jack = equilibrium.linkage.wheels[0].jack_row;
+    vectorized!(weight, {
+        let zero = weight.splat(0.0);
+        // A lane stops once its force is within 1e-10 of the weight, before the secant becomes 0/0.
+        let bound = (weight * weight).times(1e-20);
+        let mut last_preload = zero;
+        let mut last_force = zero;
+        let mut preload = weight;
+        for _ in 0..ROUNDS {
+            let force = equilibrium.configuration.state[jack];
+            let change = (weight - force) * (preload - last_preload) / (force - last_force);
+            (last_preload, last_force) = (preload, force);
+            preload =
+                preload + change.select(bound.less_than((weight - force) * (weight - force)), zero);
+            // Each corner's first spring is its main one.
+            let per_side = equilibrium.linkage.mechanism.parts.springs.len();
+            for spring in equilibrium.linkage.springs.iter_mut().step_by(per_side) {
+                spring.set_preload(preload);
+            }
+            lanes = equilibrium.converge(&level, Goal::Rates, SETTLING_ITERATIONS, lanes);
+        }
+        // A lane has settled if its force is within 1e-6 of the weight.
+        let miss = weight - equilibrium.configuration.state[jack];
+        lanes & (miss * miss).less_than(bound.times(1e8))
+    })
+}
