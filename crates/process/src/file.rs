@@ -1,4 +1,4 @@
-//! A process file as it is typed. `docs/process.md` describes each key.
+//! A process file as it is typed. `docs/process-file.md` describes each key.
 
 use std::path::PathBuf;
 

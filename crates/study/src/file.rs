@@ -13,7 +13,7 @@ use crate::targets::BandPoints;
 use crate::tolerances;
 use crate::variables::Entry;
 
-/// `docs/studies.md` describes each key.
+/// `docs/study-file.md` describes each key.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StudyFile {

@@ -1,4 +1,4 @@
-//! The tables of a ride file, as they are typed. `docs/ride.md` describes each key at length.
+//! The tables of a ride file, as they are typed. `docs/ride-file.md` describes each key.
 //!
 //! Nothing here is checked until [`Document::from_value`](input::Document::from_value) makes a
 //! [`Ride`](crate::Ride) of it.
