@@ -42,8 +42,11 @@ impl From<ride::Diverged> for Error {
     }
 }
 
-impl From<study::NoDesign> for Error {
-    fn from(cause: study::NoDesign) -> Self {
-        Self::NoResult(cause.to_string())
+impl From<study::Error> for Error {
+    fn from(error: study::Error) -> Self {
+        match error {
+            study::Error::Input(error) => Self::Input(error),
+            other => Self::NoResult(other.to_string()),
+        }
     }
 }

@@ -28,6 +28,15 @@ pub struct Common {
 }
 
 impl Common {
+    /// Lets an outside simulator work in a job's folder.
+    pub(crate) fn workplace(&self, folder: &crate::store::Folder) -> study::Workplace {
+        study::Workplace {
+            folder: Some(folder.path().into()),
+            earlier: None,
+            delegate: self.delegate.clone(),
+        }
+    }
+
     /// The input that an option names, in memory or on disk.
     pub fn open(&self, path: &Path) -> input::File {
         self.memory.open(path)

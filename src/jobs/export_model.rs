@@ -11,10 +11,10 @@ use search::morl_db::Policy;
 use tuning::{Agent, Ride, ValveLaw};
 use twin::Twin;
 
-use super::offer::{AGENT, SURROGATE};
 use crate::Error;
 use crate::model_export::{ModelExport, ModelFormat};
 use crate::store::Record;
+use crate::store::run_files::{AGENT, SURROGATE};
 
 /// The files that hold a model, in the order in which a folder is searched.
 const FILES: [&str; 7] =

@@ -22,12 +22,8 @@ pub mod twin;
 
 mod at_design;
 mod common;
-mod designs;
 mod export_model;
-mod highest_yield;
-mod offer;
 mod resume;
-mod surrogate;
 
 use std::ops::ControlFlow;
 
@@ -37,16 +33,6 @@ use crate::report::terminal::shown;
 
 pub use self::common::{Common, Saved, Summary};
 pub use self::resume::Resume;
-
-/// The most designs that one job evaluates.
-const MOST_EVALUATIONS: usize = 20_000_000;
-
-fn check_count(option: &str, count: usize) -> Result<usize, crate::Error> {
-    match count {
-        1..=MOST_EVALUATIONS => Ok(count),
-        _ => Err(crate::Error::option(format!("make {option} between 1 and {MOST_EVALUATIONS}"))),
-    }
-}
 
 /// An observer for work that evaluates no designs, and knows only the share that is done.
 fn stage(observer: Observer, name: &'static str) -> impl FnMut(f64) -> ControlFlow<()> {

@@ -1,40 +1,34 @@
 //! The report of `jounce compare`. Its layers are the given design and each method.
 
-use search::contest::Pooled;
 use search::surrogate::Phases;
-use search::{Definition, History, Problem, Progress};
-use study::Study;
+use search::{Definition, Problem, Progress};
+use study::{Contest, ContestDesign, ContestSummary, MethodSummary, OverRuns, RunSummary};
 
 use super::chart::{Axis, Chart, Series};
-use super::comparison::Comparison;
 use super::corner;
 use super::lineup::{Design, Lineup, front_charts};
+use super::optimization_sections::OptimizationSections;
 use super::page::{Block, Page, Section, Tone};
+use super::study_words;
 use super::table::{Cell, Row, Table, count, fixed, significant};
-use crate::jobs::compare::{MethodSummary, RunSummary, Summary};
 
 /// How many of each method's designs are drawn in the hard points' boxes.
 const IN_BOXES: usize = 50;
 /// How many are drawn on a front at most.
 const ON_FRONT: usize = 1000;
 
-struct Contest<'a> {
+/// The sections of a comparison's page.
+struct Sections<'a> {
     definition: &'a Definition,
-    history: &'a History,
-    ranked: &'a [Pooled],
-    summary: &'a Summary,
+    ranked: &'a [ContestDesign],
+    summary: &'a ContestSummary,
 }
 
-pub(crate) fn contest(
-    study: &Study,
-    history: &History,
-    ranked: &[Pooled],
-    summary: &Summary,
-) -> String {
-    let definition = study.definition();
-    let contest = Contest { definition, history, ranked, summary };
+/// The page of a comparison of methods.
+pub fn contest(Contest { study, summary, designs }: &Contest) -> String {
+    let contest = Sections { definition: study.definition(), ranked: designs, summary };
     let tops = contest.methods().map(|(_, name, _)| {
-        (name.to_owned(), contest.designs_of(name).next().map(|top| history.design(top.row)))
+        (name.to_owned(), contest.designs_of(name).next().map(|top| top.design.clone()))
     });
     let lineup = Lineup::new(study, tops);
     let curves = study.targets().iter().enumerate().map(|(objective, target)| {
@@ -52,7 +46,7 @@ pub(crate) fn contest(
         contest.hard_points(&lineup.designs[0]),
         lineup.variables(),
         contest.effort(study.simulator().is_some()),
-        Section::new("Definitions", Comparison::definitions()),
+        Section::new("Definitions", OptimizationSections::definitions()),
     ];
     let layers = lineup.layers(usize::MAX);
     Page::new("Methods compared", study.source().path(), layers, sections).render()
@@ -64,14 +58,14 @@ fn charted(title: &str, key: &str, charts: Vec<Chart>) -> Section {
     Section::new(title, blocks.into_iter().flatten())
 }
 
-impl Contest<'_> {
+impl Sections<'_> {
     /// Each method with its layer and name.
     fn methods(&self) -> impl Iterator<Item = (usize, &'static str, &MethodSummary)> {
         (1..).zip(&self.summary.methods).map(|(layer, (name, method))| (layer, *name, method))
     }
 
     /// A method's pooled designs, best first.
-    fn designs_of(&self, name: &'static str) -> impl Iterator<Item = &Pooled> + Clone {
+    fn designs_of(&self, name: &'static str) -> impl Iterator<Item = &ContestDesign> + Clone {
         self.ranked.iter().filter(move |design| design.entrant.name() == name)
     }
 
@@ -116,7 +110,8 @@ impl Contest<'_> {
             let message = format!("stopped early ({cause}): some methods may have had fewer runs");
             Block::notice(Tone::Bad, &message)
         });
-        let failed = summary.failures_in_words().map(|text| Block::notice(Tone::Warning, &text));
+        let failed =
+            study_words::contest_failures(summary).map(|text| Block::notice(Tone::Warning, &text));
         let table = Block::Table(Table::new(&columns, &[], rows));
         Section::new("Verdict", early.chain(failed).chain([Block::Text(key), table]))
     }
@@ -135,7 +130,7 @@ impl Contest<'_> {
                 stage.best.filter(|best| best.is_feasible()).map(|best| best.bands_met as f64)
             }));
         }
-        let logarithmic = self.methods().all(|(_, _, method)| method.lowest_mean()[0] > 0.0);
+        let logarithmic = self.methods().all(|(_, _, method)| method.lowest_mean().least > 0.0);
         let (y, title) = (Axis { logarithmic, ..Axis::default() }, "Lowest mean objective");
         charts.push(self.convergence(title, y, f64::INFINITY, |stage| stage.lowest_mean_objective));
         Section::new("Optimality", [Block::Charts(charts)])
@@ -161,7 +156,7 @@ impl Contest<'_> {
                         run.improvements.iter().rfind(|stage| stage.evaluations as f64 <= spent)?,
                     )
                 };
-                method.over_runs(missing, at)[1]
+                method.over_runs(missing, at).median
             };
             let medians: Vec<_> = spent.iter().map(median).collect();
             chart.add(Series::steps(name, &spent, &medians).in_layer(layer));
@@ -175,7 +170,7 @@ impl Contest<'_> {
             for (layer, name, _) in self.methods() {
                 let optimal = self.designs_of(name).filter(|design| design.k >= Some(0));
                 let step = optimal.clone().count().div_ceil(ON_FRONT).max(1);
-                let rows = optimal.step_by(step).map(|design| self.history.objectives(design.row));
+                let rows = optimal.step_by(step).map(|design| &design.score.objectives);
                 chart.add(Series::cloud(name, rows.map(|row| (row[x], row[y]))).in_layer(layer));
             }
             chart
@@ -203,7 +198,7 @@ impl Contest<'_> {
             chart.add(Series::points(&given.name, before).in_layer(0));
             for (layer, name, _) in self.methods() {
                 let top = self.designs_of(name).take(IN_BOXES);
-                let designs = top.map(|design| self.history.design(design.row));
+                let designs = top.map(|pooled| &pooled.design);
                 chart.add(Series::cloud(name, designs.map(|at| (at[x], at[y]))).in_layer(layer));
             }
             chart
@@ -218,7 +213,7 @@ impl Contest<'_> {
         let row =
             |title: &str, shown: fn(f64) -> String, figure: &dyn Fn(&RunSummary) -> Option<f64>| {
                 let cells = self.methods().map(|(_, _, method)| {
-                    let median = method.over_runs(f64::NAN, figure)[1];
+                    let median = method.over_runs(f64::NAN, figure).median;
                     Cell::number(if median.is_nan() { "–".to_owned() } else { shown(median) })
                 });
                 Row {
@@ -229,16 +224,12 @@ impl Contest<'_> {
         let phase = |title, shown, figure: fn(Phases) -> f64| {
             self.summary.surrogate.then(|| row(title, shown, &|run| run.phases.map(figure)))
         };
-        let own = |run: &RunSummary| {
-            let training = run.phases.map_or(0.0, |phases| phases.training.seconds);
-            Some(run.seconds - run.simulation_seconds - training)
-        };
         let rows = [
             Some(row("Simulating (s)", seconds, &|run| Some(run.simulation_seconds))),
             phase("… the sample (s)", seconds, |phases| phases.sample.seconds),
             phase("… for validation (s)", seconds, |phases| phases.validation.seconds),
             phase("Training surrogates (s)", seconds, |phases| phases.training.seconds),
-            Some(row("The method's own work (s)", seconds, &own)),
+            Some(row("The method's own work (s)", seconds, &|run| Some(run.own_seconds()))),
             Some(row("Total (s)", seconds, &|run| Some(run.seconds))),
             Some(row("Designs simulated", counted, &|run| Some(run.evaluations as f64))),
             phase("… for the sample", counted, |phases| phases.sample.designs as f64),
@@ -256,9 +247,9 @@ impl Contest<'_> {
 }
 
 /// A median, with the range if there is one. What no run reached is infinite.
-fn spanned(figures: [f64; 3], shown: impl Fn(f64) -> String) -> Cell {
-    let [least, median, most] =
-        figures.map(|figure| if figure.is_finite() { shown(figure) } else { "never".to_owned() });
+fn spanned(figure: OverRuns, shown: impl Fn(f64) -> String) -> Cell {
+    let text = |value: f64| if value.is_finite() { shown(value) } else { "never".to_owned() };
+    let [least, median, most] = [figure.least, figure.median, figure.greatest].map(text);
     Cell::number(if least == most { median } else { format!("{median} ({least} to {most})") })
 }
 

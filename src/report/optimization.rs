@@ -1,21 +1,22 @@
 //! The report of `jounce optimize` and `jounce infer`.
 
-use study::{Optimization, Study};
+use study::Optimization;
 
-use super::comparison::Comparison;
+use super::optimization_sections::OptimizationSections;
 use super::page::{Block, Page, Section, Tone};
 use super::{corner, surrogate, tolerance};
-use crate::jobs::optimize::Summary;
 
-pub(crate) fn optimization(study: &Study, found: &Optimization, summary: &Summary) -> String {
-    let (comparison, targets) = (Comparison::new(study, found, summary), study.targets());
+/// The page of a search: its verdict, its curves against their bands, and the designs that it offers.
+pub fn optimization(found: &Optimization) -> String {
+    let (study, summary) = (&found.study, &found.summary);
+    let (parts, targets) = (OptimizationSections::new(found), study.targets());
     let before = study.suspension().map(|given| given.analyze());
-    let after = comparison.designs_after().filter_map(|design| study.suspension_with(design));
+    let after = parts.designs_after().filter_map(|design| study.suspension_with(design));
     let suspensions: Vec<_> = study.suspension().cloned().into_iter().chain(after).collect();
 
     let charts = targets.iter().enumerate().map(|(objective, target)| {
         let mut chart = corner::target_chart(target);
-        comparison.lineup.draw_band(&mut chart, objective);
+        parts.lineup.draw_band(&mut chart, objective);
         let on_rig = before.as_ref().zip(target.on_rig);
         if let Some(cause) =
             on_rig.and_then(|(before, (case, output))| corner::cause_of_gaps(before, case, output))
@@ -32,12 +33,12 @@ pub(crate) fn optimization(study: &Study, found: &Optimization, summary: &Summar
     let definitions = before.iter().flat_map(|_| corner::definitions(is_targeted));
 
     let mut sections = vec![
-        Section::new("Verdict", comparison.verdict().into_iter().chain(lock_ups)),
+        Section::new("Verdict", parts.verdict().into_iter().chain(lock_ups)),
         Section::new("Curves", (!targets.is_empty()).then(|| Block::Charts(charts.collect()))),
-        comparison.front(),
-        comparison.lineup.objectives(),
-        comparison.lineup.constraints(&found.selection.active_margins),
-        comparison.choices(),
+        parts.front(),
+        parts.lineup.objectives(),
+        parts.lineup.constraints(&found.selection.active_margins),
+        parts.choices(),
     ];
     sections.extend(summary.highest_yield.as_ref().map(tolerance::highest_yield));
     if before.is_some() {
@@ -51,11 +52,14 @@ pub(crate) fn optimization(study: &Study, found: &Optimization, summary: &Summar
         sections.push(surrogate::section(figures, &record.qualities[0], is_local));
     }
     sections.extend([
-        comparison.lineup.variables(),
-        comparison.convergence(),
-        comparison.top_designs(),
-        Section::new("Definitions", Comparison::definitions().into_iter().chain(definitions)),
+        parts.lineup.variables(),
+        parts.convergence(),
+        parts.top_designs(),
+        Section::new(
+            "Definitions",
+            OptimizationSections::definitions().into_iter().chain(definitions),
+        ),
     ]);
     let title = if before.is_some() { "Suspension optimization" } else { "Optimization" };
-    Page::new(title, study.source().path(), comparison.lineup.layers(2), sections).render()
+    Page::new(title, study.source().path(), parts.lineup.layers(2), sections).render()
 }

@@ -2,15 +2,16 @@
 
 use indexmap::IndexMap;
 use search::Problem;
-use study::Study;
+use study::{Effect, Sensitivity, SensitivitySummary, Study};
 
 use super::corner::heading;
 use super::page::{Block, Page, Section, Tone};
+use super::study_words::HOW_RANKING_DIFFERS;
 use super::table::{Cell, Row, Table, fixed, significant};
-use crate::jobs::sensitivity::{Effect, HOW_RANKING_DIFFERS, Summary};
 
-/// `effects` are by value, and then by objective.
-pub(crate) fn sensitivity(study: &Study, effects: &[Vec<Effect>], summary: &Summary) -> String {
+/// The page of a sensitivity study: heat maps of what moves each target.
+pub fn sensitivity(Sensitivity { toleranced, effects, summary, .. }: &Sensitivity) -> String {
+    let study = &toleranced.study;
     let map = |title: &str, key: String, size: fn(&Effect) -> Option<f64>| {
         let cell = |effect: &Effect| {
             let size = size(effect)?;
@@ -113,7 +114,7 @@ pub(super) fn heat_map(title: &str, columns: &[String], mut rows: Vec<HeatRow>) 
     Block::Table(Table::new(&titles, &[], rows))
 }
 
-fn leaders(summary: &Summary) -> Table {
+fn leaders(summary: &SensitivitySummary) -> Table {
     let rows = summary.targets.values().flat_map(|effects| effects.iter().enumerate());
     let rows = rows.map(|(place, effect)| {
         let number = |number: Option<f64>| Cell::number(number.map_or("–".into(), significant));

@@ -1,11 +1,11 @@
 //! How well a search's surrogates predict: the paper's Figure A1, and its Tables A1 and 5.
 
 use search::surrogate::{Agreement, Phases, Quality};
+use study::SurrogateSummary;
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Section};
 use super::table::{Cell, Row, Table, count, fixed};
-use crate::jobs::optimize::SurrogateSummary;
 
 /// Table A1's lowest R² and Spearman correlation of k.
 const PAPER_GLOBAL: [f64; 2] = [0.936, 0.776];
@@ -38,9 +38,13 @@ pub(super) fn section(summary: &SurrogateSummary, first: &Quality, is_local: boo
             [quality.lowest_r2(), quality.k_spearman],
         )
     });
-    let (reach, printed) = if is_local { ("local", PAPER_LOCAL) } else { ("global", PAPER_GLOBAL) };
-    let paper =
-        row(format!("The paper's {reach} one, on its own model"), String::new(), printed.map(Some));
+    let (extent, printed) =
+        if is_local { ("local", PAPER_LOCAL) } else { ("global", PAPER_GLOBAL) };
+    let paper = row(
+        format!("The paper's {extent} one, on its own model"),
+        String::new(),
+        printed.map(Some),
+    );
     let columns = ["Surrogate", "Held-out designs", "Lowest R²", "Spearman correlation of k"];
     let blocks = [
         Block::text(

@@ -2,26 +2,21 @@
 
 use search::Problem;
 use search::tolerance::{Blame, Builds, Envelope, Yield};
-use study::Toleranced;
+use study::{ToleranceAnalysis, ToleranceSummary, Toleranced, YieldSummary};
 
 use super::chart::Series;
 use super::corner::target_chart;
 use super::page::{Block, Figure, Layer, Page, Section, Tone};
 use super::sensitivity::{HeatRow, design_name, design_values, heat_map, short_names};
+use super::study_words::{self, BUILDS_INTERRUPTED, HOW_BLAME_DIFFERS};
 use super::table::{Cell, Row, Table, count, significant};
-use crate::jobs::optimize::YieldSummary;
-use crate::jobs::tolerance::{HOW_BLAME_DIFFERS, Summary};
 
 /// The heat map leaves out a tolerance that has less of every band's variance.
 const LEAST_BLAME: f64 = 0.005;
 
-pub(crate) fn tolerance(
-    toleranced: &Toleranced,
-    nominal: &[f64],
-    builds: &Builds,
-    blame: &[Blame],
-    summary: &Summary,
-) -> String {
+/// The page of a tolerance study: the yield, each curve's envelope, and what is to blame.
+pub fn tolerance(result: &ToleranceAnalysis) -> String {
+    let ToleranceAnalysis { toleranced, summary, nominal, builds, blame } = result;
     let (study, definition) = (&toleranced.study, toleranced.study.definition());
     let curves = study.targets().iter().zip(definition.curves()).zip(summary.bands.values());
     let charts = curves.map(|((target, (_, rows)), check)| {
@@ -94,7 +89,7 @@ fn blame_map(
     [Block::text(key), heat_map("Tolerance", &columns, rows.collect())]
 }
 
-fn verdict(summary: &Summary) -> Vec<Block> {
+fn verdict(summary: &ToleranceSummary) -> Vec<Block> {
     let weakest = summary.checks().min_by(|a, b| a.1.own.share.total_cmp(&b.1.own.share));
     let weakest = weakest.map(|(name, check)| Figure {
         label: "Lowest single yield",
@@ -120,13 +115,12 @@ fn verdict(summary: &Summary) -> Vec<Block> {
         design_name(&summary.design),
         Block::Text(format!("Tolerances: {}.", summary.tolerances)),
     ];
-    let stopped = crate::jobs::Summary::shortfall(summary);
-    blocks.extend(stopped.map(|cause| Block::notice(Tone::Bad, &cause)));
+    blocks.extend(summary.interrupted.then(|| Block::notice(Tone::Bad, BUILDS_INTERRUPTED)));
     blocks.extend(summary.warnings.iter().map(|text| Block::notice(Tone::Warning, text)));
     blocks
 }
 
-fn yields(summary: &Summary) -> Table {
+fn yields(summary: &ToleranceSummary) -> Table {
     let rows = summary.checks().map(|(name, check)| {
         let (tone, word) =
             if check.nominal_passes { (Tone::Good, "passes") } else { (Tone::Bad, "misses") };
@@ -136,7 +130,7 @@ fn yields(summary: &Summary) -> Table {
             Cell::number(percent(check.own.share)),
             Cell::number(interval(&check.own)),
             Cell::number(check.at.map_or("–".into(), significant)),
-            Cell::text(check.blame_in_words()),
+            Cell::text(study_words::blame(check)),
         ])
     });
     Table::new(&["Target", "Design", "Yield", "95% interval", "At risk at", "To blame"], &[], rows)

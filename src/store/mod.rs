@@ -4,6 +4,7 @@ mod annotated;
 mod files;
 mod portable;
 mod record;
+pub(crate) mod run_files;
 
 pub(crate) use annotated::{header_with, names_with};
 pub(crate) use files::{Folder, NewFile};

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use input::{Source, read_versioned, versioned};
+use input::{Remedy, Source, Wording, read_versioned, versioned};
 use search::Method;
 use serde::{Deserialize, Serialize};
 use study::Study;
@@ -30,18 +30,20 @@ const MAY_CHANGE: [&str; 6] = [
 
 /// An input file as it was.
 #[derive(Deserialize, Serialize)]
-struct Copy {
+struct StoredFile {
     /// The file's name. Runs of earlier versions have its whole path.
     path: PathBuf,
     text: String,
 }
 
+/// The contents of `run.json`.
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Record {
     job: String,
+    /// The options that the designs depend on. The format spells each as its flag, such as `--seed`.
     options: IndexMap<String, String>,
-    study: Copy,
-    suspension: Option<Copy>,
+    study: StoredFile,
+    suspension: Option<StoredFile>,
     /// The CRC-32 of each of an outside simulator's files, by name.
     model_files: IndexMap<String, u32>,
     /// The folders that the study's text must not name.
@@ -66,7 +68,8 @@ impl Record {
             .chain(std::env::home_dir())
             .filter(|folder| folder.parent().is_some())
             .collect();
-        let copy = |source: &Source, text| Copy { path: file_name(source.path()).into(), text };
+        let copy =
+            |source: &Source, text| StoredFile { path: file_name(source.path()).into(), text };
         let mut model_files = IndexMap::new();
         for path in paths {
             let bytes = fs::read(path)
@@ -129,7 +132,7 @@ impl Record {
             let study = self.study_from(source.ok()?).ok()?;
             let now =
                 Self { options: self.options.clone(), ..Self::new(&self.job, &study, []).ok()? };
-            self.differences(&now).ok()?.is_empty().then_some(study)
+            self.differences(&now, Wording::default()).ok()?.is_empty().then_some(study)
         };
         originals.chain(copies).find_map(unchanged).ok_or_else(|| {
             let names: Vec<_> = self.model_files.keys().map(String::as_str).collect();
@@ -143,46 +146,65 @@ impl Record {
     }
 
     fn study_from(&self, source: Source) -> Result<Study, input::Error> {
-        Study::from_sources(source, self.suspension.as_ref().map(Copy::source).transpose()?)
+        Study::from_sources(source, self.suspension.as_ref().map(StoredFile::source).transpose()?)
     }
 
-    /// Makes the run's folder for these `files`. To `resume`, the folder may hold the same run,
-    /// whose results so far are moved aside.
+    /// Makes the folder of a new run that will write these `files`.
     pub fn start(
         &self,
         out: Option<&Path>,
         files: impl IntoIterator<Item = String>,
-        resume: bool,
     ) -> Result<Folder, Error> {
-        let mut files: Vec<_> = files.into_iter().collect();
-        if let Some(out) = out.filter(|out| ended_before_any_result(out)) {
-            let folder = Folder::create(Some(out), &self.job, [""; 0])?;
-            let own = OWN_FILES.map(String::from).into_iter().chain(self.copies());
-            folder.set_aside(own.map(|name| out.join(name)))?;
-        }
+        out.into_iter().try_for_each(|out| self.clear_failed_start(out))?;
         if let Some(out) = out.filter(|out| Self::is_in(out)) {
-            if !resume {
-                let advice = "holds a run, which is never replaced; choose another name, or continue it with --resume";
-                return Err(input::Error::in_file(out, advice).into());
-            }
-            let differences = Self::read(out)?.differences(self)?;
-            if !differences.is_empty() {
-                let list = differences.join("\n  ");
-                return Err(input::Error::in_file(
-                    out,
-                    format!("cannot be resumed, since this run differs:\n  {list}"),
-                )
+            let taken = input::Error::in_file(out, "holds a run, which is never replaced");
+            return Err(taken
+                .with(Remedy::option("choose another name, or continue it", "resume"))
                 .into());
-            }
-            let folder = Folder::create(Some(out), &self.job, [""; 0])?;
-            folder.set_aside(files.iter().map(|name| out.join(name)))?;
-            return Ok(folder);
         }
-        files.extend(OWN_FILES.map(String::from).into_iter().chain(self.copies()));
-        let folder = Folder::create(out, &self.job, &files)?;
+        let folder = Folder::create(out, &self.job, files.into_iter().chain(self.own_files()))?;
         self.keep_model_files(&folder)?;
         folder.write(FILE, &versioned(self))?;
         Ok(folder)
+    }
+
+    /// Reopens the folder of the same run, and moves its results so far aside. In a folder that holds
+    /// no run, a new one starts.
+    pub fn resume(
+        &self,
+        out: &Path,
+        files: impl IntoIterator<Item = String>,
+        wording: Wording,
+    ) -> Result<Folder, Error> {
+        self.clear_failed_start(out)?;
+        if !Self::is_in(out) {
+            return self.start(Some(out), files);
+        }
+        let differences = Self::read(out)?.differences(self, wording)?;
+        if !differences.is_empty() {
+            let message = format!(
+                "cannot be resumed, since this run differs:\n  {}",
+                differences.join("\n  ")
+            );
+            return Err(input::Error::in_file(out, message).into());
+        }
+        let folder = Folder::create(Some(out), &self.job, [""; 0])?;
+        folder.set_aside(files.into_iter().map(|name| out.join(name)))?;
+        Ok(folder)
+    }
+
+    /// Moves aside a run that never had a result, so that the corrected one may have its folder.
+    fn clear_failed_start(&self, out: &Path) -> Result<(), Error> {
+        if !ended_before_any_result(out) {
+            return Ok(());
+        }
+        Folder::create(Some(out), &self.job, [""; 0])?
+            .set_aside(self.own_files().map(|name| out.join(name)))
+    }
+
+    /// What a run's folder holds besides its results.
+    fn own_files(&self) -> impl Iterator<Item = String> {
+        OWN_FILES.map(String::from).into_iter().chain(self.copies())
     }
 
     /// The names in the run's folder of the simulator's files that it keeps.
@@ -202,7 +224,7 @@ impl Record {
     }
 
     /// Every way in which a later run differs from this one, in words.
-    fn differences(&self, now: &Self) -> Result<Vec<String>, input::Error> {
+    fn differences(&self, now: &Self, wording: Wording) -> Result<Vec<String>, input::Error> {
         // A run of an earlier version has the study's text with its folders.
         let written_in = self.study.path.parent().filter(|folder| folder.parent().is_some());
         let mut private = now.private_folders.clone();
@@ -215,7 +237,10 @@ impl Record {
         let shown = |value: Option<&String>| value.map_or("not given".to_owned(), Clone::clone);
         let mut differences: Vec<_> = changed
             .map(|key| {
-                format!("{key} was {} and is {}", shown(before.get(key)), shown(after.get(key)))
+                let name = key
+                    .strip_prefix("--")
+                    .map_or(key.clone(), |option| (wording.option)(option, None));
+                format!("{name} was {} and is {}", shown(before.get(key)), shown(after.get(key)))
             })
             .collect();
         // The order of the variables and targets is that of the stored numbers.
@@ -263,7 +288,7 @@ impl Record {
     }
 }
 
-/// As after a mistyped command, or a script that fails on every design: the corrected one may have the folder.
+/// Whether a folder holds a run that is over and has only failures, as after a mistyped command.
 fn ended_before_any_result(folder: &Path) -> bool {
     let Ok(journal) = fs::File::open(folder.join(JOURNAL)) else { return false };
     let is_running = matches!(journal.try_lock(), Err(fs::TryLockError::WouldBlock));
@@ -276,7 +301,7 @@ fn ended_before_any_result(folder: &Path) -> bool {
     !is_running && has_no_result && !folder.join("summary.json").exists()
 }
 
-impl Copy {
+impl StoredFile {
     fn source(&self) -> Result<Source, input::Error> {
         Source::new(&self.path, self.text.as_str())
     }

@@ -7,8 +7,8 @@ use crate::workshop::Workshop;
 #[test]
 fn nothing_succeeds_while_standard_output_is_full() {
     let workshop = Workshop::new();
-    workshop.write("process.json", include_str!("stored_process/process.json"));
-    workshop.write("rows.csv", include_str!("stored_process/history.csv"));
+    workshop.write("process.json", include_str!("released/process/process.json"));
+    workshop.write("rows.csv", include_str!("released/history.csv"));
     for arguments in [
         "rank rows.csv --json",
         "rank rows.csv",

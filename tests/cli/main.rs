@@ -10,6 +10,7 @@ mod moved_runs;
 mod process;
 mod process_trust;
 mod rank;
+mod released;
 mod ride;
 mod road;
 mod saved_files;

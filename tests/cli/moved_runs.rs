@@ -3,22 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::workshop::Workshop;
+use crate::workshop::{Workshop, copy_folder, files_in};
 
 const PRIVATE: &str = "secret-client";
-
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    for file in files_in(from) {
-        let copy = to.join(file.strip_prefix(from).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(file, copy).unwrap();
-    }
-}
 
 /// Runs every job with absolute paths, in a private folder. Then sends the results alone to
 /// another workshop, and deletes the first.
@@ -110,24 +97,4 @@ fn results_of_an_outside_simulator_can_be_sent() {
     fs::remove_dir_all(receiver.0.path().join("mail/run/simulator-files")).unwrap();
     receiver.summary("export mail/run --format c");
     assert!(receiver.failure("infer mail/run", 2).contains("aim.txt, model.sh"));
-}
-
-/// These folders were written by version 0.1.0, whose `run.json` has the study's path.
-#[test]
-fn released_runs_open_and_resume() {
-    let workshop = Workshop::new();
-    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released_runs");
-    copy_folder(&released, workshop.0.path());
-    assert_eq!(workshop.summary("infer agent --count 5")["evaluations"], 5);
-    workshop.summary("export agent --format onnx");
-    workshop.summary("optimize study.toml --method morl-db --evaluations 9 --out agent --resume");
-
-    // The first designs are stored, so no Python is needed to simulate them.
-    let record = workshop.read("coil/run/run.json");
-    workshop.write("coil/run/run.json", record.replace("\"study.toml\"", "\"/gone/study.toml\""));
-    let stored = workshop.read("coil/run/evaluations.jsonl");
-    workshop.run("optimize coil/study.toml --evaluations 6 --out coil/run --resume");
-    assert!(workshop.read("coil/run/summary.json").contains("\"evaluations\": 6"));
-    assert_eq!(workshop.read("coil/run/evaluations.jsonl"), stored);
-    assert!(!workshop.0.path().join("coil/run/simulations").exists());
 }

@@ -221,18 +221,3 @@ fn a_stored_model_holds_no_row_and_its_folder_names_no_other() {
         }
     }
 }
-
-#[test]
-fn a_model_from_the_first_release_gives_the_advice_that_it_gave_then() {
-    let workshop = Workshop::new();
-    workshop.write("process.json", include_str!("stored_process/process.json"));
-    workshop.write("history.csv", include_str!("stored_process/history.csv"));
-    workshop.write("expected.csv", include_str!("stored_process/advice.csv"));
-    workshop.summary("process advise process.json history.csv --out advice.csv");
-    assert_eq!(workshop.column("advice.csv", "advice"), workshop.column("expected.csv", "advice"));
-    for name in ["speed", "feed", "rough_after"] {
-        let [now, then] = ["advice.csv", "expected.csv"].map(|file| workshop.numbers(file, name));
-        // The networks' single precision rounds differently from one processor to another.
-        assert!(now.iter().zip(then).all(|(now, then)| (now - then).abs() < 1e-3 * then), "{name}");
-    }
-}

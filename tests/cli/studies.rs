@@ -224,8 +224,12 @@ fn compare_gives_each_method_what_optimize_would_and_ranks_them_together() {
     assert!(methods.keys().eq(["fit", "morl-db", "kemoga", "spheres", "random"]));
     let lowest = |run: &Value| run["lowest_mean_objective"].as_f64().unwrap();
     let alone = workshop.summary(&format!("optimize {options} --method kemoga --seed 5"));
-    // `optimize` gives the value that it verified, in finer steps.
-    assert!((lowest(&methods["kemoga"]["runs"][1]) - lowest(&alone)).abs() < 1e-6);
+    // `optimize` goes on from the method's result to give it margin, which may lower the mean.
+    assert!(lowest(&alone) < lowest(&methods["kemoga"]["runs"][1]) + 1e-6);
+    let fitted = workshop.summary(&format!("optimize {options} --seed 5"));
+    for key in ["evaluations", "evaluations_to_meet_targets"] {
+        assert_eq!(methods["fit"]["runs"][1][key], fitted[key]);
+    }
     assert!(lowest(&alone) < 0.5 * lowest(&methods["random"]["runs"][1]));
     assert_eq!(methods["random"]["runs"][0]["evaluations"], 1500);
     assert_eq!(methods["fit"]["top"]["targets_met"], 14);

@@ -1,6 +1,7 @@
 //! A folder to run commands in.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -70,5 +71,19 @@ impl Workshop {
         let index =
             text.lines().next().unwrap().split(',').position(|name| name == column).unwrap();
         text.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().to_owned()).collect()
+    }
+}
+
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    for file in files_in(from) {
+        let copy = to.join(file.strip_prefix(from).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        // Writing anew leaves behind any permission that forbids changes.
+        fs::write(copy, fs::read(file).unwrap()).unwrap();
     }
 }

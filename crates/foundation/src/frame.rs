@@ -56,6 +56,18 @@ impl Frame {
         self
     }
 
+    /// Adds the rows of a frame that has the same columns.
+    pub fn append(&mut self, other: Self) {
+        for ((name, values), (_, more)) in self.columns.iter_mut().zip(other.columns) {
+            match (values, more) {
+                (Values::Numbers(values), Values::Numbers(more)) => values.extend(more),
+                (Values::Integers(values), Values::Integers(more)) => values.extend(more),
+                (Values::Texts(values), Values::Texts(more)) => values.extend(more),
+                _ => panic!("`{name}` has another type"),
+            }
+        }
+    }
+
     /// How many rows it has.
     pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, |(_, values)| values.len())

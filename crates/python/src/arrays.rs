@@ -68,6 +68,7 @@ impl Study {
             }),
         };
         let study = study.map_err(raised)?;
+        study.check_variables().map_err(raised)?;
         match study.simulator() {
             Some(_) => Err(refusal(
                 "arrays are for the built-in solver; give a study with a [simulator] to `sample` or `optimize`",

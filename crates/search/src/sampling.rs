@@ -1,7 +1,6 @@
 //! Designs that fill the unit box.
 
 use foundation::random::Random;
-pub use foundation::random::stream;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -20,6 +19,8 @@ pub fn latin_hypercube(count: usize, variables: usize, rng: &mut Random) -> Vec<
 
 #[cfg(test)]
 mod tests {
+    use foundation::random::stream;
+
     use super::*;
 
     #[test]

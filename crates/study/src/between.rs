@@ -1,9 +1,10 @@
 //! Where a band is checked between its samples, and the curve's residuals there.
 
+use foundation::lookup::interpolate;
 use search::residual;
 
 use crate::interpolation::Parabola;
-use crate::targets::{BandCorner, Target, interpolate};
+use crate::targets::{BandCorner, Target};
 
 /// A corner within this share of the sweep from a row is taken to be on it.
 const SAME_PLACE: f64 = 1e-9;
@@ -108,7 +109,7 @@ pub(crate) mod returned {
         let (first, last) = (points[0][0], points[points.len() - 1][0]);
         let at_corner = |corner: BandCorner| {
             residual(
-                interpolate(points, 1, corner.at.clamp(first, last)),
+                interpolate(points, corner.at.clamp(first, last), |point| *point),
                 corner.lower,
                 corner.upper,
             )

@@ -1,29 +1,63 @@
 //! A design study: a suspension or another program's model, what may change in it, and the bands that its curves should meet.
 //!
-//! A [`Study`] is a [`search::Problem`], so every method runs on it.
+//! A [`Study`] is made from a file, or in memory from a [`StudyFile`], and is changed through
+//! [`input::Document`]. Each piece of work on it is one call that returns a typed result:
+//!
+//! | Call | Result |
+//! |---|---|
+//! | [`Study::optimize`], [`Study::infer`] | [`Optimization`]: the designs that meet the bands |
+//! | [`Study::compare_methods`] | [`Contest`]: the methods at one budget |
+//! | [`Study::sample`] | [`Sample`]: designs that fill the bounds |
+//! | [`Study::sensitivity`] | [`Sensitivity`]: which value moves which curve |
+//! | [`Study::tolerance`] | [`ToleranceAnalysis`]: how many builds pass |
+//! | [`Study::assess`] | [`Assessment`]: given designs against the bands |
+//!
+//! None of them touches a file, unless the model is an outside [`Simulator`].
+//! A study is also a [`search::Problem`], so any method runs on it directly.
 
+mod assessment;
 mod between;
-mod file;
+mod contest;
+mod error;
+pub mod file;
 mod interpolation;
 mod limits;
 mod optimization;
 mod outside;
-mod rig;
-mod room;
+mod packaging;
+mod sample;
+mod sensitivity;
 mod side_effects;
-mod simulated;
+mod solver_model;
+mod specification;
 mod study;
+mod summary;
+mod surrogate_table;
 mod targets;
+mod tolerance_analysis;
+mod toleranced;
 mod tolerances;
 mod variables;
-mod verification;
 
+pub use assessment::{Assessment, BandAssessment};
+pub use contest::{
+    Contest, ContestDesign, ContestOptions, ContestSummary, MethodSummary, OverRuns, RunSummary,
+    TopDesign,
+};
+pub use error::Error;
+pub use file::StudyFile;
 pub use limits::Constraint;
-pub use optimization::{MOST_OFFERED, NoDesign, Optimization, SearchOptions};
-pub use outside::{Delegate, SCRIPTS, Simulator, run_task};
+pub use optimization::{MOST_OFFERED, Optimization, SearchOptions, SearchPlan};
+pub use outside::{Delegate, SCRIPTS, Simulator, Workplace, run_task};
+pub use sample::{Sample, SampleOptions, SampleSummary};
+pub use sensitivity::{Effect, Sensitivity, SensitivitySummary};
 pub use side_effects::SideEffect;
 pub use study::Study;
+pub use summary::{
+    Choice, ConstraintSummary, ObjectiveSummary, OptimizationSummary, QualitySummary,
+    SurrogateSummary, YieldSummary, Yields,
+};
 pub use targets::{BandCorner, Target};
-pub use tolerances::Toleranced;
+pub use tolerance_analysis::{Check, ToleranceAnalysis, ToleranceOptions, ToleranceSummary};
+pub use toleranced::Toleranced;
 pub use variables::VariedValue;
-pub use verification::{Assessment, BandAssessment};

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use input::Invalid;
 
-use crate::variables::Entry;
+use crate::file::RangeEntry;
 
 /// A constraint as an engineer reads it: a quantity, and the limit on it.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,18 +40,22 @@ pub(crate) struct Limit {
 }
 
 impl Limit {
-    pub fn all(entries: &IndexMap<String, Entry>) -> Result<Vec<Self>, Invalid> {
+    pub fn all(entries: &IndexMap<String, RangeEntry>) -> Result<Vec<Self>, Invalid> {
         let mut limits = Vec::new();
-        for (name, entry) in Entry::by_key(entries) {
+        for (name, entry) in RangeEntry::by_key(entries) {
             let invalid = || {
                 Invalid::new(
                     format!("constraints.{name}"),
                     "give `min`, `max` or both, as { min = 0, max = 250 }",
                 )
             };
-            let Entry::Table(table) = entry else { return Err(invalid()) };
+            let RangeEntry::Table(table) = entry else { return Err(invalid()) };
             let [min, max] = ["min", "max"].map(|side| {
-                if let Some(Entry::Number(bound)) = table.get(side) { Some(*bound) } else { None }
+                if let Some(RangeEntry::Number(bound)) = table.get(side) {
+                    Some(*bound)
+                } else {
+                    None
+                }
             });
             if table.is_empty()
                 || table.len() > min.iter().chain(&max).count()

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use suspension::{Gradient, Input, LoadCase, Output, RigTest, Suspension};
 
-use crate::Study;
+use crate::study::Study;
 
 /// A figure at rest, before and after a search.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,36 +1,41 @@
 //! A study file joined to its model.
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use foundation::progress::unobserved;
 use indexmap::IndexMap;
-use input::{Error, Invalid, Source};
+use input::{Document, Error, Invalid, Source};
 use search::{
-    Build, Definition, Method, Objective, Observer, Problem, Response, Scatter, Settings, Stop,
+    Build, Definition, Method, Objective, Observer, Precision, Problem, Response, Scatter, Settings, Stop,
 };
 use suspension::Suspension;
 
+use crate::between;
 use crate::file::StudyFile;
-use crate::limits::Limit;
-use crate::rig::{Resolution, Rig};
-use crate::targets::{self, MOST_SAMPLES};
+use crate::limits::{Constraint, Limit};
+use crate::outside::{Simulator, Workplace};
+use crate::solver_model::{Resolution, SolverModel};
+use crate::specification::Specification;
+use crate::targets::{self, MOST_SAMPLES, Target};
 use crate::tolerances::StudyTolerances;
-use crate::variables::Variables;
-use crate::verification::ExactStudy;
-use crate::{Constraint, Delegate, Simulator, Target, VariedValue, between, simulated};
+use crate::variables::{Variables, VariedValue};
 
 const MOST_OBJECTIVES: usize = 1000;
 
 /// What computes a design's curves.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Model {
-    Solver { quick: Box<Rig>, exact: Box<Rig> },
-    Outside(Box<Simulator>),
+    /// The built-in solver, set up once for searching and once for verifying.
+    Solver {
+        quick: Arc<SolverModel>,
+        exact: Arc<SolverModel>,
+    },
+    Outside(Arc<Simulator>),
 }
 
-/// A model with its variables and targets.
-#[derive(Debug)]
+/// A model with its variables and targets. A copy is cheap.
+#[derive(Clone, Debug)]
 pub struct Study {
     /// The file's method.
     pub method: Method,
@@ -38,15 +43,13 @@ pub struct Study {
     pub evaluations: Option<usize>,
     /// The methods' settings.
     pub settings: Settings,
-    pub(crate) variables: Variables,
-    pub(crate) limits: Vec<Limit>,
-    source: Source,
-    corner: Option<(Source, Suspension)>,
-    targets: Vec<Target>,
-    pub(crate) definition: Definition,
-    pub(crate) tolerances: StudyTolerances,
-    constraints: Vec<Constraint>,
+    pub(crate) specification: Arc<Specification>,
+    pub(crate) tolerances: Arc<StudyTolerances>,
     pub(crate) model: Model,
+    /// The name of the design that takes the place of the study's own, if one does.
+    other_design: Option<String>,
+    source: Source,
+    suspension: Option<Suspension>,
 }
 
 impl Study {
@@ -55,150 +58,122 @@ impl Study {
         Self::from_sources(Source::read(path)?, None)
     }
 
-    /// A study from its text. The suspension file that it names is read unless it is given too.
+    /// A study from its document. The suspension file that it names is read unless it is given too.
     pub fn from_sources(source: Source, suspension: Option<Source>) -> Result<Self, Error> {
-        let study = Self::assemble(source, suspension)?;
-        let can_move = !study.variables.list.is_empty();
-        Invalid::unless(can_move, "variables", "give at least one value room to move")
-            .map_err(|invalid| study.source.error(invalid))?;
-        Ok(study)
-    }
-
-    /// As [`Self::from_sources`], but it may have no variables.
-    pub(crate) fn assemble(source: Source, suspension: Option<Source>) -> Result<Self, Error> {
         let file: StudyFile = source.parse()?;
-        let suspension =
-            match (suspension, file.suspension.as_ref().map(|path| source.resolve(path))) {
-                (None, Some(path)) if path.is_file() => Some(Source::read(&path)?),
-                (None, Some(path)) => {
-                    let message = format!(
-                        "there is no file {}; give its path from this file's folder",
-                        path.display()
-                    );
-                    return Err(source.error(Invalid::new("suspension", message)));
-                }
-                (given, _) => given,
-            };
-        let corner = suspension.map(|source| {
-            let suspension = Suspension::from_source(&source)?;
-            let (samples, message) = (
-                suspension.load_cases().samples(),
-                format!("a study takes at most {MOST_SAMPLES}"),
-            );
-            Invalid::unless(samples <= MOST_SAMPLES, "load_cases.samples", &message)
-                .map_err(|invalid| source.error(invalid))?;
-            Ok::<_, Error>((source, suspension))
-        });
-        Self::new(file, source.clone(), corner.transpose()?)
+        let suspension_source = match (suspension, &file.suspension) {
+            (None, Some(name)) => Some(linked_suspension(&source, name)?),
+            (given, _) => given,
+        };
+        let suspension = suspension_source.as_ref().map(compiled).transpose()?;
+        Self::assemble(file, source.clone(), suspension_source, suspension)
             .map_err(|invalid| source.error(invalid))
     }
 
-    fn new(
+    /// The study of a document at another design: a suspension file or, for a study that has no
+    /// suspension, the variables as a search writes them. The study's own suspension file is not read.
+    pub fn from_source_at(source: Source, design: Source) -> Result<Self, Error> {
+        let has_suspension = source.parse::<StudyFile>()?.suspension.is_some();
+        Self::with_design(source, design, has_suspension)
+    }
+
+    /// The same study at another design, as in [`Self::from_source_at`].
+    pub fn at(&self, design: Source) -> Result<Self, Error> {
+        Self::with_design(self.source.clone(), design, self.suspension.is_some())
+    }
+
+    fn with_design(source: Source, design: Source, is_suspension: bool) -> Result<Self, Error> {
+        let mut study = Self::from_sources(source, is_suspension.then(|| design.clone()))?;
+        if !is_suspension {
+            let variables = &mut Arc::make_mut(&mut study.specification).variables;
+            variables.set(&design.parse()?).map_err(|invalid| design.error(invalid))?;
+        }
+        study.other_design = Some(name_of(&design).unwrap_or("the given design".into()));
+        Ok(study)
+    }
+
+    fn assemble(
         file: StudyFile,
         source: Source,
-        corner: Option<(Source, Suspension)>,
+        suspension_source: Option<Source>,
+        suspension: Option<Suspension>,
     ) -> Result<Self, Invalid> {
-        let suspension = corner.as_ref().map(|(_, suspension)| suspension);
         let is_outside = file.simulator.is_some();
-        let advice = "name the suspension file here, or another program under [simulator]";
-        let no_model = Invalid::new("suspension", advice);
-        if suspension.is_none() && !is_outside {
-            return Err(no_model);
-        }
-        let variables = Variables::new(&file.variables, suspension.map(Suspension::parameters))?;
+        let no_model = "name the suspension file here, or another program under [simulator]";
+        Invalid::unless(is_outside || suspension.is_some(), "suspension", no_model)?;
+        let parameters = suspension.as_ref().map(Suspension::parameters);
+        let variables = Variables::new(&file.variables, parameters)?;
         let count = file.objectives.len() + file.targets.values().map(IndexMap::len).sum::<usize>();
         let advice = format!("give at most {MOST_OBJECTIVES}, with the bands");
         Invalid::unless(count <= MOST_OBJECTIVES, "objectives", &advice)?;
-        let targets = targets::read(&file.targets, suspension, is_outside)?;
-        let outside = |target: &Target| target.objective(between::returned::places(target).count());
-        let mut objectives: Vec<_> = targets.iter().map(outside).collect();
-        for name in &file.objectives {
-            Invalid::unless(
-                is_outside,
-                "objectives",
-                "these come from a [simulator]; give a suspension's curves bands under [targets]",
-            )?;
-            Invalid::unless(
-                objectives.iter().all(|other| other.name != *name)
-                    && variables.list.iter().all(|other| other.name != *name),
-                "objectives",
-                "give each objective a name that no other objective or variable has",
-            )?;
-            objectives.push(Objective { name: name.clone(), band: None });
-        }
-        Invalid::unless(
-            !objectives.is_empty(),
-            "targets",
-            "add a band, as [targets.LOAD_CASE.OUTPUT]",
-        )?;
+        let targets = targets::read(&file.targets, suspension.as_ref(), is_outside)?;
+        let mut objectives = simulator_objectives(&file, &targets, &variables)?;
         let limits = Limit::all(&file.constraints)?;
         let settings = file.settings()?;
-        let parameters = suspension.map(Suspension::parameters);
         let tolerances = StudyTolerances::new(&file.tolerances, &variables, parameters)?;
+
         let mut constraints: Vec<_> = limits.iter().map(|limit| limit.constraint("")).collect();
-        let model = match (&file.simulator, suspension) {
-            (Some(table), _) => {
-                if let Some(name) = file.first_table_on_room() {
-                    return Err(Invalid::new(
-                        name,
-                        "this needs the built-in solver; have the simulator return the value, and limit it under [constraints]",
-                    ));
-                }
-                Model::Outside(Box::new(Simulator::new(table.clone(), &source)?))
-            }
+        let model = match (&file.simulator, &suspension) {
             (None, Some(suspension)) => {
-                let rig = |resolution| Rig::new(&file, suspension, &targets, &limits, resolution);
-                let (quick, exact) = (rig(Resolution::Quick)?, rig(Resolution::Exact)?);
+                let solver =
+                    |resolution| SolverModel::new(&file, suspension, &targets, &limits, resolution);
+                let (quick, exact) = (solver(Resolution::Quick)?, solver(Resolution::Exact)?);
                 objectives = quick.objectives(&targets);
                 constraints.clone_from(&quick.constraints);
                 Model::Solver { quick: quick.into(), exact: exact.into() }
             }
-            (None, None) => return Err(no_model),
+            (table, _) => {
+                if let Some(name) = file.first_packaging_table() {
+                    let advice = "this needs the built-in solver; have the simulator return the value, and limit it under [constraints]";
+                    return Err(Invalid::new(name, advice));
+                }
+                Model::Outside(Simulator::new(table.clone().unwrap_or_default(), &source)?.into())
+            }
         };
         let rules = constraints.iter().map(|constraint| constraint.rule.clone()).collect();
         let definition =
             Definition { variables: variables.list.clone(), objectives, constraints: rules };
+        let specification = Specification {
+            variables,
+            targets,
+            limits,
+            constraints,
+            definition,
+            suspension_source,
+        };
         Ok(Self {
             method: file.method,
             evaluations: file.evaluations,
             settings,
-            variables,
-            limits,
-            source,
-            corner,
-            targets,
-            definition,
-            tolerances,
-            constraints,
+            specification: specification.into(),
+            tolerances: tolerances.into(),
             model,
+            other_design: None,
+            source,
+            suspension,
         })
     }
 
-    /// Reads `[surrogate] table`, if the study has one, into its settings. Only a search on a
-    /// surrogate needs this, so other commands run before the table exists.
-    pub fn read_surrogate_table(&mut self) -> Result<(), Error> {
-        let surrogate = &mut self.settings.surrogate;
-        let read = |path: &PathBuf| simulated::read(&self.source.resolve(path), &self.definition);
-        surrogate.table_rows = surrogate.table.as_ref().map(read).transpose()?;
-        Ok(())
+    /// Refuses a study in which nothing can change. Only a sensitivity or tolerance study may be one.
+    pub fn check_variables(&self) -> Result<(), Error> {
+        let can_move = !self.definition().variables.is_empty();
+        Invalid::unless(can_move, "variables", "give at least one value room to move")
+            .map_err(|invalid| self.source.error(invalid))
     }
 
-    /// The study file.
+    /// The study's document.
     pub fn source(&self) -> &Source {
         &self.source
     }
 
-    /// The suspension file, if the study names one.
+    /// The suspension's document, if the study has one.
     pub fn suspension_source(&self) -> Option<&Source> {
-        self.corner.as_ref().map(|(source, _)| source)
+        self.specification.suspension_source.as_ref()
     }
 
-    /// The suspension as its file gives it, if the built-in solver is the model.
+    /// The suspension as it is given, if the built-in solver is the model.
     pub fn suspension(&self) -> Option<&Suspension> {
-        self.corner
-            .as_ref()
-            .filter(|_| self.simulator().is_none())
-            .map(|(_, suspension)| suspension)
+        self.suspension.as_ref().filter(|_| self.simulator().is_none())
     }
 
     /// The outside simulator, if that is the model.
@@ -206,44 +181,62 @@ impl Study {
         if let Model::Outside(simulator) = &self.model { Some(simulator) } else { None }
     }
 
-    /// Gives an outside simulator its run's folder, which it needs before it can simulate. Each
-    /// result is stored there as it arrives. What is stored there already, or in the folder of an
-    /// `earlier` run, is not simulated again. A `delegate` does the simulating, unless the built-in
-    /// solver is the model, which is faster than handing a design over.
-    pub fn work_in(
-        &self,
-        folder: &Path,
-        earlier: Option<&Path>,
-        delegate: Option<Arc<dyn Delegate>>,
-    ) -> Result<(), Error> {
-        match self.simulator() {
-            Some(simulator) => simulator.work_in(self, folder, earlier, delegate),
-            None if delegate.is_some_and(|delegate| delegate.is_model()) => {
+    /// The same study, with its outside simulator working in another place than a temporary folder.
+    /// The built-in solver needs no place, and is faster than handing a design to a delegate.
+    pub fn working_in(&self, place: Workplace) -> Result<Self, Error> {
+        let model = match self.simulator() {
+            Some(simulator) => Model::Outside(simulator.in_place(place).into()),
+            None if place.delegate.is_some_and(|delegate| delegate.is_model()) => {
                 let advice = "a function can only be the model of a study with this table; add it, with no command";
-                Err(self.source.error(Invalid::new("simulator", advice)))
+                return Err(self.source.error(Invalid::new("simulator", advice)));
             }
-            None => Ok(()),
-        }
+            None => self.model.clone(),
+        };
+        Ok(Self { model, ..self.clone() })
+    }
+
+    /// Opens an outside simulator's place now, so that a fault there is reported as bad input.
+    pub(crate) fn open_simulator(&self) -> Result<(), Error> {
+        self.simulator().map_or(Ok(()), |simulator| simulator.open(&self.specification).map(drop))
     }
 
     /// The curves that have bands. They are the first objectives, in this order.
     pub fn targets(&self) -> &[Target] {
-        &self.targets
+        &self.specification.targets
     }
 
     /// The constraints, in the order of the definition's.
     pub fn constraints(&self) -> &[Constraint] {
-        &self.constraints
+        &self.specification.constraints
+    }
+
+    /// The tolerances and their distribution, in words.
+    pub fn tolerances_in_words(&self) -> &str {
+        self.tolerances.in_words()
     }
 
     /// The variables as the files give them, which may be outside their bounds.
     pub fn given_design(&self) -> Vec<f64> {
-        self.variables.given()
+        self.specification.variables.given()
+    }
+
+    /// Which design that is, in words. They name no folder, since reports get sent to others.
+    pub fn given_design_in_words(&self) -> String {
+        let of_suspension = self.suspension_source().and_then(name_of);
+        let of_suspension =
+            of_suspension.map(|name| format!("{name}, the study's starting design"));
+        let of_study = || {
+            format!(
+                "the starting design of {}",
+                name_of(&self.source).unwrap_or("the study".into())
+            )
+        };
+        self.other_design.clone().or(of_suspension).unwrap_or_else(of_study)
     }
 
     /// The values that it varies.
     pub fn varied_values(&self) -> Vec<VariedValue> {
-        self.variables.varied_values()
+        self.specification.variables.varied_values()
     }
 
     /// A design's response if that costs no outside simulation, with NaN wherever it has none.
@@ -251,17 +244,16 @@ impl Study {
         self.known_responses(&[design.into()]).remove(0)
     }
 
-    /// Likewise for many.
+    /// As [`Self::known_response`], for each of several designs.
     pub fn known_responses(&self, designs: &[Vec<f64>]) -> Vec<Vec<f64>> {
         match &self.model {
-            Model::Solver { quick: rig, .. } => {
-                let applied = self.variables.apply_all(designs);
-                rig.measure(&applied).into_iter().map(|curves| curves.values).collect()
+            Model::Solver { quick, .. } => {
+                quick.partial_responses(&self.specification.variables.apply_all(designs))
             }
             Model::Outside(simulator) => {
-                let unknown = || vec![f64::NAN; self.definition.response_len()];
+                let unknown = || vec![f64::NAN; self.definition().response_len()];
                 let recall =
-                    |design: &Vec<f64>| simulator.recall(self, design).and_then(Result::ok);
+                    |design: &Vec<f64>| simulator.recall(&self.specification, design)?.ok();
                 designs.iter().map(|design| recall(design).unwrap_or_else(unknown)).collect()
             }
         }
@@ -269,27 +261,22 @@ impl Study {
 
     /// The suspension with a design in place, if the built-in solver is the model.
     pub fn suspension_with(&self, design: &[f64]) -> Option<Suspension> {
-        Some(self.suspension()?.variant(&self.variables.apply(design)))
+        Some(self.suspension()?.variant(&self.specification.variables.apply(design)))
     }
 
     /// A design as TOML: the whole suspension file, comments kept, with only the variables changed;
     /// or, with no suspension, the variables alone.
     pub fn file_with(&self, design: &[f64]) -> String {
-        let named = self.variables.named(design);
-        match self.suspension_source() {
-            Some(source) => {
-                source.with_numbers(named.iter().map(|(key, numbers)| (*key, numbers.as_slice())))
-            }
-            None => input::to_toml(&named),
-        }
+        self.specification.file_with(design)
     }
 
     /// The text of [`Self::file_with`], cut at each variable so that any design can be filled in.
-    /// Each piece comes with the place of the variable that follows it; the last has none.
+    /// Each piece comes with the index of the variable that follows it; the last has none.
     pub fn file_in_pieces(&self) -> Vec<(String, Option<usize>)> {
         // Each variable is written as a number that no suspension has, and found again by that.
+        let count = self.definition().variables.len();
         let markers: Vec<_> =
-            (0..self.variables.list.len()).map(|at| 987_654_321_000.5 + at as f64).collect();
+            (0..count).map(|variable| 987_654_321_000.5 + variable as f64).collect();
         let text = self.file_with(&markers);
         let find = |(variable, marker): (usize, &f64)| {
             let marker = marker.to_string();
@@ -305,15 +292,104 @@ impl Study {
         pieces.push((text[from..].to_owned(), None));
         pieces
     }
+
+    /// The same study on the built-in solver at its finest, if that is the model.
+    pub(crate) fn at_exact_resolution(&self) -> Option<Self> {
+        let Model::Solver { exact, .. } = &self.model else { return None };
+        let mut study = Self {
+            model: Model::Solver { quick: exact.clone(), exact: exact.clone() },
+            ..self.clone()
+        };
+        Arc::make_mut(&mut study.specification).definition.objectives =
+            exact.objectives(self.targets());
+        Some(study)
+    }
+}
+
+/// A document's file name without its folder, unless it was made from a value.
+fn name_of(source: &Source) -> Option<String> {
+    Some(source.path().file_name()?.display().to_string())
+}
+
+fn linked_suspension(study: &Source, name: &Path) -> Result<Source, Error> {
+    let file = study.linked(name);
+    if !(file.is_in_memory() || file.path().is_file()) {
+        let message = format!(
+            "there is no file {}; give its path from this file's folder",
+            file.path().display()
+        );
+        return Err(study.error(Invalid::new("suspension", message)));
+    }
+    Source::open(&file)
+}
+
+/// A suspension that has few enough samples for a study.
+fn compiled(source: &Source) -> Result<Suspension, Error> {
+    let suspension = Suspension::from_source(source)?;
+    let advice = format!("a study takes at most {MOST_SAMPLES}");
+    Invalid::unless(
+        suspension.load_cases().samples() <= MOST_SAMPLES,
+        "load_cases.samples",
+        &advice,
+    )
+    .map_err(|invalid| source.error(invalid))?;
+    Ok(suspension)
+}
+
+/// The objectives as an outside simulator's are checked: the targets, and then the plain ones.
+fn simulator_objectives(
+    file: &StudyFile,
+    targets: &[Target],
+    variables: &Variables,
+) -> Result<Vec<Objective>, Invalid> {
+    let of_target = |target: &Target| target.objective(between::returned::places(target).count());
+    let mut objectives: Vec<_> = targets.iter().map(of_target).collect();
+    for name in &file.objectives {
+        let advice =
+            "these come from a [simulator]; give a suspension's curves bands under [targets]";
+        Invalid::unless(file.simulator.is_some(), "objectives", advice)?;
+        let is_new = objectives.iter().all(|other| other.name != *name)
+            && variables.list.iter().all(|other| other.name != *name);
+        Invalid::unless(
+            is_new,
+            "objectives",
+            "give each objective a name that no other objective or variable has",
+        )?;
+        objectives.push(Objective { name: name.clone(), band: None });
+    }
+    Invalid::unless(
+        !objectives.is_empty(),
+        "targets",
+        "add a band, as [targets.LOAD_CASE.OUTPUT]",
+    )?;
+    Ok(objectives)
+}
+
+impl Document for Study {
+    const LINKS: &[&str] = &["suspension", "surrogate.table", "simulator.files"];
+
+    fn from_source(source: &Source) -> Result<Self, Error> {
+        Self::from_sources(source.clone(), None)
+    }
+
+    fn to_source(&self) -> Source {
+        self.source.clone()
+    }
+
+    /// The suspension stays, with any changes to it, unless the document now names another.
+    fn rebuilt(&self, source: &Source) -> Result<Self, Error> {
+        let is_same = source.get::<String>("suspension")? == self.source.get("suspension")?;
+        Self::from_sources(source.clone(), self.suspension_source().filter(|_| is_same).cloned())
+    }
 }
 
 impl Problem for Study {
     fn definition(&self) -> &Definition {
-        &self.definition
+        &self.specification.definition
     }
 
     fn simulate(&self, designs: &[Vec<f64>]) -> Result<Vec<Response>, Stop> {
-        self.simulate_observed(designs, &mut |_| ControlFlow::Continue(()))
+        self.simulate_observed(designs, &mut unobserved)
     }
 
     fn simulate_observed(
@@ -322,15 +398,21 @@ impl Problem for Study {
         observer: Observer,
     ) -> Result<Vec<Response>, Stop> {
         match &self.model {
-            Model::Solver { quick, .. } => Ok(quick.respond(&self.variables.apply_all(designs))),
-            Model::Outside(simulator) => simulator.simulate(self, designs, &mut |done| {
-                observer(&search::Progress::of_count(done, designs.len()))
-            }),
+            Model::Solver { quick, .. } => {
+                Ok(quick.responses(&self.specification.variables.apply_all(designs)))
+            }
+            Model::Outside(simulator) => simulator.simulate(&self.specification, designs, observer),
         }
     }
 
     fn exact(&self) -> Option<Box<dyn Problem + '_>> {
-        Some(Box::new(ExactStudy::new(self)?))
+        let is_exact =
+            matches!(&self.model, Model::Solver { quick, exact } if Arc::ptr_eq(quick, exact));
+        if is_exact { None } else { Some(Box::new(self.at_exact_resolution()?)) }
+    }
+
+    fn precision(&self) -> Precision {
+        if self.simulator().is_some() { Precision::Unknown } else { Precision::Full }
     }
 
     fn scatter(&self, design: &[f64]) -> Scatter {
@@ -342,6 +424,6 @@ impl Problem for Study {
 
     fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
         let Model::Solver { quick, .. } = &self.model else { return Vec::new() };
-        quick.respond(&self.tolerances.apply(&self.variables, builds))
+        quick.responses(&self.tolerances.apply(&self.specification.variables, builds))
     }
 }

@@ -1,24 +1,15 @@
 //! The bands that a study's curves should stay in.
 
+use foundation::lookup::{evenly, interpolate};
 use indexmap::IndexMap;
 use input::{Invalid, did_you_mean};
 use search::{Band, Objective};
-use serde::Deserialize;
 use suspension::{LoadCase, Output, Suspension};
+
+use crate::file::BandTable;
 
 /// A band is scored at every sample, so more of them only cost time.
 pub(crate) const MOST_SAMPLES: usize = 1001;
-
-/// A band's edges, linear between the inputs in `at`.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct BandPoints {
-    at: Vec<f64>,
-    lower: Vec<f64>,
-    upper: Vec<f64>,
-    samples: Option<usize>,
-    along: Option<String>,
-}
 
 /// A band's edges at one value of the swept input.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,19 +47,10 @@ impl Target {
 
     /// The band at any input that it covers.
     pub fn band_at(&self, at: f64) -> BandCorner {
-        let next =
-            self.corners.partition_point(|corner| corner.at < at).min(self.corners.len() - 1);
-        let (before, after) = (self.corners[next.saturating_sub(1)], self.corners[next]);
-        if after.at <= at || next == 0 {
-            return BandCorner { at, ..after };
-        }
-        let between =
-            |from: f64, to: f64| from + (to - from) * (at - before.at) / (after.at - before.at);
-        BandCorner {
-            at,
-            lower: between(before.lower, after.lower),
-            upper: between(before.upper, after.upper),
-        }
+        let edge = |of: fn(&BandCorner) -> f64| {
+            interpolate(&self.corners, at, |corner| [corner.at, of(corner)])
+        };
+        BandCorner { at, lower: edge(|corner| corner.lower), upper: edge(|corner| corner.upper) }
     }
 
     /// The band's outline over the sweep: its edges at each sample and at each corner in between.
@@ -92,7 +74,7 @@ impl Target {
 
 /// Each `[targets.GROUP.COLUMN]`. An outside simulator's may have any names.
 pub(crate) fn read(
-    tables: &IndexMap<String, IndexMap<String, BandPoints>>,
+    tables: &IndexMap<String, IndexMap<String, BandTable>>,
     suspension: Option<&Suspension>,
     is_outside: bool,
 ) -> Result<Vec<Target>, Invalid> {
@@ -166,7 +148,7 @@ pub(crate) fn on_rig(
     }
 }
 
-impl BandPoints {
+impl BandTable {
     /// Samples in equal steps over the band's own extent.
     fn own_inputs(&self, key: &str, samples: usize) -> Result<Vec<f64>, Invalid> {
         Invalid::unless(
@@ -228,20 +210,4 @@ impl BandPoints {
         Invalid::unless(usable, key, "keep the band's width between 1e-12 and 1e15")?;
         Ok(points.into_iter().map(|[at, lower, upper]| BandCorner { at, lower, upper }).collect())
     }
-}
-
-/// `count` values in equal steps, with exact ends.
-pub(crate) fn evenly(first: f64, last: f64, count: usize) -> Vec<f64> {
-    let value = |index: usize| first + (last - first) * index as f64 / (count - 1) as f64;
-    (0..count).map(|index| if index + 1 == count { last } else { value(index) }).collect()
-}
-
-/// One column of rows that rise in their first, at an `input` within their range.
-pub(crate) fn interpolate<const N: usize>(points: &[[f64; N]], column: usize, input: f64) -> f64 {
-    let next = points.partition_point(|point| point[0] < input);
-    let (before, after) = (points[next.saturating_sub(1)], points[next]);
-    if after[0] == input {
-        return after[column];
-    }
-    before[column] + (after[column] - before[column]) * (input - before[0]) / (after[0] - before[0])
 }

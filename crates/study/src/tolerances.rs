@@ -3,51 +3,51 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use input::{Error, Invalid, Source, did_you_mean};
+use input::{Invalid, did_you_mean};
 use search::tolerance::{Distribution, Tolerance, Tolerances};
 use search::{Build, Scatter, Variable};
-use serde::Deserialize;
 use suspension::Parameters;
 
-use crate::Study;
-use crate::variables::{Numbers, Variables};
+use crate::file::ToleranceEntry;
+use crate::variables::Variables;
 
 const ADVICE: &str = "give plus or minus, as 0.5 or [1, 1, 0.5], or a share, as { percent = 10 }";
 /// Finding the highest yield takes work in proportion to this times the variables.
 const MOST_TOLERANCES: usize = 500;
 
-/// A value under `[tolerances]`. Tables nest when a dotted key is typed without its quotes.
-#[derive(Debug, Deserialize)]
-#[serde(untagged, expecting = "give a tolerance, as 0.5, [1, 1, 0.5] or { percent = 10 }")]
-pub(crate) enum Entry {
-    Size(Numbers),
-    Text(String),
-    Table(IndexMap<String, Entry>),
-}
-
 /// One key of the table.
 #[derive(Clone, Debug)]
 struct Rule {
     key: String,
+    /// Plus or minus: one number, or one for each axis.
     sizes: Vec<f64>,
     is_percent: bool,
+}
+
+/// A number of the model that has a tolerance, and is no variable of the study.
+#[derive(Clone, Debug)]
+pub(crate) struct OtherValue {
+    /// The number as a variable whose bounds are its tolerance.
+    pub variable: Variable,
+    /// Its index among the model's numbers.
+    pub slot: usize,
+    pub key: String,
+    pub slots_of_key: Range<usize>,
 }
 
 /// A study's tolerances, checked against its model.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StudyTolerances {
-    /// Their variables count on from the study's own through `added`.
-    sources: Tolerances,
-    /// The values that have a tolerance and are no variable, each with its key and its slot.
-    added: Vec<(Variable, String, Range<usize>, usize)>,
-    /// The tolerances in words.
+    /// The sources of error. They number the study's variables first, and then the other values.
+    pub sources: Tolerances,
+    pub other_values: Vec<OtherValue>,
     description: String,
 }
 
 impl StudyTolerances {
     /// If the table names no value, every hard point has plus or minus 1 mm.
     pub fn new(
-        table: &IndexMap<String, Entry>,
+        table: &IndexMap<String, ToleranceEntry>,
         variables: &Variables,
         parameters: Option<&Parameters>,
     ) -> Result<Self, Invalid> {
@@ -87,6 +87,11 @@ impl StudyTolerances {
         Ok(tolerances)
     }
 
+    /// The tolerances and their distribution, in words.
+    pub fn in_words(&self) -> &str {
+        &self.description
+    }
+
     /// The scatter on the built-in solver, which simulates every source of error.
     pub fn on_solver(&self) -> Scatter {
         match self.sources.list.len() {
@@ -98,12 +103,12 @@ impl StudyTolerances {
     /// All the suspension's numbers in each build.
     pub fn apply(&self, variables: &Variables, builds: &[Build]) -> Vec<Vec<f64>> {
         let values_of = |Build { design, errors }: &Build| {
-            let others = self.added.iter().map(|(variable, ..)| variable.start);
+            let others = self.other_values.iter().map(|other| other.variable.start);
             let whole: Vec<_> = design.iter().copied().chain(others).collect();
             let built = self.sources.with_errors(&whole, errors);
             let mut values = variables.apply(&built);
-            for (&(.., slot), &value) in self.added.iter().zip(&built[design.len()..]) {
-                values[slot] = value;
+            for (other, &value) in self.other_values.iter().zip(&built[design.len()..]) {
+                values[other.slot] = value;
             }
             values
         };
@@ -123,6 +128,7 @@ impl StudyTolerances {
         }
     }
 
+    /// Adds the sources of error that a rule gives the numbers of one key.
     fn add(
         &mut self,
         rule: &Rule,
@@ -134,9 +140,8 @@ impl StudyTolerances {
         if rule.is_percent && key.starts_with("points.") {
             return Err("a share of a coordinate depends on the origin; give this in mm".into());
         } else if ![1, slots.len()].contains(&rule.sizes.len()) {
-            return Err(["give one number", "give one number, or three as [x, y, z]"]
-                [usize::from(slots.len() > 1)]
-            .into());
+            let or_three = if slots.len() > 1 { ", or three as [x, y, z]" } else { "" };
+            return Err(format!("give one number{or_three}"));
         }
         // A harder batch of rubber is harder along every axis.
         let together = rule.is_percent && rule.sizes.len() == 1;
@@ -155,8 +160,8 @@ impl StudyTolerances {
             let bounds =
                 own.iter().flat_map(|&own| [variables.list[own].lower, variables.list[own].upper]);
             for value in bounds.chain([start]) {
-                let reach = self.sources.distribution.reach() * tolerance.around(value).abs();
-                let ends = [value - reach, value + reach];
+                let farthest = self.sources.distribution.largest_error() * tolerance.around(value).abs();
+                let ends = [value - farthest, value + farthest];
                 if let Some(rule) = ends.iter().find_map(|&end| parameters?.refusal(key, end)) {
                     let [least, most] = ends;
                     return Err(format!(
@@ -164,15 +169,20 @@ impl StudyTolerances {
                     ));
                 }
             }
-            let room = tolerance.around(start).abs();
-            let (lower, upper) = (start - room, start + room);
+            let width = tolerance.around(start).abs();
+            let (lower, upper) = (start - width, start + width);
             if size == 0.0 || own.is_none() && lower == upper {
                 continue;
             }
             let index = own.unwrap_or_else(|| {
                 let variable = Variable { name, lower, upper, start, hard_point: None };
-                self.added.push((variable, key.to_owned(), slots.clone(), slot));
-                variables.list.len() + self.added.len() - 1
+                self.other_values.push(OtherValue {
+                    variable,
+                    slot,
+                    key: key.to_owned(),
+                    slots_of_key: slots.clone(),
+                });
+                variables.list.len() + self.other_values.len() - 1
             });
             match self.sources.list.last_mut().filter(|last| together && last.name == key) {
                 Some(last) => last.variables.push(index),
@@ -198,32 +208,41 @@ fn group_of(key: &str) -> Option<&'static str> {
     }
 }
 
-fn distribution(entry: &Entry) -> Result<Distribution, Invalid> {
+fn distribution(entry: &ToleranceEntry) -> Result<Distribution, Invalid> {
     match entry {
-        Entry::Text(name) if name.eq_ignore_ascii_case("uniform") => Ok(Distribution::Uniform),
-        Entry::Text(name) if name.eq_ignore_ascii_case("normal") => Ok(Distribution::Normal),
+        ToleranceEntry::Text(name) if name.eq_ignore_ascii_case("uniform") => {
+            Ok(Distribution::Uniform)
+        }
+        ToleranceEntry::Text(name) if name.eq_ignore_ascii_case("normal") => {
+            Ok(Distribution::Normal)
+        }
         _ => Err(Invalid::new("tolerances.distribution", "use \"uniform\" or \"normal\"")),
     }
 }
 
-fn read(key: &str, entry: &Entry, rules: &mut Vec<Rule>) -> Result<(), Invalid> {
+/// Appends the rules of an entry, which is several if its key was typed without quotes.
+fn read(key: &str, entry: &ToleranceEntry, rules: &mut Vec<Rule>) -> Result<(), Invalid> {
     let invalid = |message: &str| Err(Invalid::new(format!("tolerances.{key}"), message));
     let (sizes, is_percent) = match entry {
-        Entry::Size(sizes) => (sizes, false),
-        Entry::Table(table) => match table.first().map(|(name, entry)| (name.as_str(), entry)) {
-            Some((name @ ("within" | "percent"), Entry::Size(sizes))) if table.len() == 1 => {
-                (sizes, name == "percent")
+        ToleranceEntry::Size(sizes) => (sizes, false),
+        ToleranceEntry::Table(table) => {
+            match table.first().map(|(name, entry)| (name.as_str(), entry)) {
+                Some((name @ ("within" | "percent"), ToleranceEntry::Size(sizes)))
+                    if table.len() == 1 =>
+                {
+                    (sizes, name == "percent")
+                }
+                Some(("within" | "percent" | "min" | "max" | "minus" | "plus", _)) | None => {
+                    return invalid(ADVICE);
+                }
+                _ => {
+                    return table
+                        .iter()
+                        .try_for_each(|(name, it)| read(&format!("{key}.{name}"), it, rules));
+                }
             }
-            Some(("within" | "percent" | "min" | "max" | "minus" | "plus", _)) | None => {
-                return invalid(ADVICE);
-            }
-            _ => {
-                return table
-                    .iter()
-                    .try_for_each(|(name, it)| read(&format!("{key}.{name}"), it, rules));
-            }
-        },
-        Entry::Text(_) => return invalid(ADVICE),
+        }
+        ToleranceEntry::Text(_) => return invalid(ADVICE),
     };
     if !sizes.as_slice().iter().all(|size| (0.0..=1e12).contains(size)) {
         return invalid("a tolerance is plus or minus; make it between 0 and 1e12");
@@ -255,62 +274,9 @@ fn describe(rules: &[Rule], is_assumed: bool, distribution: Distribution) -> Str
     };
     let list = rules.iter().map(in_words).collect::<Vec<_>>().join(", ");
     let why = if is_assumed { ", since the study lists no [tolerances]" } else { "" };
-    let spread = ["uniform", "normal, with the tolerance at 3 sigma"][distribution as usize];
+    let spread = match distribution {
+        Distribution::Uniform => "uniform",
+        Distribution::Normal => "normal, with the tolerance at 3 sigma",
+    };
     format!("{list}{why}; {spread}")
-}
-
-/// A study in which every value that has a tolerance can be varied.
-#[derive(Debug)]
-pub struct Toleranced {
-    /// Its variables are the study's own, and then the other values that have a tolerance, each
-    /// with that as its bounds.
-    pub study: Study,
-    /// How many variables are the study's own. There may be none.
-    pub own_variables: usize,
-    /// The tolerances, on those variables.
-    pub tolerances: Tolerances,
-}
-
-impl Toleranced {
-    /// A study at the design that its files give, or else at `design`: a suspension file or, for
-    /// a study that has none, the variables as a run writes them.
-    pub fn new(source: Source, design: Option<Source>) -> Result<Self, Error> {
-        let has_suspension = source.values().iter().any(|(key, _)| key == "suspension");
-        let (suspension, variables) = if has_suspension { (design, None) } else { (None, design) };
-        let mut study = Study::assemble(source, suspension)?;
-        if let Some(design) = variables {
-            study.variables.set(&design.parse()?).map_err(|invalid| design.error(invalid))?;
-        }
-        let own_variables = study.variables.list.len();
-        for (variable, key, slots, slot) in std::mem::take(&mut study.tolerances.added) {
-            study.definition.variables.push(variable.clone());
-            study.variables.list.push(variable);
-            study.variables.slots.push(slot);
-            if study.variables.keys.iter().all(|(other, _)| *other != key) {
-                study.variables.keys.push((key, slots));
-            }
-        }
-        Ok(Self { tolerances: study.tolerances.sources.clone(), study, own_variables })
-    }
-
-    /// Refuses a study that has no tolerance, or nothing that a build could miss.
-    pub fn check(&self) -> Result<(), Error> {
-        let Study { definition, .. } = &self.study;
-        let has_checks = definition.bands() + definition.constraints.len() > 0;
-        let advice = "give a value a tolerance, as `\"KEY\" = 0.5` under [tolerances]";
-        Invalid::unless(!self.tolerances.list.is_empty(), "tolerances", advice)
-            .and(Invalid::unless(
-                has_checks,
-                "targets",
-                "add a band or a constraint for builds to pass",
-            ))
-            .map_err(|invalid| self.study.source().error(invalid))
-    }
-}
-
-impl Study {
-    /// The tolerances and their distribution, in words.
-    pub fn tolerances_in_words(&self) -> &str {
-        &self.tolerances.description
-    }
 }

@@ -5,60 +5,13 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use input::{Invalid, did_you_mean};
 use search::Variable;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use suspension::Parameters;
+
+use crate::file::{Numbers, RangeEntry};
 
 /// The methods' work and memory grow with the square of this, or faster.
 const MOST_VARIABLES: usize = 500;
-
-/// A value under `[variables]` or `[constraints]`. Tables nest when a dotted key is typed without its quotes.
-#[derive(Debug, Deserialize)]
-#[serde(untagged, expecting = "give bounds, as { within = 40 } or { min = 0.8, max = 1.2 }")]
-pub(crate) enum Entry {
-    Number(f64),
-    List(Vec<f64>),
-    Table(IndexMap<String, Entry>),
-}
-
-impl Entry {
-    /// Each entry under its whole dotted key, however that was typed.
-    pub fn by_key(entries: &IndexMap<String, Self>) -> Vec<(String, &Self)> {
-        let mut flat = Vec::new();
-        for (key, entry) in entries {
-            match entry {
-                Self::Table(table)
-                    if !table.is_empty()
-                        && table.values().all(|entry| matches!(entry, Self::Table(_))) =>
-                {
-                    flat.extend(
-                        Self::by_key(table)
-                            .into_iter()
-                            .map(|(rest, entry)| (format!("{key}.{rest}"), entry)),
-                    );
-                }
-                _ => flat.push((key.clone(), entry)),
-            }
-        }
-        flat
-    }
-}
-
-/// A key's value: one number, or three for x, y and z.
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(untagged)]
-pub(crate) enum Numbers {
-    One(f64),
-    Three(Vec<f64>),
-}
-
-impl Numbers {
-    pub fn as_slice(&self) -> &[f64] {
-        match self {
-            Self::One(number) => std::slice::from_ref(number),
-            Self::Three(numbers) => numbers,
-        }
-    }
-}
 
 /// A value of the model that a study varies: one number, or three for x, y and z.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -74,9 +27,11 @@ pub struct VariedValue {
 /// The variables, and where each goes among the model's numbers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Variables {
+    /// One for each number that can move.
     pub list: Vec<Variable>,
-    /// The model's numbers as given: a suspension's, or else the study's own.
+    /// The model's numbers as given: a suspension's, or else the study's own. A *slot* is an index here.
     pub values: Vec<f64>,
+    /// Each variable's slot.
     pub slots: Vec<usize>,
     /// Each key, with all of its slots.
     pub keys: Vec<(String, Range<usize>)>,
@@ -85,17 +40,26 @@ pub(crate) struct Variables {
 impl Variables {
     /// With no suspension's `parameters`, the keys are the study's own.
     pub fn new(
-        entries: &IndexMap<String, Entry>,
+        entries: &IndexMap<String, RangeEntry>,
         parameters: Option<&Parameters>,
     ) -> Result<Self, Invalid> {
         let values = parameters.map_or(Vec::new(), |parameters| parameters.values().to_vec());
         let mut variables = Self { values, ..Self::default() };
-        for (key, entry) in Entry::by_key(entries) {
+        for (key, entry) in RangeEntry::by_key(entries) {
             variables.add(&key, entry, parameters)?;
             let advice = format!("give at most {MOST_VARIABLES}");
             Invalid::unless(variables.list.len() <= MOST_VARIABLES, "variables", &advice)?;
         }
         Ok(variables)
+    }
+
+    /// Adds a variable at a slot of the model's numbers, with its key and all the slots of that key.
+    pub fn push(&mut self, variable: Variable, slot: usize, key: (String, Range<usize>)) {
+        self.list.push(variable);
+        self.slots.push(slot);
+        if !self.keys.contains(&key) {
+            self.keys.push(key);
+        }
     }
 
     /// The model's numbers with a design in place.
@@ -105,7 +69,7 @@ impl Variables {
         values
     }
 
-    /// Likewise for many designs.
+    /// The model's numbers for each of several designs.
     pub fn apply_all(&self, designs: &[Vec<f64>]) -> Vec<Vec<f64>> {
         designs.iter().map(|design| self.apply(design)).collect()
     }
@@ -157,11 +121,11 @@ impl Variables {
     fn add(
         &mut self,
         key: &str,
-        entry: &Entry,
+        entry: &RangeEntry,
         parameters: Option<&Parameters>,
     ) -> Result<(), Invalid> {
         let invalid = |message: String| Invalid::new(format!("variables.{key}"), message);
-        let Entry::Table(table) = entry else {
+        let RangeEntry::Table(table) = entry else {
             return Err(invalid(
                 "give bounds, as { within = 40 } or { min = 0.8, max = 1.2 }".into(),
             ));
@@ -219,8 +183,9 @@ impl Variables {
     }
 
     /// Gives one of the study's own variables its slots. It starts midway unless it says otherwise.
-    fn declare(&mut self, table: &IndexMap<String, Entry>) -> Result<Range<usize>, String> {
-        let axes = if table.values().any(|entry| matches!(entry, Entry::List(_))) { 3 } else { 1 };
+    fn declare(&mut self, table: &IndexMap<String, RangeEntry>) -> Result<Range<usize>, String> {
+        let axes =
+            if table.values().any(|entry| matches!(entry, RangeEntry::List(_))) { 3 } else { 1 };
         for axis in 0..axes {
             let number = |name| number(table, name, axis, axes);
             let middle = number("min")?.zip(number("max")?).map(|(min, max)| min.midpoint(max));
@@ -236,15 +201,15 @@ impl Variables {
 
 /// A key's number for one of the entry's axes.
 fn number(
-    table: &IndexMap<String, Entry>,
+    table: &IndexMap<String, RangeEntry>,
     name: &str,
     axis: usize,
     axes: usize,
 ) -> Result<Option<f64>, String> {
     match table.get(name) {
         None => Ok(None),
-        Some(Entry::Number(number)) => Ok(Some(*number)),
-        Some(Entry::List(list)) if list.len() == axes => Ok(Some(list[axis])),
+        Some(RangeEntry::Number(number)) => Ok(Some(*number)),
+        Some(RangeEntry::List(list)) if list.len() == axes => Ok(Some(list[axis])),
         Some(_) if axes == 1 => Err(format!("give one number for `{name}`")),
         Some(_) => Err(format!("give one number for `{name}`, or three as [x, y, z]")),
     }
@@ -252,7 +217,7 @@ fn number(
 
 /// One entry's bounds, around its given `value`.
 fn bounds(
-    table: &IndexMap<String, Entry>,
+    table: &IndexMap<String, RangeEntry>,
     value: f64,
     axis: usize,
     axes: usize,

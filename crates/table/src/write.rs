@@ -14,22 +14,26 @@ pub struct Csv {
 
 impl From<&Frame> for Csv {
     fn from(frame: &Frame) -> Self {
-        let mut csv = Self::with_header(frame.columns().iter().map(|(name, _)| name));
-        for row in 0..frame.rows() {
-            for (_, values) in frame.columns() {
-                match values {
-                    Values::Numbers(numbers) => csv.number(numbers[row]),
-                    Values::Integers(integers) => csv.number(integers[row] as f64),
-                    Values::Texts(texts) => csv.text(&texts[row]),
-                };
-            }
-            csv.end_row();
-        }
-        csv
+        Self::with_header(frame.columns().iter().map(|(name, _)| name)).with_rows(frame)
     }
 }
 
 impl Csv {
+    /// The same text with every row of a frame added.
+    pub fn with_rows(mut self, frame: &Frame) -> Self {
+        for row in 0..frame.rows() {
+            for (_, values) in frame.columns() {
+                match values {
+                    Values::Numbers(numbers) => self.number(numbers[row]),
+                    Values::Integers(integers) => self.number(integers[row] as f64),
+                    Values::Texts(texts) => self.text(&texts[row]),
+                };
+            }
+            self.end_row();
+        }
+        self
+    }
+
     /// A table that starts with its header row.
     pub fn with_header<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Self {
         let mut csv = Self::default();

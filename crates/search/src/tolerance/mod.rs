@@ -27,7 +27,7 @@ pub enum Distribution {
 
 impl Distribution {
     /// The farthest that a value strays, in tolerances. Two normal draws in a billion are cut off.
-    pub fn reach(self) -> f64 {
+    pub fn largest_error(self) -> f64 {
         match self {
             Self::Uniform => 1.0,
             Self::Normal => 2.0,
@@ -46,7 +46,7 @@ impl Distribution {
         match self {
             Self::Uniform => rng.random_range(-1.0..1.0),
             Self::Normal => (rng.sample::<f64, _>(StandardNormal) * self.deviation())
-                .clamp(-self.reach(), self.reach()),
+                .clamp(-self.largest_error(), self.largest_error()),
         }
     }
 }

@@ -147,7 +147,6 @@ impl Journal {
             between_samples,
         })? + "\n";
         self.file.write_all(line.as_bytes())?;
-        self.health.note(design, &response);
         self.responses.insert(key, response);
         // A quick function would spend all its time here. A kill loses nothing either way.
         if self.flushed.is_none_or(|then| then.elapsed() > FLUSH_INTERVAL) {
@@ -207,7 +206,7 @@ fn read_lines(
                 Some(between) => [values, between].concat(),
                 None => complete(&line.folder, values),
             });
-            health.note(&line.design, &response);
+            health.note(0, &line.design, &response);
             responses.insert(key_of(definition, &line.design), response);
         }
     }

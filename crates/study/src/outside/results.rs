@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
+use foundation::lookup::{evenly, interpolate};
 use input::{did_you_mean, read_text};
 use serde::Deserialize;
 use serde_json::Value;
 use table::Table;
 
-use crate::Target;
 use crate::between::{ROUNDED_INPUT, returned};
-use crate::targets::interpolate;
+use crate::specification::Specification;
+use crate::targets::Target;
 
 pub(super) const RESULT: &str = "result.json";
 pub(super) const LARGEST_RESULT: u64 = 64 << 20;
@@ -87,9 +88,7 @@ impl<'a> Results<'a> {
             Some(Ok(Curve::Values(values))) if values.len() == inputs.len() => {
                 (inputs.clone(), values)
             }
-            Some(Ok(Curve::Values(values))) => {
-                (crate::targets::evenly(first, last, values.len()), values)
-            }
+            Some(Ok(Curve::Values(values))) => (evenly(first, last, values.len()), values),
             Some(Ok(Curve::Points { at, values })) if at.len() == values.len() => (at, values),
             Some(_) => {
                 return Err(format!(
@@ -102,7 +101,8 @@ impl<'a> Results<'a> {
         let slack = ROUNDED_INPUT * (last - first);
         match points.as_slice() {
             [[low, _], .., [high, _]] if *low <= first + slack && *high >= last - slack => {
-                let sample = |&input: &f64| interpolate(&points, 1, input.clamp(*low, *high));
+                let sample =
+                    |&input: &f64| interpolate(&points, input.clamp(*low, *high), |point| *point);
                 let samples = inputs.iter().map(sample).collect();
                 Ok(ReturnedCurve { samples, between: returned::residuals(target, &points) })
             }
@@ -144,4 +144,47 @@ impl<'a> Results<'a> {
             )
         }
     }
+}
+
+/// A design's whole response, or why its results make none.
+pub(super) fn read_response(
+    specification: &Specification,
+    mut results: Results,
+) -> Result<Vec<f64>, String> {
+    let (mut response, mut between) = (Vec::new(), Vec::new());
+    for target in &specification.targets {
+        let curve = results.curve(target)?;
+        response.extend(curve.samples);
+        between.extend(curve.between);
+    }
+    for objective in &specification.definition.objectives[specification.targets.len()..] {
+        response.push(results.number(&objective.name)?);
+    }
+    for limit in &specification.limits {
+        response.push(limit.excess(results.number(&limit.name)?));
+    }
+    response.extend(between);
+    specification.definition.score(&response).map_err(|failure| failure.0)?;
+    Ok(response)
+}
+
+/// The whole response of a simulation that was stored with its samples alone. Its other points are
+/// read again from its `folder`. If that is gone, the curves are straight between the samples.
+pub(super) fn completed(
+    specification: &Specification,
+    folder: &Path,
+    mut response: Vec<f64>,
+) -> Vec<f64> {
+    let read_again =
+        Results::read(folder).and_then(|results| read_response(specification, results));
+    if let Some(whole) = read_again.ok().filter(|whole| whole.starts_with(&response)) {
+        return whole;
+    }
+    for (target, rows) in specification.targets.iter().zip(specification.definition.band_rows()) {
+        let points =
+            target.inputs.iter().zip(&response[rows.samples]).map(|(&at, &value)| [at, value]);
+        let between = returned::residuals(target, &points.collect::<Vec<_>>());
+        response.extend(between);
+    }
+    response
 }

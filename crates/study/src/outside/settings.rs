@@ -4,29 +4,20 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use input::{Invalid, Source};
-use serde::Deserialize;
 
 use super::results::RESULT;
-use super::{DESIGN, SUSPENSION};
+use crate::file::SimulatorTable;
+
+/// The file in each simulation's folder that holds the design's variables.
+pub(super) const DESIGN: &str = "design.json";
+/// The file there that holds the design as a suspension, if the study has one.
+pub(super) const SUSPENSION: &str = "suspension.toml";
 
 /// An argument with one of these endings is taken to be the model's own script.
 pub const SCRIPTS: [&str; 8] = ["py", "m", "jl", "r", "sh", "js", "bat", "cmd"];
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SimulatorTable {
-    #[serde(default)]
-    command: Vec<String>,
-    #[serde(default)]
-    files: Vec<PathBuf>,
-    jobs: Option<usize>,
-    timeout_s: Option<f64>,
-    retries: Option<usize>,
-    keep_folders: Option<bool>,
-}
-
 /// The table, checked, with its defaults and absolute paths.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Settings {
     /// Empty if the model is a function.
     pub command: Vec<String>,

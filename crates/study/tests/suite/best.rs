@@ -1,11 +1,12 @@
 //! The design to build: its yield, and what is said about it.
 
+use foundation::progress::unobserved;
 use input::Source;
-use jounce_study::{SearchOptions, Study, Toleranced};
+use jounce_study::{SearchOptions, Study};
 use search::selection::Role;
 use search::{Method, Problem};
 
-use crate::{example_text, optimize, quietly, repository, study_from};
+use crate::{example_text, optimize, repository, study_from};
 
 #[test]
 fn the_best_design_yields_nine_tenths_of_the_highest_yield() {
@@ -13,10 +14,11 @@ fn the_best_design_yields_nine_tenths_of_the_highest_yield() {
         |name| Source::read(&repository(&format!("examples/double-wishbone/{name}"))).unwrap();
     let text = read("study.toml").text().to_owned() + "[tolerances]\npoints = 1.5\n";
     let (source, suspension) = (Source::new("", text).unwrap(), Some(read("suspension.toml")));
-    let study = Study::from_sources(source.clone(), suspension.clone()).unwrap();
-    let toleranced = Toleranced::new(source, suspension).unwrap();
-    let options = SearchOptions { budget: 20_000, ..SearchOptions::default() };
-    let found = study.optimize(options, Some(&toleranced), &mut quietly).unwrap();
+    let options = SearchOptions { maximize_yield: true, ..SearchOptions::default() };
+    let found = Study::from_sources(source, suspension)
+        .unwrap()
+        .optimize(options, &mut unobserved)
+        .unwrap();
     let yields = found.highest_yield.unwrap();
     let [highest, best, centered] =
         [yields.builds, yields.best, yields.centered].map(|builds| builds.together().share);

@@ -10,10 +10,11 @@ use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use foundation::progress::unobserved;
+use foundation::random::stream;
 use input::Source;
 use jounce_study::{Optimization, SearchOptions, Study};
 use rand::RngExt;
-use search::sampling::stream;
 use search::{Method, Outcome, Problem, Progress, Run, Settings};
 use suspension::{LoadCase, Output, Suspension};
 
@@ -44,14 +45,15 @@ fn fit(problem: &dyn Problem, budget: usize, seed: u64) -> (Progress, Outcome) {
     (*run.progress(), outcome)
 }
 
-fn quietly(_: &Progress) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
 /// Searches, and verifies the designs to offer.
 fn optimize(study: &Study, method: Method, budget: usize, seed: u64) -> Optimization {
-    let options = SearchOptions { method, budget, seed, on_surrogate: false };
-    study.optimize(options, None, &mut quietly).unwrap()
+    let options = SearchOptions {
+        method: Some(method),
+        evaluations: Some(budget),
+        seed,
+        ..SearchOptions::default()
+    };
+    study.optimize(options, &mut unobserved).unwrap()
 }
 
 /// Each curve of a generated study, with its band's usual half-width.

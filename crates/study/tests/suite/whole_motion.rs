@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
+use foundation::random::stream;
 use glam::DVec3;
 use input::Source;
 use jounce_study::Study;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use search::Method;
-use search::sampling::stream;
 use suspension::{LoadCase, Output, RigTest, Suspension};
 
 use crate::{optimize, repository};

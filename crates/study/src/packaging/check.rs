@@ -1,45 +1,43 @@
-//! Constraints on the room that the parts take: boxes, cylinders, the rim, each other, and the
-//! angles of their ball joints. `docs/constraints.md` defines each.
-
-mod file;
-mod minimum;
-mod shapes;
+//! One constraint on packaging, and how far a design is past it.
 
 use glam::{DMat3, DVec3};
 
-pub(crate) use self::file::{BallJoint, Clearance, Region, Rim, Room};
-use self::minimum::{least_along, least_in_sweep};
-use self::shapes::Shape;
+use super::minimum::{least_along, least_in_sweep};
+use super::shapes::{self, Shape};
+use crate::file::Rim;
 use crate::interpolation::value_at;
 
 /// One design's numbers, and the curves that were measured on it.
 pub(crate) struct Measured<'a> {
+    /// All the numbers of its suspension. A *slot* is an index here.
     pub parameters: &'a [f64],
+    /// The curves one after another.
     pub curves: &'a [f64],
+    /// How many rows each curve has.
     pub rows: usize,
 }
 
-/// Three curves, by their places among the measured ones.
-type Track = [usize; 3];
+/// A point or a direction that moves through a sweep: the indices of the curves of its x, y and z.
+pub(super) type Trajectory = [usize; 3];
 
 impl Measured<'_> {
     pub fn curve(&self, index: usize) -> &[f64] {
         &self.curves[index * self.rows..][..self.rows]
     }
 
-    /// A track at a position that counts the rows from zero, and may lie between two.
-    fn at(&self, track: Track, position: f64) -> DVec3 {
-        track.map(|curve| value_at(self.curve(curve), position)).into()
+    /// A trajectory at a position that counts the rows from zero, and may lie between two.
+    fn at(&self, trajectory: Trajectory, position: f64) -> DVec3 {
+        trajectory.map(|curve| value_at(self.curve(curve), position)).into()
     }
 
-    fn ends(&self, line: &[Track; 2], position: f64) -> [DVec3; 2] {
-        line.map(|track| self.at(track, position))
+    fn ends(&self, line: &[Trajectory; 2], position: f64) -> [DVec3; 2] {
+        line.map(|trajectory| self.at(trajectory, position))
     }
 
     /// The farthest that either end of a line moves from one row to the next, relative to `origin`.
-    fn step_of(&self, line: &[Track], origin: Option<Track>) -> f64 {
-        let change = |track: Track, row: usize| {
-            DVec3::from(track.map(|curve| self.curve(curve)[row + 1] - self.curve(curve)[row]))
+    fn step_of(&self, line: &[Trajectory], origin: Option<Trajectory>) -> f64 {
+        let change = |trajectory: Trajectory, row: usize| {
+            DVec3::from(trajectory.map(|curve| self.curve(curve)[row + 1] - self.curve(curve)[row]))
         };
         let moves = (0..self.rows - 1).flat_map(|row| {
             let origin = origin.map_or(DVec3::ZERO, |origin| change(origin, row));
@@ -48,10 +46,12 @@ impl Measured<'_> {
         moves.fold(0.0, f64::max).sqrt()
     }
 
+    /// The hard point at a slot, in the design position.
     fn drawn(&self, slot: usize) -> DVec3 {
         DVec3::from_slice(&self.parameters[slot..])
     }
 
+    /// The direction from one hard point to another, in the design position.
     fn between(&self, [from, to]: [usize; 2]) -> DVec3 {
         (self.drawn(to) - self.drawn(from)).normalize()
     }
@@ -62,14 +62,14 @@ impl Measured<'_> {
 pub(crate) enum Check {
     /// A hard point as drawn keeps `margin` outside a shape, or inside it.
     Point { slot: usize, shape: Shape, inside: bool, margin: f64 },
-    /// So do a part's lines, over the whole sweep.
-    Part { lines: Vec<[Track; 2]>, shape: Shape, inside: bool, margin: f64 },
+    /// A part's lines keep `margin` outside a shape, or inside it, over the whole sweep.
+    Part { lines: Vec<[Trajectory; 2]>, shape: Shape, inside: bool, margin: f64 },
     /// Two parts' lines keep `margin` apart.
-    Apart { lines: [Vec<[Track; 2]>; 2], margin: f64 },
+    Apart { lines: [Vec<[Trajectory; 2]>; 2], margin: f64 },
     /// A part's lines keep clear of the wheel, whose radius is at the slot `tire`.
-    Rim { lines: Vec<[Track; 2]>, rim: Rim, center: Track, spin: Track, tire: usize },
+    Rim { lines: Vec<[Trajectory; 2]>, rim: Rim, center: Trajectory, spin: Trajectory, tire: usize },
     /// A joint's stud keeps within `most` degrees of its place in the design position.
-    Joint { stud: Stud, carrier: Option<[Track; 3]>, other: Housing, most: f64 },
+    Joint { stud: Stud, stud_body: Option<[Trajectory; 3]>, housing: Housing, most: f64 },
 }
 
 /// The axis of a ball joint's stud or a rod end's bolt, as drawn.
@@ -83,12 +83,13 @@ pub(crate) enum Stud {
 #[derive(Clone, Debug)]
 pub(crate) enum Housing {
     /// A body, by the rows of its rotation; none for the chassis.
-    Body(Option<[Track; 3]>),
-    /// A rod, which is free to spin, by its ends' tracks and slots.
-    Rod([Track; 2], [usize; 2]),
+    Body(Option<[Trajectory; 3]>),
+    /// A rod, which is free to spin, by its ends' trajectories and slots.
+    Rod([Trajectory; 2], [usize; 2]),
 }
 
 impl Check {
+    /// How far the design is past the constraint at the worst place of its motion; negative within it.
     pub fn excess(&self, design: &Measured) -> f64 {
         let depth = |shape: &Shape, inside: bool, point| {
             if inside { -shape.distance(point) } else { shape.distance(point) }
@@ -133,22 +134,22 @@ impl Check {
                 }
                 rim.clearance_mm - least
             }
-            Self::Joint { stud, carrier, other, most } => {
+            Self::Joint { stud, stud_body, housing, most } => {
                 let stud = match *stud {
                     Stud::Given(axis) => axis,
                     Stud::Between(line) => design.between(line),
                 };
-                let turned = |body: &Option<[Track; 3]>, at| {
+                let turned = |body: &Option<[Trajectory; 3]>, at| {
                     body.map_or(stud, |rows| {
                         let [x, y, z] = rows.map(|row| design.at(row, at));
                         DMat3::from_cols(x, y, z).transpose() * stud
                     })
                 };
-                let angle = |at| match other {
-                    Housing::Body(body) => turned(carrier, at).angle_between(turned(body, at)),
-                    Housing::Rod(tracks, slots) => {
-                        let [from, to] = design.ends(tracks, at);
-                        (turned(carrier, at).angle_between(to - from)
+                let angle = |at| match housing {
+                    Housing::Body(body) => turned(stud_body, at).angle_between(turned(body, at)),
+                    Housing::Rod(trajectories, slots) => {
+                        let [from, to] = design.ends(trajectories, at);
+                        (turned(stud_body, at).angle_between(to - from)
                             - stud.angle_between(design.between(*slots)))
                         .abs()
                     }

@@ -8,10 +8,9 @@ use suspension::{Curves, Gauge, LoadCase, Output, RigTest, Suspension};
 use crate::between::Pieces;
 use crate::file::StudyFile;
 use crate::interpolation::extremes;
-use crate::limits::Limit;
-use crate::room::{Check, Measured, Room};
-use crate::targets::on_rig;
-use crate::{Constraint, Target};
+use crate::limits::{Constraint, Limit};
+use crate::packaging::{self, Check, Gauges, Measured};
+use crate::targets::{Target, on_rig};
 
 /// How finely the sweeps are solved. The samples are always among the rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,20 +34,9 @@ impl Resolution {
     }
 }
 
-/// The curves to measure, each once.
-pub(crate) struct Gauges(Vec<(LoadCase, Gauge)>);
-
-impl Gauges {
-    pub fn place_of(&mut self, case: LoadCase, gauge: Gauge) -> usize {
-        self.0.iter().position(|known| *known == (case, gauge)).unwrap_or_else(|| {
-            self.0.push((case, gauge));
-            self.0.len() - 1
-        })
-    }
-}
-
+/// The solver, set up to measure what one study needs at one resolution.
 #[derive(Debug)]
-pub(crate) struct Rig {
+pub(crate) struct SolverModel {
     test: RigTest,
     /// The solver's rows in each sweep.
     rows: usize,
@@ -56,14 +44,14 @@ pub(crate) struct Rig {
     stride: usize,
     /// Each target's checks between its samples. The targets' curves are the first that are measured.
     pub between: Vec<Pieces>,
-    /// Each with its curve's place.
+    /// The entries of `[constraints]`, each after the index of its curve.
     limits: Vec<(usize, Limit)>,
     checks: Vec<Check>,
     /// The limits, and then the checks.
     pub constraints: Vec<Constraint>,
 }
 
-impl Rig {
+impl SolverModel {
     pub fn new(
         file: &StudyFile,
         suspension: &Suspension,
@@ -76,7 +64,7 @@ impl Rig {
         let rows = stride * (samples - 1) + 1;
         let resampled = suspension.resampled(rows);
 
-        let (mut gauges, mut between) = (Gauges(Vec::new()), Vec::new());
+        let (mut gauges, mut between) = (Gauges::default(), Vec::new());
         for (target, (case, output)) in targets.iter().filter_map(|it| Some((it, it.on_rig?))) {
             gauges.0.push((case, output.into()));
             between.push(Pieces::new(target, &resampled.load_cases().inputs(case), stride));
@@ -84,44 +72,43 @@ impl Rig {
         let (mut placed_limits, mut constraints) = (Vec::new(), Vec::new());
         for limit in limits {
             let (case, gauge, unit) = gauge_named(&limit.name, suspension)?;
-            placed_limits.push((gauges.place_of(case, gauge), limit.clone()));
+            placed_limits.push((gauges.index_of(case, gauge), limit.clone()));
             constraints.push(limit.constraint(&unit));
         }
 
-        let mut room = Room::new(suspension, &mut gauges);
-        file.keep_in.iter().try_for_each(|(name, region)| room.add_region(name, region, true))?;
-        file.keep_out.iter().try_for_each(|(name, region)| room.add_region(name, region, false))?;
-        file.rim.iter().try_for_each(|rim| room.add_rim(rim))?;
-        file.clearances.iter().try_for_each(|(part, others)| room.add_clearances(part, others))?;
-        file.ball_joints.iter().try_for_each(|(point, joint)| room.add_ball_joint(point, joint))?;
-        let (packaging, checks): (Vec<_>, _) = room.checks.into_iter().unzip();
+        let (packaging, checks): (Vec<_>, _) =
+            packaging::compile(file, suspension, &mut gauges)?.into_iter().unzip();
         constraints.extend(packaging);
 
         if resolution == Resolution::Exact {
             for case in suspension.cases().filter(|&case| gets_through(suspension, case)) {
-                gauges.place_of(case, Output::Toe.into());
+                gauges.index_of(case, Output::Toe.into());
             }
         }
         let test = RigTest::new(&resampled, gauges.0);
         Ok(Self { test, rows, stride, between, limits: placed_limits, checks, constraints })
     }
 
-    /// The targets' objectives, as this rig checks their bands.
+    /// The targets' objectives, as this resolution checks their bands.
     pub fn objectives(&self, targets: &[Target]) -> Vec<Objective> {
         let checks = self.between.iter().map(|pieces| pieces.places().count());
         targets.iter().zip(checks).map(|(target, checks)| target.objective(checks)).collect()
     }
 
     /// A response for each set of the suspension's numbers.
-    pub fn respond(&self, designs: &[Vec<f64>]) -> Vec<Response> {
+    pub fn responses(&self, designs: &[Vec<f64>]) -> Vec<Response> {
         let response = |Curves { values, lock_ups }| {
             lock_ups.first().map_or(Ok(values), |lock_up| Err(Failure(lock_up.to_string())))
         };
         self.measure(designs).into_iter().map(response).collect()
     }
 
-    /// As [`Self::respond`], but a design that locks keeps the rows that were reached.
-    pub fn measure(&self, designs: &[Vec<f64>]) -> Vec<Curves> {
+    /// As [`Self::responses`], but a design that locks keeps the rows that were reached, with NaN in the rest.
+    pub fn partial_responses(&self, designs: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        self.measure(designs).into_iter().map(|curves| curves.values).collect()
+    }
+
+    fn measure(&self, designs: &[Vec<f64>]) -> Vec<Curves> {
         // In small batches, since the constraints may take far more curves than are kept.
         let batches = designs
             .par_chunks(8)

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Rim;
 use super::minimum::least_along;
+use crate::file::Rim;
 
+/// A region that is fixed to the chassis.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shape {
     Box {
@@ -42,7 +43,7 @@ impl Rim {
     /// The least of `so_far` and of the distance from a line, relative to the wheel center, to the
     /// ring of rim and tire or to the wheel's face. The two are searched apart, since a dip toward
     /// one could hide behind a dip toward the other.
-    pub fn least_distance(
+    pub(crate) fn least_distance(
         &self,
         line: [DVec3; 2],
         spin: DVec3,
@@ -120,7 +121,7 @@ mod tests {
 
     #[test]
     fn searches_along_lines_match_dense_sampling() {
-        let mut rng = search::sampling::stream(1, 0);
+        let mut rng = foundation::random::stream(1, 0);
         let mut line =
             || [0; 2].map(|_| DVec3::from([0; 3].map(|_| rng.random_range(-300.0..300.0))));
         let dense = |[from, to]: [DVec3; 2], distance: &dyn Fn(DVec3) -> f64| {

@@ -1,16 +1,29 @@
 //! A table of designs already simulated, as a surrogate's sample.
 
-use std::path::Path;
-
-use input::Error;
-use search::Definition;
+use input::{Error, File};
 use search::surrogate::Sample;
+use search::{Definition, Problem, Settings};
 use table::Table;
 
-/// Reads the columns that `jounce sample` writes. A row that lacks a result, or whose status says
+use crate::study::Study;
+
+impl Study {
+    /// The methods' settings. For a search on a surrogate, the table that the study names is read
+    /// into them. Nothing else needs it, so other work can be done before the table exists.
+    pub(crate) fn settings_for(&self, on_surrogate: bool) -> Result<Settings, Error> {
+        let mut settings = self.settings.clone();
+        if let Some(name) = settings.surrogate.table.as_ref().filter(|_| on_surrogate) {
+            settings.surrogate.table_rows =
+                Some(read(&self.source().linked(name), self.definition())?);
+        }
+        Ok(settings)
+    }
+}
+
+/// Reads the columns of a [`crate::Sample`]. A row that lacks a result, or whose status says
 /// that it failed, is skipped.
-pub(crate) fn read(path: &Path, definition: &Definition) -> Result<Sample, Error> {
-    let table = Table::read(path, None)?;
+fn read(file: &File, definition: &Definition) -> Result<Sample, Error> {
+    let (path, table) = (file.path(), Table::open(file, None)?);
     let variables = &definition.variables;
     let names = (variables.iter().map(|variable| &variable.name))
         .chain(definition.objectives.iter().map(|objective| &objective.name))

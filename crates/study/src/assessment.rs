@@ -1,44 +1,10 @@
 //! A study judged over its whole motion, whatever its number of samples.
 
-use search::{Build, Definition, Problem, Response, Scatter, Stop};
+use foundation::frame::Frame;
+use search::{Definition, Problem};
 
-use crate::rig::Rig;
-use crate::study::Model;
-use crate::{Study, between};
-
-/// A study on the built-in solver, with its sweeps solved in many more steps.
-pub(crate) struct ExactStudy<'a> {
-    study: &'a Study,
-    rig: &'a Rig,
-    definition: Definition,
-}
-
-impl<'a> ExactStudy<'a> {
-    /// There is none for an outside simulator, whose results are all that is known.
-    pub fn new(study: &'a Study) -> Option<Self> {
-        let Model::Solver { exact: rig, .. } = &study.model else { return None };
-        let objectives = rig.objectives(study.targets());
-        Some(Self { study, rig, definition: Definition { objectives, ..study.definition.clone() } })
-    }
-}
-
-impl Problem for ExactStudy<'_> {
-    fn definition(&self) -> &Definition {
-        &self.definition
-    }
-
-    fn simulate(&self, designs: &[Vec<f64>]) -> Result<Vec<Response>, Stop> {
-        Ok(self.rig.respond(&self.study.variables.apply_all(designs)))
-    }
-
-    fn scatter(&self, design: &[f64]) -> Scatter {
-        self.study.scatter(design)
-    }
-
-    fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
-        self.rig.respond(&self.study.tolerances.apply(&self.study.variables, builds))
-    }
-}
+use crate::between;
+use crate::study::{Model, Study};
 
 /// How one design stands against a study's bands and constraints. Whatever is not known, because
 /// the design locks or has not been simulated, is NaN.
@@ -92,23 +58,33 @@ impl BandAssessment {
 }
 
 impl Study {
+    /// A design's targeted curves beside their bands: a row for each sample of each. That costs no
+    /// outside simulation.
+    pub fn curves(&self, design: &[f64]) -> Frame {
+        let samples = || {
+            self.targets().iter().flat_map(|target| {
+                target.inputs.iter().map(move |&at| (target, target.band_at(at)))
+            })
+        };
+        Frame::default()
+            .texts("target", samples().map(|(target, _)| target.name()))
+            .numbers("at", samples().map(|(_, edges)| edges.at))
+            .numbers("lower", samples().map(|(_, edges)| edges.lower))
+            .numbers("upper", samples().map(|(_, edges)| edges.upper))
+            .numbers("value", self.known_response(design).into_iter().take(samples().count()))
+    }
+
     /// Judges designs over their whole motion. That costs no outside simulation.
     pub fn assess(&self, designs: &[Vec<f64>]) -> Vec<Assessment> {
-        let exact = ExactStudy::new(self);
-        let definition = exact.as_ref().map_or(&self.definition, |exact| &exact.definition);
-        let responses = match &exact {
-            Some(ExactStudy { rig, .. }) => {
-                let measured = rig.measure(&self.variables.apply_all(designs));
-                measured.into_iter().map(|curves| curves.values).collect()
-            }
-            None => self.known_responses(designs),
-        };
+        let study = self.at_exact_resolution().unwrap_or_else(|| self.clone());
+        let (definition, responses) = (study.definition(), study.known_responses(designs));
+        // The swept input at each of a target's samples, and then at each of its checks between them.
         let places = |index: usize| {
             let target = &self.targets()[index];
             let mut places = target.inputs.clone();
-            match &exact {
-                Some(ExactStudy { rig, .. }) => places.extend(rig.between[index].places()),
-                None => places.extend(between::returned::places(target)),
+            match &self.model {
+                Model::Solver { exact, .. } => places.extend(exact.between[index].places()),
+                Model::Outside(_) => places.extend(between::returned::places(target)),
             }
             places
         };

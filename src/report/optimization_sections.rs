@@ -2,32 +2,33 @@
 
 use search::selection::OfferedDesign;
 use search::{Definition, Problem, Progress};
-use study::{Optimization, Study};
+use study::{Optimization, OptimizationSummary, Study};
 
 use super::chart::{Axis, Chart, Coordinate, Parallel, PickableDesigns, Series};
 use super::lineup::{Design, Lineup, bound_at, front_charts};
 use super::page::{Block, Figure, Section, Tone, Verdict, capitalized};
+use super::study_words;
 use super::table::{Cell, Row, Table, count, significant};
-use crate::jobs::optimize::Summary;
 
 /// The layer of the best design. The given design is the layer before it.
 const BEST: usize = 1;
 
 /// A finished search, with the designs that it compares: the given one, the best, and each other
 /// that has a role. They are the page's layers, in that order.
-pub struct Comparison<'a> {
+pub struct OptimizationSections<'a> {
     study: &'a Study,
     definition: &'a Definition,
     found: &'a Optimization,
     offers: &'a [OfferedDesign],
-    summary: &'a Summary,
+    summary: &'a OptimizationSummary,
     pub lineup: Lineup<'a>,
     /// Each layer's place among the offered designs.
     places: Vec<Option<usize>>,
 }
 
-impl<'a> Comparison<'a> {
-    pub fn new(study: &'a Study, found: &'a Optimization, summary: &'a Summary) -> Self {
+impl<'a> OptimizationSections<'a> {
+    pub fn new(found: &'a Optimization) -> Self {
+        let (study, summary) = (&found.study, &found.summary);
         let offers = &found.selection.designs;
         let mut places: Vec<_> =
             (0..offers.len()).filter(|&place| !offers[place].roles.is_empty()).collect();
@@ -62,7 +63,8 @@ impl<'a> Comparison<'a> {
             let figures = self.figures(&self.lineup.designs[layer]);
             Block::Verdict(Verdict { layer, figures, notices: self.notices(layer) })
         }));
-        blocks.extend(summary.failures_in_words().map(|text| Block::notice(Tone::Warning, &text)));
+        blocks
+            .extend(study_words::failures(summary).map(|text| Block::notice(Tone::Warning, &text)));
         let (method, seed) = (summary.method.name(), summary.seed);
         let mut search = format!(
             "The method {method}, with seed {seed}, evaluated {} designs",
@@ -81,11 +83,11 @@ impl<'a> Comparison<'a> {
         if layer == 0 {
             return Vec::new();
         } else if layer == BEST {
-            let effects: Vec<_> = summary.side_effects_in_words().collect();
+            let effects: Vec<_> = study_words::side_effects(summary).collect();
             let effects = (!effects.is_empty())
                 .then(|| format!("with no target, these moved a lot. {}", effects.join("; ")));
             let warnings = summary.warnings.iter().cloned().chain(effects);
-            let misses = summary.misses().map(|miss| (Tone::Bad, miss));
+            let misses = study_words::misses(summary).map(|miss| (Tone::Bad, miss));
             return misses.chain(warnings.map(|warning| (Tone::Warning, warning))).collect();
         }
         let bands = self.definition.objectives.iter().zip(&design.assessment.bands);
@@ -188,7 +190,7 @@ impl<'a> Comparison<'a> {
 
     /// The best so far against the evaluations spent, and the trade-off that it led to.
     pub fn convergence(&self) -> Section {
-        let stages = || self.found.improvements.iter().chain([&self.found.progress]);
+        let stages = || self.found.improvements.iter();
         let spent: Vec<_> = stages().map(|stage| stage.evaluations as f64).collect();
         let chart = |title: &str, y: Axis, figure: fn(&Progress) -> Option<f64>| {
             let values: Vec<_> = stages().map(|stage| figure(stage).unwrap_or(f64::NAN)).collect();

@@ -1,69 +1,43 @@
-//! A study's tables of constraints on room, and the checks that they compile to.
+//! Turns a study's tables on packaging into checks.
 
 use glam::DVec3;
 use indexmap::IndexMap;
 use input::{Invalid, did_you_mean};
-use serde::Deserialize;
 use suspension::{Gauge, LoadCase, Part, PartPoint, Suspension};
 
+use super::check::{Check, Housing, Stud, Trajectory};
+use super::gauges::Gauges;
 use super::shapes::Shape;
-use super::{Check, Housing, Stud, Track};
-use crate::Constraint;
-use crate::rig::Gauges;
+use crate::file::{BallJoint, Region, Rim, StudyFile};
+use crate::limits::Constraint;
 
-/// A `[keep_in.NAME]` or `[keep_out.NAME]` table.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Region {
-    #[serde(default)]
-    points: Vec<String>,
-    #[serde(default)]
-    parts: Vec<String>,
-    min: Option<[f64; 3]>,
-    max: Option<[f64; 3]>,
-    from: Option<[f64; 3]>,
-    to: Option<[f64; 3]>,
-    radius_mm: Option<f64>,
-    #[serde(default)]
-    margin_mm: f64,
+/// A check for each constraint in each load case, with its rule and limit. The curves that the
+/// checks need are added to `gauges`.
+pub(crate) fn compile(
+    file: &StudyFile,
+    suspension: &Suspension,
+    gauges: &mut Gauges,
+) -> Result<Vec<(Constraint, Check)>, Invalid> {
+    let mut compiler =
+        Compiler { suspension, parts: suspension.parts(), gauges, checks: Vec::new() };
+    file.keep_in.iter().try_for_each(|(name, region)| compiler.add_region(name, region, true))?;
+    file.keep_out.iter().try_for_each(|(name, region)| compiler.add_region(name, region, false))?;
+    file.rim.iter().try_for_each(|rim| compiler.add_rim(rim))?;
+    file.clearances.iter().try_for_each(|(part, others)| compiler.add_clearances(part, others))?;
+    file.ball_joints.iter().try_for_each(|(point, joint)| compiler.add_ball_joint(point, joint))?;
+    Ok(compiler.checks)
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Rim {
-    pub radius_mm: f64,
-    pub width_mm: f64,
-    pub face_mm: Option<f64>,
-    #[serde(default)]
-    pub clearance_mm: f64,
-    pub parts: Option<Vec<String>>,
-}
-
-/// Under `[clearances]`: each other part's least distance from one part, in mm.
-pub(crate) type Clearance = IndexMap<String, f64>;
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct BallJoint {
-    max_deg: f64,
-    axis: Option<[f64; 3]>,
-}
-
-/// Compiles those tables.
-pub(crate) struct Room<'a> {
+struct Compiler<'a> {
     suspension: &'a Suspension,
+    /// The suspension's parts. The first is the upright, whose first point is the wheel center.
     parts: Vec<Part>,
     gauges: &'a mut Gauges,
-    /// Each check, with its rule and limit.
-    pub checks: Vec<(Constraint, Check)>,
+    checks: Vec<(Constraint, Check)>,
 }
 
-impl<'a> Room<'a> {
-    pub fn new(suspension: &'a Suspension, gauges: &'a mut Gauges) -> Self {
-        Self { suspension, parts: suspension.parts(), gauges, checks: Vec::new() }
-    }
-
-    pub fn add_region(&mut self, name: &str, region: &Region, inside: bool) -> Result<(), Invalid> {
+impl Compiler<'_> {
+    fn add_region(&mut self, name: &str, region: &Region, inside: bool) -> Result<(), Invalid> {
         let (table, side) = if inside { ("keep_in", "inside") } else { ("keep_out", "outside") };
         let (key, margin) = (format!("{table}.{name}"), region.margin_mm);
         let vectors =
@@ -95,8 +69,8 @@ impl<'a> Room<'a> {
         for part in &region.parts {
             let part = self.part(&format!("{key}.parts"), part)?;
             let gap = Constraint::gap(format!("{} {side} {name}", part.name), margin);
-            self.in_each_case(&gap, |room, case| Check::Part {
-                lines: room.lines(&part, case),
+            self.in_each_case(&gap, |compiler, case| Check::Part {
+                lines: compiler.lines(&part, case),
                 shape,
                 inside,
                 margin,
@@ -105,7 +79,7 @@ impl<'a> Room<'a> {
         Ok(())
     }
 
-    pub fn add_rim(&mut self, rim: &Rim) -> Result<(), Invalid> {
+    fn add_rim(&mut self, rim: &Rim) -> Result<(), Invalid> {
         let tire = self.suspension.parameters().slots("wheel.radius_mm").unwrap_or_default().start;
         let fits =
             rim.radius_mm > 0.0 && rim.radius_mm < self.suspension.parameters().values()[tire];
@@ -124,16 +98,26 @@ impl<'a> Room<'a> {
         let center = self.parts[0].points[0].position;
         for part in parts {
             let gap = Constraint::gap(format!("{} clear of the rim", part.name), rim.clearance_mm);
-            self.in_each_case(&gap, |room, case| {
+            self.in_each_case(&gap, |compiler, case| {
                 let [center, spin] =
-                    [center, Gauge::SPIN_AXIS].map(|gauges| room.track(gauges, case));
-                Check::Rim { lines: room.lines(&part, case), rim: rim.clone(), center, spin, tire }
+                    [center, Gauge::SPIN_AXIS].map(|gauges| compiler.trajectory(gauges, case));
+                Check::Rim {
+                    lines: compiler.lines(&part, case),
+                    rim: rim.clone(),
+                    center,
+                    spin,
+                    tire,
+                }
             });
         }
         Ok(())
     }
 
-    pub fn add_clearances(&mut self, name: &str, others: &Clearance) -> Result<(), Invalid> {
+    fn add_clearances(
+        &mut self,
+        name: &str,
+        others: &IndexMap<String, f64>,
+    ) -> Result<(), Invalid> {
         for (other, &margin) in others {
             let key = format!("clearances.{name}.{other}");
             let parts = [self.part(&key, name)?, self.part(&key, other)?];
@@ -147,15 +131,15 @@ impl<'a> Room<'a> {
                 "these two are joined, so they always touch; limit the joint's angle instead",
             )?;
             let gap = Constraint::gap(format!("{name} {margin} mm from {other}"), margin);
-            self.in_each_case(&gap, |room, case| Check::Apart {
-                lines: parts.each_ref().map(|part| room.lines(part, case)),
+            self.in_each_case(&gap, |compiler, case| Check::Apart {
+                lines: parts.each_ref().map(|part| compiler.lines(part, case)),
                 margin,
             });
         }
         Ok(())
     }
 
-    pub fn add_ball_joint(&mut self, point: &str, joint: &BallJoint) -> Result<(), Invalid> {
+    fn add_ball_joint(&mut self, point: &str, joint: &BallJoint) -> Result<(), Invalid> {
         let key = format!("ball_joints.{point}");
         let slot = self.slot(&key, point)?;
         let stud = match (joint.axis.map(DVec3::from), self.suspension.steer_axis_slots()) {
@@ -184,14 +168,15 @@ impl<'a> Room<'a> {
             .transpose()?;
         let rule = format!("{point} within {} deg", joint.max_deg);
         let angle = Constraint { rule, unit: "deg".into(), limit: joint.max_deg, is_upper: true };
-        self.in_each_case(&angle, |room, case| {
-            let mut turn =
-                |body: Option<&Part>| Some(body?.rotation?.map(|row| room.track(row, case)));
-            let (carrier, second) = (turn(bodies.first()), turn(bodies.get(1)));
-            let other = rod.map_or(Housing::Body(second), |(rod, slots)| {
-                Housing::Rod(room.lines(rod, case)[0], slots)
+        self.in_each_case(&angle, |compiler, case| {
+            let mut turn = |body: Option<&Part>| {
+                Some(body?.rotation?.map(|row| compiler.trajectory(row, case)))
+            };
+            let (stud_body, second) = (turn(bodies.first()), turn(bodies.get(1)));
+            let housing = rod.map_or(Housing::Body(second), |(rod, slots)| {
+                Housing::Rod(compiler.lines(rod, case)[0], slots)
             });
-            Check::Joint { stud, carrier, other, most: joint.max_deg }
+            Check::Joint { stud, stud_body, housing, most: joint.max_deg }
         });
         Ok(())
     }
@@ -218,6 +203,7 @@ impl<'a> Room<'a> {
         }
     }
 
+    /// Where a point's x is among the suspension's numbers. An error is at `key`.
     fn slot(&self, key: &str, point: &str) -> Result<usize, Invalid> {
         let parameters = self.suspension.parameters();
         let points = parameters.keys().filter_map(|key| key.strip_prefix("points."));
@@ -237,13 +223,16 @@ impl<'a> Room<'a> {
     }
 
     /// A part as lines from its first point to each other one: an A-arm's two legs, or a rod.
-    fn lines(&mut self, part: &Part, case: LoadCase) -> Vec<[Track; 2]> {
-        let mut track = |point: &PartPoint| self.track(point.position, case);
-        let tracks: Vec<_> = part.points.iter().map(&mut track).collect();
-        tracks[usize::from(tracks.len() > 1)..].iter().map(|&other| [tracks[0], other]).collect()
+    fn lines(&mut self, part: &Part, case: LoadCase) -> Vec<[Trajectory; 2]> {
+        let mut trajectory = |point: &PartPoint| self.trajectory(point.position, case);
+        let trajectories: Vec<_> = part.points.iter().map(&mut trajectory).collect();
+        trajectories[usize::from(trajectories.len() > 1)..]
+            .iter()
+            .map(|&other| [trajectories[0], other])
+            .collect()
     }
 
-    fn track(&mut self, gauges: [Gauge; 3], case: LoadCase) -> Track {
-        gauges.map(|gauge| self.gauges.place_of(case, gauge))
+    fn trajectory(&mut self, gauges: [Gauge; 3], case: LoadCase) -> Trajectory {
+        gauges.map(|gauge| self.gauges.index_of(case, gauge))
     }
 }

@@ -1,0 +1,12 @@
+//! Constraints on the space that the parts take: boxes, cylinders, the rim, each other, and the
+//! angles of their ball joints. The manual's page on constraints defines each.
+
+mod check;
+mod compile;
+mod gauges;
+mod minimum;
+mod shapes;
+
+pub(crate) use self::check::{Check, Measured};
+pub(crate) use self::compile::compile;
+pub(crate) use self::gauges::Gauges;
