@@ -7,8 +7,10 @@ use foundation::progress::unobserved;
 use indexmap::IndexMap;
 use input::{Document, Error, Invalid, Source};
 use search::{
-    Build, Definition, Method, Objective, Observer, Precision, Problem, Response, Scatter, Settings, Stop,
+    Build, Definition, Method, Objective, Observer, Precision, Problem, Response, Scatter,
+    Settings, Stop,
 };
+use serde::Serialize;
 use suspension::Suspension;
 
 use crate::between;
@@ -58,6 +60,12 @@ impl Study {
         Self::from_sources(Source::read(path)?, None)
     }
 
+    /// A study of a suspension, made in memory. The `description` is a [`StudyFile`], or any other
+    /// value that serializes to a study file's tables.
+    pub fn new(suspension: &Suspension, description: &impl Serialize) -> Result<Self, Error> {
+        Self::from_sources(Source::from_value(description)?, Some(suspension.to_source()))
+    }
+
     /// A study from its document. The suspension file that it names is read unless it is given too.
     pub fn from_sources(source: Source, suspension: Option<Source>) -> Result<Self, Error> {
         let file: StudyFile = source.parse()?;
@@ -90,6 +98,12 @@ impl Study {
         }
         study.other_design = Some(name_of(&design).unwrap_or("the given design".into()));
         Ok(study)
+    }
+
+    /// Replaces the suspension, and checks the study against the new one.
+    pub fn set_suspension(&mut self, suspension: &Suspension) -> Result<(), Error> {
+        *self = Self::from_sources(self.source.clone(), Some(suspension.to_source()))?;
+        Ok(())
     }
 
     fn assemble(

@@ -160,7 +160,8 @@ impl StudyTolerances {
             let bounds =
                 own.iter().flat_map(|&own| [variables.list[own].lower, variables.list[own].upper]);
             for value in bounds.chain([start]) {
-                let farthest = self.sources.distribution.largest_error() * tolerance.around(value).abs();
+                let farthest =
+                    self.sources.distribution.largest_error() * tolerance.around(value).abs();
                 let ends = [value - farthest, value + farthest];
                 if let Some(rule) = ends.iter().find_map(|&end| parameters?.refusal(key, end)) {
                     let [least, most] = ends;

@@ -4,6 +4,7 @@ mod bad_input;
 mod best;
 mod constraints;
 mod fit;
+mod in_memory;
 mod whole_motion;
 
 use std::fmt::Write;
