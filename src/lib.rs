@@ -91,6 +91,7 @@ mod error;
 pub mod examples;
 pub mod jobs;
 pub mod model_export;
+pub mod ranking;
 pub mod report;
 mod store;
 

@@ -74,6 +74,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             cli.quiet = true;
             command::shown(process::stream::run(
                 options,
+                &cli.common,
                 io::stdin().lock(),
                 io::stdout().lock(),
                 warn,

@@ -31,7 +31,7 @@ pub use analysis::analysis;
 pub use contest::contest;
 pub use export::{export, model_export};
 pub use optimization::optimization;
-pub(crate) use process::process;
+pub use process::process;
 pub use quarter_car::ride;
 pub use road::road;
 pub use sensitivity::sensitivity;

@@ -1,36 +1,28 @@
 //! The report of `jounce process train`.
 
-use std::path::Path;
-
-use ::process::{Advice, Aim, History, Trained};
+use ::process::{OBSERVATIONAL, Trained};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table, count, significant};
-use crate::jobs::process::OBSERVATIONAL;
-use crate::jobs::process::train::Summary;
 
 /// The most points in a cloud.
 const POINTS: usize = 600;
 
-pub(crate) fn process(
-    file: &Path,
-    history: &History,
-    trained: &Trained,
-    worst: &[Advice],
-    summary: &Summary,
-) -> String {
-    let shortfall = summary.shortfall.iter().map(|shortfall| Block::notice(Tone::Bad, shortfall));
-    let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
+/// The HTML report of a training.
+pub fn process(trained: &Trained) -> String {
+    let figures = &trained.figures;
+    let shortfall = figures.shortfall.iter().map(|shortfall| Block::notice(Tone::Bad, shortfall));
+    let warnings = figures.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
     let caution = Block::Notice(Tone::Warning, OBSERVATIONAL.to_owned());
     let mut sections = vec![
         Section::new("Before you use it", shortfall.chain([caution]).chain(warnings)),
-        skill(history, summary),
+        skill(trained),
     ];
-    if !summary.worst_rows.is_empty() {
+    if !figures.worst_rows.is_empty() {
         sections.extend([
-            merits(worst, summary),
-            Section::new("What advice does to them", [Block::Charts(effects(trained, worst))]),
+            merits(trained),
+            Section::new("What advice does to them", [Block::Charts(effects(trained))]),
         ]);
     }
     let layers = [("As they were", true), ("With advice", false)].map(|(name, baseline)| Layer {
@@ -38,13 +30,15 @@ pub(crate) fn process(
         shown: true,
         baseline,
     });
-    Page::new("Process", file, layers.into(), sections).render()
+    Page::new("Process", &trained.file, layers.into(), sections).render()
 }
 
-fn skill(history: &History, summary: &Summary) -> Section {
+/// Each model's scores, and its held-out predictions against the measurements.
+fn skill(trained: &Trained) -> Section {
+    let figures = &trained.figures;
     let optional =
         |value: Option<f64>, shown: fn(f64) -> Cell| value.map_or(Cell::number("–"), shown);
-    let rows = summary.objectives.iter().map(|(name, skill)| {
+    let rows = figures.objectives.iter().map(|(name, skill)| {
         let [score, mean, alone] = [Some(skill.score), Some(skill.mean), skill.observed_alone]
             .map(|score| optional(score, |score| Cell::fixed(score, 3)));
         let model = match skill.lack() {
@@ -67,10 +61,9 @@ fn skill(history: &History, summary: &Summary) -> Section {
         &[],
         rows,
     );
-    let numbers = history.objectives.iter().zip(&history.measured).zip(summary.objectives.values());
-    let charts = numbers
-        .filter(|((objective, _), _)| !matches!(objective.aim, Aim::Class { .. }))
-        .map(|((objective, measured), skill)| {
+    let numbers = trained.objectives.iter().zip(&trained.measured).zip(figures.objectives.values());
+    let charts = numbers.filter(|((objective, _), _)| !objective.is_class()).map(
+        |((objective, measured), skill)| {
             let pairs = measured
                 .iter()
                 .copied()
@@ -80,11 +73,12 @@ fn skill(history: &History, summary: &Summary) -> Section {
                 Chart::new(&objective.name, Axis::new("Measured"), Axis::new("Predicted, unseen"));
             chart.add(Series::cloud("Rows", pairs.step_by(skill.rows.div_ceil(POINTS).max(1))));
             chart
-        });
+        },
+    );
     let method = format!(
         "Of {} rows, {} were held out to choose and to score the models. The models that give advice have since seen them too.",
-        count(summary.rows),
-        summary.split
+        count(figures.rows),
+        figures.split
     );
     Section::new(
         "How well each quality is predicted",
@@ -92,16 +86,23 @@ fn skill(history: &History, summary: &Summary) -> Section {
     )
 }
 
-fn merits(worst: &[Advice], summary: &Summary) -> Section {
+/// How each method does on the worst rows.
+fn merits(trained: &Trained) -> Section {
+    let figures = &trained.figures;
     let rows = ["Agent, then gradient", "Agent alone", "Gradient alone"]
         .into_iter()
-        .zip(summary.worst_rows.values())
+        .zip(figures.worst_rows.values())
         .map(|(name, own)| {
-            let [a, b, c] =
-                [own.reward, own.distance, own.stability].map(|value| Cell::fixed(value, 3));
-            let [d, e, f] = [own.stationary_share, own.removed_share, own.advised_share]
-                .map(|share| Cell::fixed(100.0 * share, 0));
-            Row::from([Cell::text(name), a, b, c, d, e, f])
+            let percent = |share: f64| Cell::fixed(100.0 * share, 0);
+            Row::from([
+                Cell::text(name),
+                Cell::fixed(own.reward, 3),
+                Cell::fixed(own.distance, 3),
+                Cell::fixed(own.stability, 3),
+                percent(own.stationary_share),
+                percent(own.removed_share),
+                percent(own.advised_share),
+            ])
         });
     let columns = [
         "Method",
@@ -115,23 +116,20 @@ fn merits(worst: &[Advice], summary: &Summary) -> Section {
     let note = "These are the models' own predictions. A point is stationary if no direction improves every objective that is out of \
         tolerance, which is less than being Pareto-optimal, and rare with many settings.";
     Section::new(
-        format!("The {} worst rows", worst.len()),
+        format!("The {} worst rows", trained.worst.len()),
         [Block::text(note), Block::Table(Table::new(&columns, &[], rows))],
     )
 }
 
-fn effects(trained: &Trained, worst: &[Advice]) -> Vec<Chart> {
+/// Each objective of the worst rows before and after advice, and the agent's learning curve.
+fn effects(trained: &Trained) -> Vec<Chart> {
     let objectives = trained.advisor.objectives.iter().enumerate().map(|(at, objective)| {
-        let axis = if matches!(objective.aim, Aim::Class { .. }) {
-            "Probability of the class"
-        } else {
-            "Predicted"
-        };
+        let axis = if objective.is_class() { "Probability of the class" } else { "Predicted" };
         let mut chart =
             Chart::new(&objective.name, Axis::new("Row, from the worst"), Axis::new(axis));
         for (layer, name) in ["As they were", "With advice"].into_iter().enumerate() {
             let points = (1..)
-                .zip(worst)
+                .zip(&trained.worst)
                 .map(|(rank, advice)| (f64::from(rank), objective.value(advice.levels[layer][at])));
             chart.add(Series::cloud(name, points).in_layer(layer));
         }

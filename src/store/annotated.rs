@@ -16,33 +16,12 @@ pub(crate) fn header_with<'a>(
     added: &[impl AsRef<str>],
     warnings: &mut Vec<String>,
 ) -> Csv {
-    Csv::with_header(names_with(columns, added, warnings))
-}
-
-/// The names in [`header_with`].
-pub(crate) fn names_with<'a>(
-    columns: impl IntoIterator<Item = &'a Column>,
-    added: &[impl AsRef<str>],
-    warnings: &mut Vec<String>,
-) -> Vec<String> {
-    let mut names: Vec<_> = columns.into_iter().map(|column| column.name.clone()).collect();
-    for added in added.iter().map(AsRef::as_ref) {
-        if let Some(taken) = names.iter().position(|name| name == added) {
-            let (mut name, mut number) = (format!("{added}_previous"), 1);
-            while names.contains(&name) {
-                number += 1;
-                name = format!("{added}_previous_{number}");
-            }
-            warnings.push(format!("the table's own column `{added}` is written as `{name}`"));
-            names[taken] = name;
-        }
-    }
-    names.extend(added.iter().map(|name| name.as_ref().to_owned()));
-    names
+    let own = columns.into_iter().map(|column| column.name.as_str());
+    Csv::with_header(table::names_with(own, added, warnings))
 }
 
 impl NewFile {
-    /// Writes so many rows in their order, each from the cells that `cells` adds.
+    /// Writes this many `rows` in their order, each from the cells that `cells` adds.
     pub fn write_rows(
         &mut self,
         rows: usize,

@@ -6,7 +6,7 @@ mod portable;
 mod record;
 pub(crate) mod run_files;
 
-pub(crate) use annotated::{header_with, names_with};
+pub(crate) use annotated::header_with;
 pub(crate) use files::{Folder, NewFile};
 pub(crate) use portable::file_name;
 pub(crate) use record::Record;

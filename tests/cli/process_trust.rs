@@ -221,3 +221,33 @@ fn a_stored_model_holds_no_row_and_its_folder_names_no_other() {
         }
     }
 }
+
+#[test]
+fn advice_in_memory_is_the_table_that_the_command_writes() {
+    use jounce::foundation::frame::Tables;
+    use jounce::input::Model;
+    use jounce::process::{Advisor, Method, advise};
+    use jounce::table::{Csv, Table};
+
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released/process");
+    let advisor = Advisor::load(&stored).unwrap();
+    let table = Table::read(&stored.join("history.csv"), None).unwrap();
+    let observer = &mut jounce::foundation::progress::unobserved;
+    let advised = advise(advisor.into(), vec![table], Method::Both, observer).unwrap().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let saved =
+        jounce::jobs::process::advise::save(&advised, Some(&folder.path().join("a.csv"))).unwrap();
+    assert!(saved.changed > 0);
+
+    let written = Table::read(&saved.out, None).unwrap();
+    let text = Csv::from(&advised.tables()[0].1).into_string();
+    let framed = Table::open(&jounce::input::File::in_memory("frame", text), None).unwrap();
+    for (index, column) in written.columns().iter().enumerate() {
+        if saved.text_columns.contains(&column.name) {
+            assert_eq!(framed.labels(index), written.labels(index));
+        } else {
+            let numbers = |table: &Table| format!("{:?}", table.numbers(&[index]).unwrap());
+            assert_eq!(numbers(&framed), numbers(&written));
+        }
+    }
+}

@@ -167,3 +167,18 @@ fn a_long_table_ranks_alike_on_one_thread_and_two() {
         assert!(levels(&table, &["--threads", threads]) == expected.join(" "));
     }
 }
+
+#[test]
+fn a_table_in_memory_is_ranked_into_a_frame() {
+    use jounce::foundation::frame::{Frame, Tables};
+    use jounce::ranking::{self, Criteria};
+
+    let file = jounce::input::File::in_memory("designs", "part;mass\n007;1,5\n=a, b;2\n");
+    let table = jounce::table::Table::open(&file, None).unwrap();
+    let ranking = ranking::rank(table, &Criteria::default()).unwrap();
+    let expected = Frame::default()
+        .texts("part", ["007", "=a, b"])
+        .numbers("mass", [1.5, 2.0])
+        .numbers("k", [0.0, -1.0]);
+    assert_eq!(ranking.tables(), [("rank".to_owned(), expected)]);
+}

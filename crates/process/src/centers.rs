@@ -20,7 +20,7 @@ const MIXED: f32 = -1.0;
 pub(crate) type Settings = Vec<f32>;
 
 /// The squared distance between two settings. Another level counts as a whole range.
-pub(crate) fn gap(continuous: usize, a: &[f32], b: &[f32]) -> f32 {
+pub(crate) fn squared_gap(continuous: usize, a: &[f32], b: &[f32]) -> f32 {
     let mismatches = a[continuous..].iter().zip(&b[continuous..]).filter(|(a, b)| a != b).count();
     squared_distance(&a[..continuous], &b[..continuous]) + mismatches as f32
 }
@@ -67,7 +67,7 @@ fn groups<'a>(pool: &[&'a Settings], continuous: usize) -> Vec<Vec<&'a Settings>
     let size = GROUP_SIZE.min(pool.len());
     let group = |own: &&Settings| {
         let mut others: Vec<_> =
-            pool.iter().map(|&other| (gap(continuous, own, other), other)).collect();
+            pool.iter().map(|&other| (squared_gap(continuous, own, other), other)).collect();
         others.select_nth_unstable_by(size - 1, |a, b| a.0.total_cmp(&b.0));
         others[..size].iter().map(|&(_, other)| other).collect()
     };

@@ -43,6 +43,7 @@ pub(crate) struct Encoding {
     /// Each input's levels, or 0 for a number.
     levels: Vec<usize>,
     scaling: Scaling,
+    /// The numbers that are sometimes missing, by their places among the inputs.
     marked: Vec<usize>,
 }
 
@@ -59,6 +60,11 @@ impl Input {
 }
 
 impl Inputs {
+    /// The categorical settings.
+    pub fn categories(&self) -> &[Input] {
+        &self.all[self.continuous..self.settings]
+    }
+
     /// The rows of other tables. An observed level that the history did not have is missing. Such a
     /// level of a setting gets the number after the last, which puts its row outside the history.
     pub fn read(&self, joined: &Joined, warnings: &mut Vec<String>) -> Result<Vec<f64>, Error> {
@@ -137,8 +143,8 @@ impl Inputs {
 
 impl Encoding {
     pub fn new(inputs: &[Input], rows: &[f64]) -> Self {
-        let (width, levels): (_, Vec<_>) =
-            (inputs.len(), inputs.iter().map(|input| input.levels.len()).collect());
+        let width = inputs.len();
+        let levels: Vec<_> = inputs.iter().map(|input| input.levels.len()).collect();
         let has_gaps = |&at: &usize| {
             levels[at] == 0 && rows.iter().skip(at).step_by(width).any(|value| value.is_nan())
         };
@@ -170,6 +176,7 @@ impl Encoding {
             && self.marked.iter().all(|&at| at < inputs.len())
     }
 
+    /// The features of one row after another.
     pub fn features(&self, rows: &[f64]) -> Vec<f32> {
         let mut features = Vec::with_capacity(rows.len() / self.inputs() * self.width());
         for row in rows.chunks(self.inputs()) {
@@ -188,9 +195,11 @@ impl Encoding {
         features
     }
 
-    /// Writes [`Self::features`] down.
+    /// [`Self::features`] as a graph for export.
     pub fn write<'g>(&self, graph: &'g Graph, row: Value<'g>) -> Value<'g> {
-        let (scaled, is_known) = (row.scaled(&self.scaling), row.abs() + 1.0);
+        let scaled = row.scaled(&self.scaling);
+        // This is positive for every number, and not for NaN.
+        let is_known = row.abs() + 1.0;
         let size = (scaled.abs() - (USUAL - 1.0)).max(1.0).ln() + scaled.abs().min(USUAL);
         let numbers = is_known.if_positive(scaled.if_positive(size, size * -1.0), 0.0);
         let features = self.levels.iter().enumerate().map(|(at, &levels)| match levels {

@@ -12,7 +12,6 @@ use std::collections::{BTreeMap, HashSet};
 use learn::{Examples, Pass, Ridge, softmax};
 
 use crate::columns::Encoding;
-use crate::selection::least_share;
 use crate::split::LEAST_MOVES;
 use crate::{Aim, History};
 
@@ -25,6 +24,16 @@ const LEAST_T: f64 = 3.0;
 /// Noise hides a slow setting's effect from row to row, so changes are also taken between the means of
 /// this many blocks of rows.
 const BLOCKS: usize = 60;
+/// The best of many models on few rows removes some error by luck. So a model with skill removes at
+/// least this many rows' worth of the error, kept between these shares of it.
+const LUCKY_ROWS: f64 = 12.0;
+const LEAST_SHARE: f64 = 0.05;
+const MOST_SHARE: f64 = 0.7;
+
+/// The share of a baseline's squared error that a model must remove on so many rows.
+pub(crate) fn least_share(rows: usize) -> f64 {
+    (LUCKY_ROWS / rows as f64).clamp(LEAST_SHARE, MOST_SHARE)
+}
 
 /// A held-out row. Values are in standard deviations, or for a class the wanted one's probability.
 #[derive(Clone, Copy)]

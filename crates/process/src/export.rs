@@ -1,14 +1,16 @@
 //! A process's models and its agent's first step, for other programs. This mirrors the encoding,
 //! the forecast and the agent's state.
 
+use foundation::random::{Random, stream};
 use learn::Pass;
 use learn::export::{Graph, Portable, Value};
+use learn::mompo::Policy;
 use rand::RngExt;
 
-use crate::advisor::Case;
-use crate::agent::{QUIET, STRIDE};
+use crate::case::Case;
+use crate::environment::{FEATURE_SCALE, STRIDE, state};
 use crate::quality::Term;
-use crate::{Advisor, Aim, stream};
+use crate::{Advisor, Aim, Input};
 
 const CHECK_ROWS: usize = 200;
 
@@ -16,7 +18,9 @@ impl Advisor {
     /// From a row and the priorities to each prediction, and to the change that the agent asks of
     /// each continuous setting, before any limit. Nothing if no objective has a model.
     pub fn portable(&self) -> Option<Portable> {
-        let (policy, inputs, graph) = (self.policy.as_ref()?, &self.inputs, Graph::default());
+        let policy = self.policy.as_ref()?;
+        let inputs = &self.inputs;
+        let graph = Graph::default();
         let (width, count) = (inputs.all.len(), self.objectives.len());
         let given = graph.inputs(width + count);
         let features = self.quality.encoding.write(&graph, given.slice(0..width));
@@ -35,7 +39,7 @@ impl Advisor {
                     let odds_against = ((mean - mean.at(wanted)).min(500.0).exp() * is_other).sum();
                     (odds_against.max(1e-300).ln() * -1.0, ((odds_against + 1.0).ln() * -1.0).exp())
                 }
-                _ => (mean, mean * objective.spread[1] + objective.spread[0]),
+                _ => (mean, mean * objective.standard_deviation() + objective.mean()),
             };
             values.push(value);
             deviations.push(objective.write_deviation(level));
@@ -44,7 +48,7 @@ impl Advisor {
         let priorities = (given.slice(width..width + count) * 10.0).ln() / 10_f64.ln();
         let action = graph
             .join([
-                features * f64::from(QUIET),
+                features * f64::from(FEATURE_SCALE),
                 unmoved,
                 asinh(graph.join(deviations) * 3.0),
                 priorities,
@@ -56,59 +60,58 @@ impl Advisor {
             (inputs.continuous > 0).then(|| action.slice(0..inputs.continuous) * strides.clone()),
         );
 
-        let coded = |input: &crate::Input| {
-            let levels: Vec<_> = input
+        let summary = "A process's predictions, and its agent's first step. That step obeys no limit and is not advice. A missing value is NaN.";
+        let names = [self.exported_inputs(), self.exported_outputs()];
+        let mut portable = graph.finish(summary.into(), names, graph.join(values), None);
+        let random = &mut stream(0, 0);
+        portable.check.extend((0..CHECK_ROWS).map(|_| self.check_row(policy, &strides, random)));
+        Some(portable)
+    }
+
+    /// The names of the inputs, a category's with the codes of its levels, and then of the priorities.
+    fn exported_inputs(&self) -> Vec<String> {
+        let with_codes = |input: &Input| {
+            if input.levels.is_empty() {
+                return input.name.clone();
+            }
+            let codes: Vec<_> = input
                 .levels
                 .iter()
                 .enumerate()
                 .map(|(code, level)| format!("{code} = {level}"))
                 .collect();
-            if levels.is_empty() {
-                input.name.clone()
-            } else {
-                format!("{} ({})", input.name, levels.join(", "))
-            }
+            format!("{} ({})", input.name, codes.join(", "))
         };
-        let objectives = || self.objectives.iter().map(|objective| &objective.name);
-        let names = [
-            inputs
-                .all
-                .iter()
-                .map(coded)
-                .chain(objectives().map(|name| format!("priority of {name}")))
-                .collect(),
-            objectives()
-                .map(|name| format!("predicted {name}"))
-                .chain(
-                    inputs.all[..inputs.continuous]
-                        .iter()
-                        .map(|input| format!("change of {}", input.name)),
-                )
-                .collect(),
-        ];
-        let summary = "A process's predictions, and its agent's first step. That step obeys no limit and is not advice. A missing value is NaN.";
-        let mut portable = graph.finish(summary.into(), names, graph.join(values), None);
-        let random = &mut stream(0, 0);
-        portable.check.extend((0..CHECK_ROWS).map(|_| {
-            let value =
-                |input: &crate::Input| match (random.random_range(-0.05..1.05), input.levels.len())
-                {
-                    (..0.0, _) => f64::NAN,
-                    (share, 0) => input.range[0] + share * input.span(),
-                    (share, levels) => (share * levels as f64).floor(),
-                };
-            let row: Vec<_> = inputs.all.iter().map(value).collect();
-            let (case, levels) = (
-                Case::new(self, &row, (0..count).map(|_| random.random_range(0.05..1.0)).collect()),
-                self.levels(&row),
-            );
-            let action = policy.best(&case.state(&case.unchanged(), &levels), &mut Pass::default());
-            let values =
-                self.objectives.iter().zip(levels).map(|(objective, level)| objective.value(level));
-            let changes = strides.iter().zip(action).map(|(stride, step)| stride * f64::from(step));
-            row.iter().chain(&case.priorities).copied().chain(values).chain(changes).collect()
-        }));
-        Some(portable)
+        let priorities =
+            self.objectives.iter().map(|objective| format!("priority of {}", objective.name));
+        self.inputs.all.iter().map(with_codes).chain(priorities).collect()
+    }
+
+    fn exported_outputs(&self) -> Vec<String> {
+        let predictions =
+            self.objectives.iter().map(|objective| format!("predicted {}", objective.name));
+        let settings = &self.inputs.all[..self.inputs.continuous];
+        predictions
+            .chain(settings.iter().map(|input| format!("change of {}", input.name)))
+            .collect()
+    }
+
+    /// Random inputs, a few of them missing or out of range, and then the outputs that an export must give.
+    fn check_row(&self, policy: &Policy, strides: &[f64], random: &mut Random) -> Vec<f64> {
+        let value = |input: &Input| match (random.random_range(-0.05..1.05), input.levels.len()) {
+            (..0.0, _) => f64::NAN,
+            (share, 0) => input.range[0] + share * input.span(),
+            (share, levels) => (share * levels as f64).floor(),
+        };
+        let row: Vec<_> = self.inputs.all.iter().map(value).collect();
+        let priorities = self.objectives.iter().map(|_| random.random_range(0.05..1.0)).collect();
+        let case = Case::new(self, &row, priorities);
+        let levels = self.levels(&row);
+        let action = policy.best(&state(&case, &case.unchanged(), &levels), &mut Pass::default());
+        let values =
+            self.objectives.iter().zip(levels).map(|(objective, level)| objective.value(level));
+        let changes = strides.iter().zip(action).map(|(stride, step)| stride * f64::from(step));
+        row.iter().chain(&case.priorities).copied().chain(values).chain(changes).collect()
     }
 }
 

@@ -1,31 +1,30 @@
 //! A process file joined to its data.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use input::{Error, Invalid, Source};
-use table::{Content, Table};
+use input::{Document, Error, Invalid, Source};
+use table::Table;
 
-use crate::centers::GROUP_SIZE;
 use crate::columns::interleaved;
-use crate::file::{AgentTable, Label};
-use crate::join::Place;
-use crate::labels::{counted, is_plain_number, levels_of, numbered};
+use crate::file::{AgentTable, Label, ProcessFile};
+use crate::labels::{levels_of, numbered};
 use crate::limits::Limits;
-use crate::{Input, Inputs, Joined, Objective, ProcessFile, Split, quantile};
+use crate::reader::{Reader, Role, read_inputs};
+use crate::{Inputs, Joined, Objective, Split};
 
 const LEAST_ROWS: usize = 20;
 /// A longer history is thinned evenly. Networks of this size gain nothing from more.
 const MOST_ROWS: usize = 200_000;
-/// Of a category or a class. An observed category's rarer levels count as missing.
-const MOST_LEVELS: usize = 64;
 
-/// What was set, observed and measured.
+/// What was set, observed and measured: a process file with its tables, which may be in memory.
+#[derive(Clone)]
 pub struct History {
     /// What a row holds.
     pub inputs: Inputs,
     /// What is wanted.
     pub objectives: Vec<Objective>,
-    /// One row after another.
+    /// The inputs of one row after another.
     pub rows: Vec<f64>,
     /// Each objective's value in each row.
     pub measured: Vec<Vec<f64>>,
@@ -38,92 +37,78 @@ pub struct History {
     pub(crate) limits: Limits,
     pub(crate) join_on: Option<String>,
     pub(crate) agent: AgentTable,
+    source: Source,
+    tables: Tables,
 }
 
-struct Reader<'a> {
-    source: &'a Source,
-    joined: Joined,
-    used: Vec<Place>,
-    warnings: Vec<String>,
+/// A process file's tables, and the keys that say which they are.
+#[derive(Clone)]
+struct Tables {
+    names: Vec<PathBuf>,
+    sheet: Option<String>,
+    read: Arc<[Table]>,
 }
 
-impl Reader<'_> {
-    fn find(&self, key: &str, name: &str) -> Result<Place, Error> {
-        self.joined.find(name).map_err(|advice| self.source.error(Invalid::new(key, advice)))
+impl Document for History {
+    const LINKS: &[&str] = &["data"];
+
+    fn from_source(source: &Source) -> Result<Self, Error> {
+        let file = ProcessFile::from_source(source)?;
+        let open = |name| Table::open(&source.linked(name), file.sheet.as_deref());
+        let tables = file.data.as_slice().iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        Self::new(source, &file, tables)
     }
 
-    /// A column's values and its levels. Each column has one part.
-    fn column(
-        &mut self,
-        key: &str,
-        name: &str,
-        is_category: impl Fn(&Joined, Place) -> bool,
-        wanted_class: Option<String>,
-    ) -> Result<(Vec<f64>, Vec<String>), Error> {
-        let (source, place) = (self.source, self.find(key, name)?);
-        let refusal = |advice: String| source.error(Invalid::new(key, advice));
-        if self.used.contains(&place) {
-            return Err(refusal(format!(
-                "`{name}` is named twice; make it controllable, observed or an objective"
-            )));
-        }
-        self.used.push(place);
-        if !is_category(&self.joined, place) {
-            let may_be_codes =
-                key != "objectives" && self.joined.column(place).content == Content::Mixed;
-            let with_hint = |error| match may_be_codes {
-                true => Error::new(format!("{error} (list a column of codes in `categorical`)")),
-                false => error,
+    fn to_source(&self) -> Source {
+        self.source.clone()
+    }
+
+    fn rebuilt(&self, source: &Source) -> Result<Self, Error> {
+        let file = ProcessFile::from_source(source)?;
+        let Tables { names, sheet, read } = &self.tables;
+        // A file in memory may have new contents under its old name.
+        let is_unchanged = |name: &PathBuf| {
+            let (now, before) = (source.linked(name), self.source.linked(name));
+            let contents = |file: &input::File| {
+                file.memory()
+                    .iter()
+                    .find(|(own, _)| own == name)
+                    .map(|(_, bytes)| bytes.as_ptr_range())
             };
-            let mut values = self.joined.numbers(place, &mut self.warnings).map_err(with_hint)?;
-            self.warnings.extend(drop_glitches(name, &mut values));
-            return Ok((values, Vec::new()));
-        }
-        let labels = self.joined.labels(place);
-        let mut counts = counted(&labels);
-        // `NA` may be a tool's name. Among plain numbers or as a result, it is a value that is lacking.
-        let is_numeric = self.joined.column(place).content == Content::Numbers
-            && counts.iter().all(|(level, _)| is_plain_number(level) || table::is_missing(level));
-        let is_lacking = |level: &str| match &wanted_class {
-            _ if is_numeric => table::is_missing(level),
-            Some(wanted) => level.eq_ignore_ascii_case("na") && !wanted.eq_ignore_ascii_case("na"),
-            None => false,
+            now.path() == before.path() && contents(&now) == contents(&before)
         };
-        // Nothing is learned from an observed label that only a row or two have, and it would identify them.
-        counts.retain(|(level, count)| {
-            !is_lacking(level) && (key != "observed" || *count >= GROUP_SIZE)
-        });
-        let mut levels: Vec<_> = counts.into_iter().map(|(level, _)| level).collect();
-        if levels.len() > MOST_LEVELS && key != "observed" {
-            return Err(refusal(format!(
-                "`{name}` has {} different values, and a category at most {MOST_LEVELS}",
-                levels.len()
-            )));
+        if file.data.as_slice() == names && file.sheet == *sheet && names.iter().all(is_unchanged) {
+            Self::new(source, &file, read.clone())
+        } else {
+            Self::from_source(source)
         }
-        levels.truncate(MOST_LEVELS);
-        Ok((numbered(&labels, &levels), levels))
     }
 }
 
 impl History {
     /// Reads a process file and its tables.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let source = Source::read(path)?;
-        let file = ProcessFile::from_source(&source)?;
-        let read = |path| Table::read(&source.resolve(path), file.sheet.as_deref());
-        let tables = file.data.as_slice().iter().map(read).collect::<Result<_, _>>()?;
-        Self::new(&source, &file, tables)
+        Self::from_source(&Source::read(path)?)
     }
 
     /// From a file and the tables that it names.
-    pub fn new(source: &Source, file: &ProcessFile, tables: Vec<Table>) -> Result<Self, Error> {
-        let joined = Joined::new(tables, file.join_on.as_deref())?;
-        let mut reader = Reader { source, joined, used: Vec::new(), warnings: Vec::new() };
+    pub fn new(
+        source: &Source,
+        file: &ProcessFile,
+        tables: impl Into<Arc<[Table]>>,
+    ) -> Result<Self, Error> {
+        let tables = Tables {
+            names: file.data.as_slice().to_vec(),
+            sheet: file.sheet.clone(),
+            read: tables.into(),
+        };
+        let joined = Joined::new(tables.read.clone(), file.join_on.as_deref())?;
+        let mut reader = Reader::new(source, joined);
         let (mut objectives, mut measured) = (Vec::new(), Vec::new());
         for (name, table) in &file.objectives {
             let class = table.class.as_ref().map(Label::text);
             let (values, levels) =
-                reader.column("objectives", name, |_, _| table.class.is_some(), class)?;
+                reader.column(Role::Objectives, name, |_, _| table.class.is_some(), class)?;
             objectives.push(
                 Objective::new(name, table, &values, levels)
                     .map_err(|invalid| source.error(invalid))?,
@@ -169,7 +154,6 @@ impl History {
             Split::new(order.as_deref(), &groups, &columns[..inputs.settings], inputs.continuous)
                 .map_err(|invalid| source.error(invalid))?;
         let measured = measured.iter().map(|values| kept(values)).collect();
-        let (warnings, join_on, agent) = (reader.warnings, file.join_on.clone(), file.agent);
         Ok(Self {
             inputs,
             objectives,
@@ -177,11 +161,18 @@ impl History {
             measured,
             places,
             split,
-            warnings,
+            warnings: reader.warnings,
             limits,
-            join_on,
-            agent,
+            join_on: file.join_on.clone(),
+            agent: file.agent,
+            source: source.clone(),
+            tables,
         })
+    }
+
+    /// Where the process file stands. It is empty for one that was made in memory.
+    pub fn path(&self) -> &Path {
+        self.source.path()
     }
 
     /// One row's inputs.
@@ -193,73 +184,4 @@ impl History {
     pub(crate) fn picked(&self, rows: &[usize]) -> Vec<f64> {
         rows.iter().flat_map(|&row| self.row(row)).copied().collect()
     }
-}
-
-/// A sensor's glitch would stretch a range, and with it the bounds and every distance. So a value
-/// is missing if it lies further from the bulk of its column than ten times that bulk's width.
-fn drop_glitches(name: &str, values: &mut [f64]) -> Option<String> {
-    let count = values.iter().filter(|value| !value.is_nan()).count() as f64;
-    let share = f64::max(0.02, 1.5 / count);
-    let [low, high] = [share, 1.0 - share].map(|share| quantile(values.iter().copied(), share));
-    let is_glitch =
-        |value: f64| high > low && (low - value).max(value - high) > 10.0 * (high - low);
-    let row = values.iter().position(|&value| is_glitch(value))?;
-    let (first, glitches) = (values[row], values.iter_mut().filter(|value| is_glitch(**value)));
-    let count = glitches.map(|value| *value = f64::NAN).count();
-    Some(format!(
-        "{count} values of `{name}` lie far from all others, as {first} in row {}, and count as missing",
-        row + 1
-    ))
-}
-
-/// The inputs in the order of a row, with their columns. One that never changes is left out.
-fn read_inputs(
-    file: &ProcessFile,
-    reader: &mut Reader,
-    kept: &dyn Fn(&[f64]) -> Vec<f64>,
-) -> Result<(Inputs, Vec<Vec<f64>>), Error> {
-    let categorical = file
-        .categorical
-        .iter()
-        .map(|name| reader.find("categorical", name))
-        .collect::<Result<Vec<_>, _>>()?;
-    let mut found = Vec::new();
-    for (key, names) in [("controllable", &file.controllable), ("observed", &file.observed)] {
-        for name in names {
-            let is_category = |joined: &Joined, place| {
-                let column = joined.column(place);
-                let has_codes = || {
-                    (column.has_leading_zeros() || column.names_labels())
-                        && !file.bounds(name)
-                        && levels_of(&joined.labels(place)).len() <= MOST_LEVELS
-                };
-                matches!(column.content, Content::Text | Content::Empty)
-                    || categorical.contains(&place)
-                    || has_codes()
-            };
-            let (values, levels) = reader.column(key, name, is_category, None)?;
-            let values = kept(&values);
-            let range = [0.0, 1.0].map(|end| quantile(values.iter().copied(), end));
-            if range[0] < range[1] {
-                let part = if key == "observed" { 2 } else { usize::from(!levels.is_empty()) };
-                found.push((part, Input { name: name.clone(), levels, range }, values));
-            } else {
-                let is_rare = key == "observed"
-                    && levels_of(&reader.joined.labels(reader.find(key, name)?)).len() > 1;
-                let lacks = if is_rare { "values that recur" } else { "different values" };
-                reader.warnings.push(format!("`{name}` has no two {lacks}, so it is left out"));
-            }
-        }
-    }
-    found.sort_by_key(|(part, ..)| *part);
-    let [continuous, settings] =
-        [1, 2].map(|end| found.iter().filter(|(part, ..)| *part < end).count());
-    if settings == 0 {
-        return Err(reader.source.error(Invalid::new(
-            "controllable",
-            "none of these ever changed, so their effect cannot be learned",
-        )));
-    }
-    let (all, columns) = found.into_iter().map(|(_, input, values)| (input, values)).unzip();
-    Ok((Inputs { all, continuous, settings, levels_as_typed: true }, columns))
 }

@@ -1,6 +1,7 @@
 //! One table, or several that are joined on a key.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use input::{Error, did_you_mean};
 use table::{Column, Content, Table};
@@ -9,8 +10,8 @@ use crate::labels::{Respelling, first_repeat, matched};
 
 /// The rows of the first table, each with its row in the others if it has one.
 pub struct Joined {
-    tables: Vec<Table>,
-    /// For each table after the first.
+    tables: Arc<[Table]>,
+    /// For each table after the first, its row for each row of the first.
     partners: Vec<Vec<Option<usize>>>,
 }
 
@@ -26,7 +27,11 @@ fn keys(table: &Table, column: usize) -> Vec<Option<String>> {
 
 impl Joined {
     /// Several tables need the `key`, which may repeat only in the first.
-    pub fn new(tables: Vec<Table>, key: Option<&str>) -> Result<Self, Error> {
+    pub fn new(tables: impl Into<Arc<[Table]>>, key: Option<&str>) -> Result<Self, Error> {
+        let tables: Arc<[Table]> = tables.into();
+        if tables.is_empty() {
+            return Err(Error::new("give at least one table"));
+        }
         let partners = |other: &Table| {
             let key = key.ok_or_else(|| {
                 Error::in_file(other.path(), "the model has no `join_on`; give one table")
@@ -76,7 +81,7 @@ impl Joined {
         table.checked_sub(1).map_or(Some(row), |other| self.partners[other][row])
     }
 
-    /// The first table that has a column, and its place there. An error is advice.
+    /// The first table that has a column, and its place there. The error says what to correct.
     pub fn find(&self, name: &str) -> Result<Place, String> {
         let names = || {
             self.tables.iter().flat_map(|table| table.columns().iter().map(|column| &column.name))
@@ -95,12 +100,13 @@ impl Joined {
         &self.tables[table].columns()[column]
     }
 
-    fn spread<T: Clone>(&self, table: usize, values: &[T], missing: T) -> Vec<T> {
+    /// From a value for each of one table's own rows to a value for each joined row.
+    fn aligned<T: Clone>(&self, table: usize, values: &[T], missing: T) -> Vec<T> {
         let value = |row| self.row_in(table, row).map_or(&missing, |own| &values[own]).clone();
         (0..self.rows()).map(value).collect()
     }
 
-    /// A number that a spreadsheet has mangled is missing, and a warning counts those.
+    /// A column's numbers. One that a spreadsheet has mangled is missing, and a warning counts those.
     pub(crate) fn numbers(
         &self,
         (index, column): Place,
@@ -116,17 +122,19 @@ impl Joined {
             ));
         }
         warnings.extend(mangled.first().map(|&row| {
-            let (count, name, text) = (mangled.len(), &table.columns()[column].name, table.text(row, column));
+            let count = mangled.len();
+            let name = &table.columns()[column].name;
+            let text = table.text(row, column);
             format!("{count} cells of `{name}` have lost their decimal point, as `{text}`, and count as missing")
         }));
-        Ok(self.spread(index, &values, f64::NAN))
+        Ok(self.aligned(index, &values, f64::NAN))
     }
 
     pub(crate) fn labels(&self, (table, column): Place) -> Vec<Option<String>> {
-        self.spread(table, &self.tables[table].labels(column), None)
+        self.aligned(table, &self.tables[table].labels(column), None)
     }
 
     pub(crate) fn times(&self, (table, column): Place) -> Result<Vec<f64>, Error> {
-        Ok(self.spread(table, &self.tables[table].times(column)?, f64::NAN))
+        Ok(self.aligned(table, &self.tables[table].times(column)?, f64::NAN))
     }
 }

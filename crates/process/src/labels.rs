@@ -47,7 +47,7 @@ pub(crate) fn counted(labels: &[Option<String>]) -> Vec<(String, usize)> {
     counts.into_values().map(|(label, count)| (label.clone(), count)).collect()
 }
 
-/// Likewise without the counts.
+/// A column's distinct labels, from the commonest.
 pub(crate) fn levels_of(labels: &[Option<String>]) -> Vec<String> {
     counted(labels).into_iter().map(|(level, _)| level).collect()
 }

@@ -1,9 +1,9 @@
 //! The models that compete to predict a quality.
 
+use foundation::random::Random;
 use learn::Activation::{Linear, Squareplus, Tanh};
 use learn::{Examples, Network, Regression, Ridge, Schedule};
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 
 use crate::{Aim, History};
 
@@ -13,13 +13,13 @@ const MANY_ROWS: usize = 3000;
 const STEPS: usize = 96;
 const STEEPNESS: f32 = 20.0;
 
-/// A form of model, with how hard its weights are held back.
+/// A form of model, with its ridge penalty or weight decay.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {
     Linear(f64),
-    /// Its units are straight far out.
+    /// A network of squareplus units, which are straight far out.
     Smooth(f64),
-    /// Its units level off.
+    /// A network of tanh units, which level off.
     Saturating(f64),
     /// Its first units start as steep steps in one feature each, for qualities that have thresholds.
     Stepped(f64),
@@ -35,7 +35,7 @@ pub(crate) struct Learner {
 /// Every candidate for these objectives.
 pub(crate) fn candidates(history: &History, objectives: &[usize]) -> Vec<Learner> {
     use Form::{Linear, Saturating, Smooth, Stepped};
-    let is_number = |&at: &usize| !matches!(history.objectives[at].aim, Aim::Class { .. });
+    let is_number = |&at: &usize| !history.objectives[at].is_class();
     let numbers: Vec<_> = objectives.iter().copied().filter(is_number).collect();
     let (own, shared): (&[_], &[_]) = match history.places.len() > MANY_ROWS {
         true => (
@@ -66,15 +66,20 @@ pub(crate) fn candidates(history: &History, objectives: &[usize]) -> Vec<Learner
 }
 
 impl Learner {
+    /// How many outputs its network has. Only numbers share a network, so all are equally wide.
+    pub fn outputs(&self, history: &History) -> usize {
+        self.objectives.len() * history.objectives[self.objectives[0]].width()
+    }
+
     /// Trains on some of the history's rows, given their features. The outputs are levels, or a class's logits.
     pub fn train(
         &self,
         history: &History,
         rows: &[usize],
         features: &[f32],
-        random: &mut ChaCha8Rng,
+        random: &mut Random,
     ) -> Network<f32> {
-        let (width, first) = (features.len() / rows.len(), &history.objectives[self.objectives[0]]);
+        let width = features.len() / rows.len();
         let (mut inputs, mut targets) = (Vec::new(), Vec::new());
         for (&row, features) in rows.iter().zip(features.chunks(width)) {
             let values = || {
@@ -95,10 +100,10 @@ impl Learner {
                 }
             }
         }
-        let (is_class, outputs) =
-            (matches!(first.aim, Aim::Class { .. }), self.objectives.len() * first.width());
-        let (examples, rows) =
-            (Examples { inputs: &inputs, targets: &targets }, targets.len() / outputs);
+        let is_class = history.objectives[self.objectives[0]].is_class();
+        let outputs = self.outputs(history);
+        let examples = Examples { inputs: &inputs, targets: &targets };
+        let rows = targets.len() / outputs;
         let hidden = if rows <= MANY_ROWS {
             32
         } else if self.objectives.len() > 1 {
@@ -123,17 +128,24 @@ impl Learner {
         let schedule = Schedule { steps, batch: 64, rate: 0.01, weight_decay, outlier: 1.5 };
         let mut network = Network::new(width, &shape, random);
         if matches!(self.form, Form::Stepped(_)) && rows > 0 {
-            let first = &mut network.parameters_mut()[..(width + 1) * STEPS];
-            first.fill(0.0);
-            for (unit, feature) in (0..STEPS).zip((0..width).cycle()) {
-                let threshold = inputs[random.random_range(0..rows) * width + feature];
-                (first[feature * STEPS + unit], first[width * STEPS + unit]) =
-                    (STEEPNESS, -STEEPNESS * threshold);
-            }
+            start_as_steps(&mut network, &inputs, random);
         }
         let trainer = Regression::new(network, schedule);
         let mut trainer = if is_class { trainer.classifying() } else { trainer };
         trainer.advance(1.0, examples, Examples::NONE, random);
         trainer.best().clone()
+    }
+}
+
+/// Makes each unit of the first layer a steep step in one feature, at that feature's value in a random row.
+fn start_as_steps(network: &mut Network<f32>, features: &[f32], random: &mut Random) {
+    let width = network.inputs();
+    let rows = features.len() / width;
+    let (weights, biases) = network.parameters_mut().split_at_mut(width * STEPS);
+    weights.fill(0.0);
+    for (unit, feature) in (0..STEPS).zip((0..width).cycle()) {
+        let threshold = features[random.random_range(0..rows) * width + feature];
+        weights[feature * STEPS + unit] = STEEPNESS;
+        biases[unit] = -STEEPNESS * threshold;
     }
 }

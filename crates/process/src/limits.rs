@@ -3,123 +3,61 @@
 use input::Invalid;
 use serde::{Deserialize, Serialize};
 
-use crate::file::{LimitTable, Terms};
-use crate::{Inputs, ProcessFile};
+use crate::file::{ConstraintTable, LimitTable};
+use crate::region::{FeasibleRegion, dot};
+use crate::{Input, Inputs, ProcessFile};
 
-/// How nearly a constraint holds, as a share of its terms' ranges.
-const HOLDS: f64 = 1e-9;
 /// Without `max_distance`, advice moves by this Gower distance at most, or by two whole ranges if that is more.
 const USUAL_DISTANCE: f64 = 0.188;
-const MOST_SWEEPS: usize = 200;
 
+/// The limits that hold for every row, in the settings' own units.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Limits {
     /// Each setting's least and greatest value, and its largest change.
     bounds: Vec<[f64; 3]>,
     constraints: Vec<Constraint>,
     /// The largest Gower distance, times the number of settings.
-    reach: f64,
+    #[serde(rename = "reach")]
+    distance_budget: f64,
 }
 
+/// A limit on a weighted sum of inputs.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 struct Constraint {
-    /// One for each input.
+    /// Each input's weight in the sum.
     factors: Vec<f64>,
     /// The sum's least and greatest value. Without them it stays as it is.
     sum: Option<[f64; 2]>,
 }
 
-/// The limits for one row, on the *change* of each setting as a share of its range.
-pub(crate) struct Room {
-    /// The least and the greatest change. They cross if the largest change cannot reach the bounds.
-    pub bounds: Vec<[f64; 2]>,
-    /// Unit vectors of factors, each with the least and the greatest value of its sum.
-    pub sums: Vec<(Vec<f64>, [f64; 2])>,
-    /// The most that the sizes of all changes may add up to, with another level as 1.
-    pub reach: f64,
-}
-
-pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
 impl Limits {
     pub fn new(file: &ProcessFile, inputs: &Inputs, rows: &[f64]) -> Result<Self, Invalid> {
-        let find = |key: &str, name: &str, count: usize| {
-            let names = inputs.all[..count].iter().map(|input| input.name.as_str());
-            let place = table::find_name("number that changes", name, names).map_err(|advice| {
-                Invalid::new(key, format!("{advice}. Leave out a column that never changes"))
-            })?;
-            Invalid::unless(
-                inputs.all[place].levels.is_empty(),
-                key,
-                &format!("`{name}` is a category"),
-            )
-            .map(|()| place)
-        };
         let mut bounds: Vec<_> = inputs.all[..inputs.continuous]
             .iter()
             .map(|input| [input.range[0], input.range[1], input.span()])
             .collect();
         for (name, LimitTable { min, max, max_change }) in &file.limits {
             let key = format!("limits.{name}");
-            let own = &mut bounds[find(&key, name, inputs.continuous)?];
+            let setting = find_number(&inputs.all[..inputs.continuous], &key, name)?;
+            let [lowest, highest, span] = bounds[setting];
             // Limits only narrow the history's range, since nothing is known beyond it.
+            let least = min.unwrap_or(lowest).max(lowest);
+            let most = max.unwrap_or(highest).min(highest);
+            let max_change = max_change.unwrap_or(span);
             let advice = format!(
-                "leave some of the history's range, {} to {}, and make `max_change` zero or more",
-                own[0], own[1]
+                "leave some of the history's range, {lowest} to {highest}, and make `max_change` zero or more"
             );
-            *own = [
-                min.unwrap_or(own[0]).max(own[0]),
-                max.unwrap_or(own[1]).min(own[1]),
-                max_change.unwrap_or(own[2]),
-            ];
-            Invalid::unless(own[0] <= own[1] && own[2] >= 0.0, key, &advice)?;
+            Invalid::unless(least <= most && max_change >= 0.0, key, &advice)?;
+            bounds[setting] = [least, most, max_change];
         }
-        let constraint = |table: &crate::file::ConstraintTable| {
-            let terms: Vec<_> = match &table.sum {
-                Terms::Names(names) => names.iter().map(|name| (name, 1.0)).collect(),
-                Terms::Factors(factors) => {
-                    factors.iter().map(|(name, &factor)| (name, factor)).collect()
-                }
-            };
-            let mut factors = vec![0.0; inputs.all.len()];
-            for (name, factor) in terms {
-                factors[find("constraints", name, inputs.all.len())?] += factor;
-            }
-            let moves = factors[..inputs.continuous].iter().any(|&factor| factor != 0.0);
-            Invalid::unless(moves, "constraints", "put a controllable number in each sum")?;
-            let sum = match (table.equals, table.min, table.max) {
-                (None, None, None) => return Ok(Constraint { factors, sum: None }),
-                (Some(value), None, None) => [value; 2],
-                (None, min, max) => [min.unwrap_or(f64::MIN), max.unwrap_or(f64::MAX)],
-                _ => {
-                    return Err(Invalid::new(
-                        "constraints",
-                        "give `equals`, or else `min` and `max`",
-                    ));
-                }
-            };
-            let constraint = Constraint { factors, sum: Some(sum) };
-            let sums = rows.chunks(inputs.all.len()).map(|row| constraint.sum_of(row));
-            let [least, most] = [f64::min, f64::max].map(|pick| sums.clone().fold(f64::NAN, pick));
-            let slack = 0.01 * most.abs().max(least.abs());
-            let advice =
-                format!("the history's sums run from {least} to {most}; ask for one among them");
-            Invalid::unless(
-                sum[0] <= sum[1] && sum[0] <= most + slack && sum[1] >= least - slack,
-                "constraints",
-                &advice,
-            )
-            .map(|()| constraint)
-        };
+        let constraint = |table| Constraint::new(table, inputs, rows);
         let count = inputs.settings as f64;
-        let reach = file
+        let distance_budget = file
             .max_distance
             .map_or((USUAL_DISTANCE * count).max(2.0), |distance| distance * count);
         Ok(Self {
             bounds,
-            reach,
+            distance_budget,
             constraints: file.constraints.iter().map(constraint).collect::<Result<_, _>>()?,
         })
     }
@@ -138,8 +76,8 @@ impl Limits {
         }
     }
 
-    /// A setting that is missing stays so, and a sum with a missing term stays as it is.
-    pub fn room(&self, inputs: &Inputs, row: &[f64]) -> Room {
+    /// The limits for one row. A setting that is missing stays so, and a sum with a missing term stays as it is.
+    pub fn region(&self, inputs: &Inputs, row: &[f64]) -> FeasibleRegion {
         let bounds = self.bounds.iter().zip(&inputs.all).zip(row).map(
             |((&[least, most, step], input), value)| match value.is_nan() {
                 true => [0.0; 2],
@@ -157,15 +95,52 @@ impl Limits {
                 .map_or([0.0; 2], |sum| sum.map(|end| (end - now) / size));
             (factors.iter().map(|factor| factor / size).collect(), range)
         };
-        Room {
-            reach: self.reach,
+        FeasibleRegion {
+            distance_budget: self.distance_budget,
             bounds: bounds.collect(),
             sums: self.constraints.iter().map(sum).collect(),
         }
     }
 }
 
+/// The place among `inputs` of the number that the file's `key` names.
+fn find_number(inputs: &[Input], key: &str, name: &str) -> Result<usize, Invalid> {
+    let names = inputs.iter().map(|input| input.name.as_str());
+    let place = table::find_name("number that changes", name, names).map_err(|advice| {
+        Invalid::new(key, format!("{advice}. Leave out a column that never changes"))
+    })?;
+    Invalid::unless(inputs[place].levels.is_empty(), key, &format!("`{name}` is a category"))?;
+    Ok(place)
+}
+
 impl Constraint {
+    /// Refuses a sum that advice cannot move, or that none of the history's `rows` comes near.
+    fn new(table: &ConstraintTable, inputs: &Inputs, rows: &[f64]) -> Result<Self, Invalid> {
+        const KEY: &str = "constraints";
+        let mut factors = vec![0.0; inputs.all.len()];
+        for (name, factor) in table.sum.factors() {
+            factors[find_number(&inputs.all, KEY, name)?] += factor;
+        }
+        let moves = factors[..inputs.continuous].iter().any(|&factor| factor != 0.0);
+        Invalid::unless(moves, KEY, "put a controllable number in each sum")?;
+        let (least, most) = match (table.equals, table.min, table.max) {
+            (None, None, None) => return Ok(Self { factors, sum: None }),
+            (Some(value), None, None) => (value, value),
+            (None, min, max) => (min.unwrap_or(f64::MIN), max.unwrap_or(f64::MAX)),
+            _ => return Err(Invalid::new(KEY, "give `equals`, or else `min` and `max`")),
+        };
+        let constraint = Self { factors, sum: Some([least, most]) };
+        let sums = rows.chunks(inputs.all.len()).map(|row| constraint.sum_of(row));
+        let lowest = sums.clone().fold(f64::NAN, f64::min);
+        let highest = sums.fold(f64::NAN, f64::max);
+        let slack = 0.01 * highest.abs().max(lowest.abs());
+        let is_reachable = least <= most && least <= highest + slack && most >= lowest - slack;
+        let advice =
+            format!("the history's sums run from {lowest} to {highest}; ask for one among them");
+        Invalid::unless(is_reachable, KEY, &advice)?;
+        Ok(constraint)
+    }
+
     fn sum_of(&self, row: &[f64]) -> f64 {
         self.factors
             .iter()
@@ -173,116 +148,5 @@ impl Constraint {
             .filter(|(factor, _)| **factor != 0.0)
             .map(|(factor, value)| factor * value)
             .sum()
-    }
-}
-
-impl Room {
-    /// Replaces `changes` by the allowed ones that minimize half the squared distance to them plus
-    /// `shrink` times their sizes. They shrink further until those add up to at most `reach`.
-    pub fn project(&self, changes: &mut [f64], shrink: f64, reach: f64) {
-        let excess = |more: f64| {
-            let mut shrunk = changes.to_vec();
-            self.project_on_sums(&mut shrunk, shrink + more);
-            (shrunk.iter().map(|change| change.abs()).sum::<f64>() - reach.max(1e-12))
-                / changes.len() as f64
-        };
-        let more = if excess(0.0) > 0.0 { root(excess) } else { 0.0 };
-        self.project_on_sums(changes, shrink + more);
-    }
-
-    /// Each sum has a multiplier, and those are found one at a time.
-    fn project_on_sums(&self, changes: &mut [f64], shrink: f64) {
-        let nearest = |wanted: f64, at: usize| {
-            ((wanted.abs() - shrink).max(0.0).copysign(wanted))
-                .max(self.bounds[at][0])
-                .min(self.bounds[at][1])
-        };
-        let mut multipliers = vec![0.0; self.sums.len()];
-        for _ in 0..MOST_SWEEPS {
-            let mut moved = 0.0;
-            for ((factors, [least, most]), multiplier) in self.sums.iter().zip(&mut multipliers) {
-                changes
-                    .iter_mut()
-                    .zip(factors)
-                    .for_each(|(change, factor)| *change += *multiplier * factor);
-                let sum = |by: f64| {
-                    (0..changes.len())
-                        .map(|at| factors[at] * nearest(changes[at] - by * factors[at], at))
-                        .sum::<f64>()
-                };
-                let free = sum(0.0);
-                let found = if (*least..=*most).contains(&free) {
-                    0.0
-                } else {
-                    root(|by| sum(by) - free.max(*least).min(*most))
-                };
-                changes
-                    .iter_mut()
-                    .zip(factors)
-                    .for_each(|(change, factor)| *change -= found * factor);
-                moved += (found - std::mem::replace(multiplier, found)).abs();
-            }
-            if self.sums.len() < 2 || moved < 0.01 * HOLDS {
-                break;
-            }
-        }
-        changes.iter_mut().enumerate().for_each(|(at, change)| *change = nearest(*change, at));
-    }
-
-    /// Whether changes that are within the bounds meet the constraints and the reach.
-    pub fn allows(&self, changes: &[f64], reach: f64) -> bool {
-        self.bounds.iter().all(|[least, most]| least <= most)
-            && changes.iter().map(|change| change.abs()).sum::<f64>() <= reach + HOLDS
-            && self.sums.iter().all(|(factors, [least, most])| {
-                (least - HOLDS..=most + HOLDS).contains(&dot(factors, changes))
-            })
-    }
-}
-
-/// Where a function that falls, piece by straight piece and no faster than its argument grows, is zero.
-fn root(function: impl Fn(f64) -> f64) -> f64 {
-    let first = function(0.0);
-    let (mut near, mut far) = ((0.0, first), (first, function(first)));
-    while far.1 * first > 0.0 && far.1.abs() > 1e-14 && far.0.abs() < 1e6 {
-        (near, far) = (far, (2.0 * far.0, function(2.0 * far.0)));
-    }
-    // The Illinois form of false position.
-    for _ in 0..60 {
-        if far.1.abs() <= 1e-14 || far.1 * near.1 > 0.0 {
-            break;
-        }
-        let next = far.0 - far.1 * (far.0 - near.0) / (far.1 - near.1);
-        let next = (next, function(next));
-        near = if next.1 * far.1 < 0.0 { far } else { (near.0, 0.5 * near.1) };
-        far = next;
-    }
-    far.0
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::RngExt;
-
-    use super::*;
-
-    #[test]
-    fn a_projection_is_allowed_and_no_allowed_point_is_nearer() {
-        let mut random = crate::stream(1, 0);
-        let sums = vec![(vec![0.5; 4], [0.0; 2]), (vec![0.6, -0.8, 0.0, 0.0], [f64::MIN, 0.05])];
-        let room = Room { bounds: vec![[-0.3, 0.2]; 4], sums, reach: 0.6 };
-        for _ in 0..200 {
-            let [wanted, mut other] =
-                [(); 2].map(|()| [(); 4].map(|()| random.random_range(-1.0..1.0)));
-            let mut nearest = wanted;
-            room.project(&mut nearest, 0.1, 0.6);
-            room.project(&mut other, 0.0, 0.6);
-            let cost = |point: [f64; 4]| {
-                (0..4)
-                    .map(|at| 0.5 * (point[at] - wanted[at]).powi(2) + 0.1 * point[at].abs())
-                    .sum::<f64>()
-            };
-            let between = std::array::from_fn(|at| 0.99 * nearest[at] + 0.01 * other[at]);
-            assert!(room.allows(&nearest, 0.6) && cost(nearest) <= cost(between) + 1e-9);
-        }
     }
 }

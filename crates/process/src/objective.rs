@@ -3,6 +3,7 @@
 //! A quality's *level* is what its model gives: a number in deviations from its mean, or the
 //! logarithm of the odds of the wanted class. Its *deviation* is how far that is from its aim.
 
+use foundation::statistics::quantile;
 use input::Invalid;
 use learn::Scaling;
 use learn::export::Value;
@@ -10,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::file::{Goal, ObjectiveTable};
 use crate::labels::{Respelling, matched};
-use crate::quantile;
 
 /// A priority is a bound on a KL divergence. The agent is trained over this range.
 pub(crate) const PRIORITIES: [f64; 2] = [0.01, 1.0];
@@ -30,7 +30,7 @@ pub enum Aim {
     Maximize,
     /// One class among others.
     Class {
-        /// Its place.
+        /// The place of the wanted class among `levels`.
         wanted: usize,
         /// Every class.
         levels: Vec<String>,
@@ -44,13 +44,13 @@ pub struct Objective {
     pub name: String,
     /// What is wanted.
     pub aim: Aim,
-    /// Between 0.01 and 1.
+    /// How much it counts beside the others, between 0.01 and 1.
     pub priority: f64,
     /// Nine in ten held-out measurements lay this near their prediction. Zero for a class.
     pub interval: f64,
     /// Its mean and its standard deviation in the history.
     pub spread: [f64; 2],
-    /// Its least and greatest value there.
+    /// Its least and greatest value in the history.
     range: [f64; 2],
     /// A row is flagged beyond this deviation. Training supplies it where the file does not.
     pub(crate) allowed: Option<f64>,
@@ -74,10 +74,8 @@ impl Objective {
     ) -> Result<Self, Invalid> {
         let key = format!("objectives.{name}");
         let refusal = |advice: String| Invalid::new(&key, advice);
-        let (spread, range) = (
-            Scaling::standard(values, 1),
-            [0.0, 1.0].map(|end| quantile(values.iter().copied(), end)),
-        );
+        let scaling = Scaling::standard(values, 1);
+        let range = [0.0, 1.0].map(|end| quantile(values.iter().copied(), end));
         let aim = match (table.target, table.goal, &table.class) {
             (Some(target), None, None) => Aim::Target(target),
             (None, Some(Goal::Minimize), None) => Aim::Minimize,
@@ -96,7 +94,7 @@ impl Objective {
             _ => return Err(refusal("give one of `target`, `goal` and `class`".into())),
         };
         let priority = check_priority(table.priority.unwrap_or(USUAL_PRIORITY)).map_err(refusal)?;
-        let spread = [spread.undo(0, 0.0), spread.unit(0)];
+        let spread = [scaling.undo(0, 0.0), scaling.unit(0)];
         let mut objective = Self {
             name: name.to_owned(),
             aim,
@@ -107,18 +105,39 @@ impl Objective {
             allowed: None,
         };
         objective.allowed = match (&objective.aim, table.tolerance, table.limit) {
-            (Aim::Target(_), tolerance @ (None | Some(0.0..)), None) => tolerance.map(|tolerance| tolerance / spread[1]),
+            (Aim::Target(_), tolerance @ (None | Some(0.0..)), None) => {
+                tolerance.map(|tolerance| tolerance / objective.standard_deviation())
+            }
             (Aim::Class { .. }, tolerance @ (None | Some(0.0..1.0)), None) => {
-                let share = tolerance.unwrap_or(0.2).max(1e-9);
-                Some(objective.deviation(((1.0 - share) / share).ln()).abs())
+                // The tolerance is the probability of another class that is accepted.
+                let risk = tolerance.unwrap_or(0.2).max(1e-9);
+                Some(objective.deviation(((1.0 - risk) / risk).ln()).abs())
             }
             (Aim::Minimize | Aim::Maximize, None, limit) => {
-                let best_tenth = || quantile(values.iter().copied(), if objective.aim == Aim::Minimize { 0.1 } else { 0.9 });
-                Some(objective.deviation(objective.level(limit.unwrap_or_else(best_tenth))).abs())
+                // Without a limit, the best tenth of the history needs no advice.
+                let share = if objective.aim == Aim::Minimize { 0.1 } else { 0.9 };
+                let limit = limit.unwrap_or_else(|| quantile(values.iter().copied(), share));
+                Some(objective.deviation(objective.level(limit)).abs())
             }
-            _ => return Err(refusal("a target takes a `tolerance` in its unit, a class one below 1, and a goal a `limit`".into())),
+            _ => {
+                let advice = "a target takes a `tolerance` in its unit, a class one below 1, and a goal a `limit`";
+                return Err(refusal(advice.into()));
+            }
         };
         Ok(objective)
+    }
+
+    /// Whether it wants a class, and not a number.
+    pub fn is_class(&self) -> bool {
+        matches!(self.aim, Aim::Class { .. })
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        self.spread[0]
+    }
+
+    pub(crate) fn standard_deviation(&self) -> f64 {
+        self.spread[1]
     }
 
     /// How many outputs its model has.
@@ -126,15 +145,16 @@ impl Objective {
         if let Aim::Class { levels, .. } = &self.aim { levels.len() } else { 1 }
     }
 
+    /// From a number in its own unit to its level.
     pub(crate) fn level(&self, value: f64) -> f64 {
-        (value - self.spread[0]) / self.spread[1]
+        (value - self.mean()) / self.standard_deviation()
     }
 
     /// From a level to the value in its own unit, or to the wanted class's probability.
     pub fn value(&self, level: f64) -> f64 {
         match self.aim {
             Aim::Class { .. } => (1.0 + (-level).exp()).recip(),
-            _ => self.spread[0] + level * self.spread[1],
+            _ => self.mean() + level * self.standard_deviation(),
         }
     }
 
@@ -149,13 +169,13 @@ impl Objective {
         }
     }
 
-    /// It is signed.
+    /// How far a level is above its aim, or below it if negative.
     pub fn deviation(&self, level: f64) -> f64 {
         let [aim, least, most] = self.aimed_at();
         self.steepness() * (level - aim).clamp(least, most)
     }
 
-    /// Writes [`Self::deviation`] down.
+    /// [`Self::deviation`] as a graph for export.
     pub(crate) fn write_deviation<'g>(&self, level: Value<'g>) -> Value<'g> {
         let [aim, least, most] = self.aimed_at();
         (level - aim).max(least).min(most) * self.steepness()
@@ -163,7 +183,7 @@ impl Objective {
 
     /// How fast the deviation grows with the level, wherever it is not zero.
     pub(crate) fn steepness(&self) -> f64 {
-        if matches!(self.aim, Aim::Class { .. }) { 0.5 } else { 1.0 }
+        if self.is_class() { 0.5 } else { 1.0 }
     }
 
     /// Whether a level needs no advice.
@@ -180,6 +200,6 @@ impl Objective {
             Aim::Target(target) => most.max(target) - least.min(target),
             _ => most - least,
         };
-        (1.0 - self.deviation(level).abs() * self.spread[1] / span).max(0.0)
+        (1.0 - self.deviation(level).abs() * self.standard_deviation() / span).max(0.0)
     }
 }

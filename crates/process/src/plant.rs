@@ -1,12 +1,11 @@
 //! Made-up processes of the paper's two shapes, whose true function is known.
 
+use foundation::random::{Random, stream};
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, StandardNormal};
 use table::Csv;
 
-use crate::limits::dot;
-use crate::stream;
+use crate::region::dot;
 
 /// A process. Its rows are in the order that its own process file gives.
 pub struct Plant {
@@ -25,7 +24,7 @@ pub struct Plant {
     noise: f64,
 }
 
-fn normal(random: &mut ChaCha8Rng) -> f64 {
+fn normal(random: &mut Random) -> f64 {
     StandardNormal.sample(random)
 }
 
@@ -94,8 +93,11 @@ impl Plant {
         let effects = self.effects.iter().enumerate().map(|(index, weights)| {
             let sum = dot(weights, &scaled);
             let other = std::mem::replace(&mut before, sum);
-            [1.5 * (sum / 1.5).tanh(), sum + 0.15 * sum * sum, sum * (1.0 + 0.25 * other.tanh())]
-                [index % 3]
+            match index % 3 {
+                0 => 1.5 * (sum / 1.5).tanh(),
+                1 => sum + 0.15 * sum * sum,
+                _ => sum * (1.0 + 0.25 * other.tanh()),
+            }
         });
         let effects: Vec<_> = effects.collect();
         self.mixing
@@ -107,8 +109,8 @@ impl Plant {
 
     /// A table of production, with the inputs and the measured qualities. Neighboring inputs drift together.
     pub fn history(&self, rows: usize, seed: u64) -> String {
-        let (random, mut csv) =
-            (&mut stream(seed, 1), Csv::with_header(self.inputs.iter().chain(&self.qualities)));
+        let random = &mut stream(seed, 1);
+        let mut csv = Csv::with_header(self.inputs.iter().chain(&self.qualities));
         for _ in 0..rows {
             let mut drift = normal(random);
             let value = |&[middle, deviation]: &[f64; 2]| {
@@ -128,9 +130,9 @@ impl Plant {
                     csv.text(Self::LEVELS[value as usize])
                 };
             }
-            self.truth(&row).iter().for_each(|value| {
-                _ = csv.number(((value + self.noise * normal(random)) * 1e3).round() / 1e3)
-            });
+            for value in self.truth(&row) {
+                csv.number(((value + self.noise * normal(random)) * 1e3).round() / 1e3);
+            }
             csv.end_row();
         }
         csv.into_string()

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::columns::Encoding;
 use crate::{Aim, Inputs, Objective};
 
+/// The networks that predict the objectives from a row.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) struct Quality {
+pub(crate) struct QualityModels {
     pub encoding: Encoding,
     pub networks: Vec<Network<f32>>,
     /// Each objective's outputs are the mean of these.
@@ -30,7 +31,7 @@ pub(crate) struct Forecast {
     pub slopes: Vec<f64>,
 }
 
-impl Quality {
+impl QualityModels {
     pub fn is_whole(&self, inputs: &Inputs, objectives: &[Objective]) -> bool {
         let fits = |(terms, objective): (&Vec<Term>, &Objective)| {
             let has_outputs = |term: &Term| {
@@ -49,6 +50,7 @@ impl Quality {
             && self.terms.iter().zip(objectives).all(fits)
     }
 
+    /// Predicts some rows. The slopes are found by backpropagation through each term's network.
     pub fn forecast(
         &self,
         inputs: &Inputs,
@@ -57,7 +59,8 @@ impl Quality {
         with_slopes: bool,
         passes: &mut Vec<Pass<f32>>,
     ) -> Forecast {
-        let (features, count) = (self.encoding.features(rows), rows.len() / inputs.all.len());
+        let features = self.encoding.features(rows);
+        let count = rows.len() / inputs.all.len();
         passes.resize_with(self.networks.len(), Pass::default);
         let outputs: Vec<_> = self
             .networks
@@ -65,14 +68,16 @@ impl Quality {
             .zip(&mut *passes)
             .map(|(network, pass)| network.forward(&features, pass).to_vec())
             .collect();
-        let (settings, aims) = (if with_slopes { inputs.continuous } else { 0 }, objectives.len());
+        let settings = if with_slopes { inputs.continuous } else { 0 };
+        let objective_count = objectives.len();
         let mut forecast = Forecast {
-            levels: vec![0.0; count * aims],
-            slopes: vec![0.0; count * aims * settings],
+            levels: vec![0.0; count * objective_count],
+            slopes: vec![0.0; count * objective_count * settings],
         };
         let (mut means, mut seeds) = (Vec::new(), Vec::new());
         for (at, (objective, terms)) in objectives.iter().zip(&self.terms).enumerate() {
-            let (width, share) = (objective.width(), (terms.len() as f32).recip());
+            let width = objective.width();
+            let share = (terms.len() as f32).recip();
             means.clear();
             means.resize(count * width, 0.0);
             for term in terms {
@@ -81,8 +86,10 @@ impl Quality {
                 means.iter_mut().zip(own).for_each(|(mean, output)| *mean += share * output);
             }
             for (row, outputs) in means.chunks_mut(width).enumerate() {
-                forecast.levels[row * aims + at] = level_and_slopes(&objective.aim, outputs).into();
+                forecast.levels[row * objective_count + at] =
+                    level_and_slopes(&objective.aim, outputs).into();
             }
+            // `means` now holds each level's slope by the outputs, which seeds the backward pass.
             for term in terms.iter().filter(|_| settings > 0) {
                 let network = &self.networks[term.network];
                 seeds.clear();
@@ -94,8 +101,12 @@ impl Quality {
                 let by_feature = network
                     .input_gradient(&seeds, &mut passes[term.network])
                     .chunks(network.inputs());
-                for (slopes, own) in
-                    forecast.slopes.chunks_mut(settings).skip(at).step_by(aims).zip(by_feature)
+                for (slopes, own) in forecast
+                    .slopes
+                    .chunks_mut(settings)
+                    .skip(at)
+                    .step_by(objective_count)
+                    .zip(by_feature)
                 {
                     slopes
                         .iter_mut()
@@ -104,8 +115,11 @@ impl Quality {
                 }
             }
         }
-        for (slopes, row) in
-            forecast.slopes.chunks_mut((aims * settings).max(1)).zip(rows.chunks(inputs.all.len()))
+        // The chain rule, from slopes by the features to slopes by shares of the settings' ranges.
+        for (slopes, row) in forecast
+            .slopes
+            .chunks_mut((objective_count * settings).max(1))
+            .zip(rows.chunks(inputs.all.len()))
         {
             let factor = |(setting, &value): (usize, &f64)| {
                 self.encoding.slope(setting, value) * inputs.all[setting].span()

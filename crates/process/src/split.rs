@@ -1,12 +1,13 @@
-//! Honest splits: a model is scored on rows that have no near copy among its training rows.
+//! Splitting a history into folds, so that a model is scored on rows that have no near copy among
+//! its training rows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use foundation::random::stream;
+use foundation::statistics::quantile;
 use input::Invalid;
 use learn::Scores;
 use rand::seq::SliceRandom;
-
-use crate::{quantile, stream};
 
 const FOLDS: usize = 5;
 /// With this many rows, and a tenth as many groups, one fold is score enough.
@@ -32,6 +33,12 @@ pub struct Split {
     pub(crate) has_drift: bool,
 }
 
+/// The rows on which a model is trained, and those on which it is then scored.
+pub(crate) struct Fold {
+    pub training: Vec<usize>,
+    pub scored: Vec<usize>,
+}
+
 impl Split {
     /// The latest rows if there is an `order`. Otherwise each fold gets whole `groups`, long stretches
     /// if the `settings` drift, or else rows with the same settings. The split does not depend on the seed.
@@ -41,46 +48,27 @@ impl Split {
         settings: &[Vec<f64>],
         continuous: usize,
     ) -> Result<Self, Invalid> {
-        let (keys, rows) = (if groups.is_empty() { settings } else { groups }, settings[0].len());
-        let mut numbers = HashMap::new();
-        let group = |row: usize| {
-            let (key, next) = (
-                keys.iter().map(|column| (column[row] + 0.0).to_bits()).collect::<Vec<_>>(),
-                numbers.len(),
-            );
-            *numbers.entry(key).or_insert(next)
-        };
-        let membership: Vec<usize> = (0..rows).map(group).collect();
+        let rows = settings[0].len();
+        let membership = group_numbers(if groups.is_empty() { settings } else { groups });
+        let group_count = membership.iter().max().map_or(0, |last| last + 1);
         // A few settings that were each run many times are no batches.
-        let is_grouped = !groups.is_empty() || numbers.len() >= MANY_SETTINGS;
+        let is_grouped = !groups.is_empty() || group_count >= MANY_SETTINGS;
         let observations = if is_grouped { membership.clone() } else { (0..rows).collect() };
         if let Some(order) = order {
-            let border = quantile(order.iter().copied(), 1.0 - LATEST);
-            let mut is_late = vec![false; numbers.len()];
-            (0..rows).for_each(|row| is_late[membership[row]] |= order[row] >= border);
-            let fold = |row: usize| {
-                u8::from(if groups.is_empty() {
-                    order[row] >= border
-                } else {
-                    is_late[membership[row]]
-                })
-            };
-            let folds: Vec<_> = (0..rows).map(fold).collect();
-            let late = folds.iter().filter(|&&fold| fold == 1).count();
-            let advice = "this does not set the latest rows apart from a quarter or more of earlier ones; name a finer column, or leave out `group_by`";
-            Invalid::unless(late > 0 && 4 * late <= 3 * rows, "order_by", advice)?;
+            let folds = latest_rows(order, (!groups.is_empty()).then_some(&membership))?;
             return Ok(Self { name: "latest rows", folds, groups: observations, has_drift: false });
         }
-        if groups.is_empty() && continuous == 0 && numbers.len() < 2 * FOLDS {
+        if groups.is_empty() && continuous == 0 && group_count < 2 * FOLDS {
             // A level that is held out whole cannot be predicted, and advice only chooses among these.
             return Ok(Self {
                 name: "stretches of rows",
-                folds: in_stretches(&membership, numbers.len()),
+                folds: in_stretches(&membership, group_count),
                 groups: observations,
                 has_drift: false,
             });
         }
         if groups.is_empty() && drifts(&settings[..continuous], &membership) {
+            // Ten stretches are dealt to the folds in turn, and each half of one is an observation.
             return Ok(Self {
                 name: "long stretches",
                 folds: (0..rows).map(|row| (1 + row * 2 * FOLDS / rows % FOLDS) as u8).collect(),
@@ -89,13 +77,13 @@ impl Split {
             });
         }
         Invalid::unless(
-            numbers.len() > 1,
+            group_count > 1,
             "group_by",
             "this gives one group; name columns that differ between batches",
         )?;
-        let mut shuffled: Vec<_> = (0..numbers.len()).collect();
+        let mut shuffled: Vec<_> = (0..group_count).collect();
         shuffled.shuffle(&mut stream(0, 0));
-        let scored = if rows >= PLENTY && 10 * numbers.len() >= PLENTY { 1 } else { FOLDS };
+        let scored = if rows >= PLENTY && 10 * group_count >= PLENTY { 1 } else { FOLDS };
         let fold = |&group: &usize| {
             Some(shuffled[group] % FOLDS + 1).filter(|&fold| fold <= scored).unwrap_or(0) as u8
         };
@@ -105,12 +93,43 @@ impl Split {
     }
 
     /// Each fold's training rows and scored rows.
-    pub(crate) fn each(&self) -> Vec<(Vec<usize>, Vec<usize>)> {
+    pub(crate) fn each_fold(&self) -> Vec<Fold> {
         let last = self.folds.iter().copied().max().unwrap_or(0);
-        (1..=last)
-            .map(|fold| (0..self.folds.len()).partition(|&row| self.folds[row] != fold))
-            .collect()
+        let fold = |number| {
+            let (scored, training) =
+                (0..self.folds.len()).partition(|&row| self.folds[row] == number);
+            Fold { training, scored }
+        };
+        (1..=last).map(fold).collect()
     }
+}
+
+/// Each row's group, from 0. Rows are in one group if they agree in all of these columns.
+fn group_numbers(columns: &[Vec<f64>]) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    let group = |row: usize| {
+        // Adding zero gives −0 the bits of 0.
+        let key: Vec<_> = columns.iter().map(|column| (column[row] + 0.0).to_bits()).collect();
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    };
+    (0..columns[0].len()).map(group).collect()
+}
+
+/// Fold 1 for the latest rows by `order`, and 0 for the others. Given each row's group, a group with
+/// one late row is late as a whole.
+fn latest_rows(order: &[f64], membership: Option<&[usize]>) -> Result<Vec<u8>, Invalid> {
+    let border = quantile(order.iter().copied(), 1.0 - LATEST);
+    let mut is_late: Vec<_> = order.iter().map(|&time| time >= border).collect();
+    if let Some(membership) = membership {
+        let late_groups: HashSet<_> =
+            (0..order.len()).filter(|&row| is_late[row]).map(|row| membership[row]).collect();
+        is_late = membership.iter().map(|group| late_groups.contains(group)).collect();
+    }
+    let late = is_late.iter().filter(|&&is_late| is_late).count();
+    let advice = "this does not set the latest rows apart from a quarter or more of earlier ones; name a finer column, or leave out `group_by`";
+    Invalid::unless(late > 0 && 4 * late <= 3 * order.len(), "order_by", advice)?;
+    Ok(is_late.into_iter().map(u8::from).collect())
 }
 
 /// Each group's rows, in their order, cut into one stretch for each fold.

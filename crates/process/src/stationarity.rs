@@ -6,10 +6,10 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use crate::limits::{Room, dot};
+use crate::region::{FeasibleRegion, dot};
 
 /// Below this a gradient, a gap to a limit or a rate of improvement is none.
-const NONE: f64 = 1e-6;
+const NEGLIGIBLE: f64 = 1e-6;
 
 /// The outcome of the check.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,15 +22,24 @@ pub struct Stationarity {
     pub active: Vec<usize>,
 }
 
+/// How the size of one objective's deviation changes with each continuous setting.
+pub(crate) struct Gradient {
+    pub slopes: Vec<f64>,
+    /// Whether the objective is within its tolerance.
+    pub is_met: bool,
+}
+
 impl Stationarity {
-    /// From each objective's gradient of the size of its deviation, and whether it is met.
-    pub(crate) fn check(gradients: &[(Vec<f64>, bool)], room: &Room, changes: &[f64]) -> Self {
+    /// Checks the settings that have made these `changes`, from each objective's gradient there.
+    pub(crate) fn check(gradients: &[Gradient], region: &FeasibleRegion, changes: &[f64]) -> Self {
         let mut problem = Problem::new(OptimizationDirection::Maximize);
-        let sides =
-            |value: f64, [least, most]: [f64; 2]| [value - least < NONE, most - value < NONE];
+        // Whether a value is at its least, and whether it is at its most.
+        let sides = |value: f64, [least, most]: [f64; 2]| {
+            [value - least < NEGLIGIBLE, most - value < NEGLIGIBLE]
+        };
         let ends: Vec<_> = changes
             .iter()
-            .zip(&room.bounds)
+            .zip(&region.bounds)
             .map(|(&change, &bounds)| sides(change, bounds))
             .collect();
         let direction: Vec<_> = ends
@@ -41,31 +50,28 @@ impl Stationarity {
         let along = |factors: &[f64], size: f64| {
             direction.iter().zip(factors).map(|(&z, factor)| (z, factor / size)).collect::<Vec<_>>()
         };
-        let mut is_trivial = gradients.iter().all(|(_, is_met)| *is_met);
-        for (gradient, is_met) in gradients {
-            match (dot(gradient, gradient).sqrt(), is_met) {
-                (..NONE, _) => is_trivial |= !is_met,
-                (size, true) => {
-                    _ = problem.add_constraint(along(gradient, size), ComparisonOp::Eq, 0.0)
-                }
-                (size, false) => {
-                    _ = problem.add_constraint(
-                        [along(gradient, size), vec![(rate, 1.0)]].concat(),
-                        ComparisonOp::Le,
-                        0.0,
-                    )
-                }
+        let mut is_trivial = gradients.iter().all(|gradient| gradient.is_met);
+        for Gradient { slopes, is_met } in gradients {
+            let size = dot(slopes, slopes).sqrt();
+            if size < NEGLIGIBLE {
+                is_trivial |= !is_met;
+            } else if *is_met {
+                problem.add_constraint(along(slopes, size), ComparisonOp::Eq, 0.0);
+            } else {
+                let terms = [along(slopes, size), vec![(rate, 1.0)]].concat();
+                problem.add_constraint(terms, ComparisonOp::Le, 0.0);
             }
         }
-        for (factors, range) in &room.sums {
-            let active = sides(dot(factors, changes), *range)
-                .into_iter()
-                .zip([ComparisonOp::Ge, ComparisonOp::Le]);
-            active
-                .filter(|(is_active, _)| *is_active)
-                .for_each(|(_, side)| _ = problem.add_constraint(along(factors, 1.0), side, 0.0));
+        for (factors, range) in &region.sums {
+            let [is_at_least, is_at_most] = sides(dot(factors, changes), *range);
+            if is_at_least {
+                problem.add_constraint(along(factors, 1.0), ComparisonOp::Ge, 0.0);
+            }
+            if is_at_most {
+                problem.add_constraint(along(factors, 1.0), ComparisonOp::Le, 0.0);
+            }
         }
-        let is_stationary = is_trivial || best_rate(&problem).is_some_and(|rate| rate < NONE);
+        let is_stationary = is_trivial || best_rate(&problem).is_some_and(|rate| rate < NEGLIGIBLE);
         Self {
             is_stationary,
             is_trivial,
@@ -85,11 +91,13 @@ mod tests {
     #[test]
     fn opposed_gradients_and_bounds_make_a_point_stationary() {
         let check = |gradients: &[([f64; 2], bool)], bounds: [f64; 2]| {
-            let gradients: Vec<_> =
-                gradients.iter().map(|(gradient, is_met)| (gradient.to_vec(), *is_met)).collect();
+            let gradients: Vec<_> = gradients
+                .iter()
+                .map(|(gradient, is_met)| Gradient { slopes: gradient.to_vec(), is_met: *is_met })
+                .collect();
             Stationarity::check(
                 &gradients,
-                &Room { bounds: vec![bounds; 2], sums: Vec::new(), reach: 1.0 },
+                &FeasibleRegion { bounds: vec![bounds; 2], sums: Vec::new(), distance_budget: 1.0 },
                 &[0.0; 2],
             )
             .is_stationary

@@ -7,14 +7,15 @@
 use std::collections::HashMap;
 
 use faer::{Mat, Side};
+use foundation::statistics::quantile;
 use learn::{Examples, Network, Pass, Ridge};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::centers::{GROUP_SIZE, Settings, centers, gap};
+use crate::centers::{GROUP_SIZE, Settings, centers, squared_gap};
 use crate::columns::Encoding;
-use crate::limits::dot;
-use crate::{History, Inputs, quantile};
+use crate::region::dot;
+use crate::{History, Inputs};
 
 /// Distinct settings that are grouped, at most.
 const MOST_ROWS: usize = 2000;
@@ -25,6 +26,7 @@ const NEAR: f64 = 0.05;
 /// Settings may leave an exact relation by this many of their deviations.
 const PLAY: f64 = 0.02;
 
+/// Where the history's settings lie.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Support {
     /// The centers of groups of real settings, one after another. In a stored model, a group may
@@ -33,24 +35,24 @@ pub(crate) struct Support {
     centers: Vec<f32>,
     /// The square of the furthest that settings may be from a center.
     spacing: f64,
-    /// From the features of all else to those of the continuous settings.
+    /// The usual features of the continuous settings, as a linear function of all other features.
     usual: Option<Network<f32>>,
-    /// The inverse of the covariance about that, over its usual quadratic form.
+    /// The inverse covariance of that function's residuals, scaled so that the limit is at 1.
     precision: Vec<f64>,
 }
 
 /// Both measures near one row, as squares that are 1 at their limits.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct LocalSupport<'a> {
     support: &'a Support,
     /// From the nearest center to the row's, and the part of that distance that is in categories.
     offset: Vec<f64>,
     mismatches: f64,
     /// From the usual features to the row's, and their slopes by the changes.
-    surprise: Vec<f64>,
+    residual: Vec<f64>,
     slopes: Vec<f64>,
 }
 
-/// Missing settings are put in the middle.
+/// A row's settings, the continuous ones as shares of their ranges. Missing ones are put in the middle.
 fn shares(inputs: &Inputs, row: &[f64]) -> Settings {
     let share = |at: usize| {
         if at < inputs.continuous {
@@ -65,8 +67,18 @@ fn shares(inputs: &Inputs, row: &[f64]) -> Settings {
         .collect()
 }
 
+/// The penalty for a measure that nears its limit, and its slope by the measure. It is a parabola
+/// that starts at 85% of the limit.
+pub(crate) fn support_penalty(measure: f64, limit: f64) -> (f64, f64) {
+    const START: f64 = 0.85;
+    const AT_LIMIT: f64 = 0.2;
+    let width = (1.0 - START) * limit;
+    let excess = ((measure - limit) / width + 1.0).max(0.0);
+    (AT_LIMIT * excess * excess, 2.0 * AT_LIMIT * excess / width)
+}
+
 /// The centers of a history's settings, and the square of the furthest that advice may be from one.
-fn outline(history: &History) -> (Vec<Settings>, f64) {
+fn centers_and_spacing(history: &History) -> (Vec<Settings>, f64) {
     let (inputs, count) = (&history.inputs, history.inputs.continuous);
     let mut real: Vec<_> =
         history.rows.chunks(inputs.all.len()).map(|row| shares(inputs, row)).collect();
@@ -78,7 +90,7 @@ fn outline(history: &History) -> (Vec<Settings>, f64) {
     let real: Vec<_> = real.iter().step_by(real.len().div_ceil(MOST_ROWS)).cloned().collect();
     let usual_gap = |others: &[Settings]| {
         let nearest = |own: &Settings| {
-            let gaps = others.iter().map(|other| gap(count, own, other));
+            let gaps = others.iter().map(|other| squared_gap(count, own, other));
             gaps.filter(|&gap| gap > 0.0).fold(f32::NAN, f32::min).into()
         };
         quantile(real.par_iter().map(nearest).collect::<Vec<f64>>(), USUAL)
@@ -94,7 +106,7 @@ fn outline(history: &History) -> (Vec<Settings>, f64) {
 }
 
 /// The features of the continuous settings, and the others with a 1.
-fn parts(encoding: &Encoding, continuous: usize, rows: &[f64]) -> (Vec<f32>, Vec<f32>) {
+fn split_features(encoding: &Encoding, continuous: usize, rows: &[f64]) -> (Vec<f32>, Vec<f32>) {
     let features = encoding.features(rows);
     let rows = || features.chunks(encoding.width());
     let others = rows().flat_map(|row| row[continuous..].iter().copied().chain([1.0]));
@@ -104,28 +116,28 @@ fn parts(encoding: &Encoding, continuous: usize, rows: &[f64]) -> (Vec<f32>, Vec
 impl Support {
     pub fn new(history: &History, encoding: &Encoding) -> Self {
         let count = history.inputs.continuous;
-        let (centers, spacing) = outline(history);
+        let (centers, spacing) = centers_and_spacing(history);
         let mut support =
             Self { centers: centers.concat(), spacing, usual: None, precision: Vec::new() };
         if count == 0 {
             return support;
         }
 
-        let (own, others) = parts(encoding, count, &history.rows);
+        let (own, others) = split_features(encoding, count, &history.rows);
         let (rows, width) = (history.places.len(), encoding.width() - count + 1);
         let usual: Network<f32> = Ridge::new(Examples { inputs: &others, targets: &own }, width)
             .solve((1e-4_f64).max(width as f64 / rows as f64 / 50.0));
         let expected = usual.forward(&others, &mut Pass::default()).to_vec();
-        let surprises = Mat::from_fn(rows, count, |row, at| {
+        let residuals = Mat::from_fn(rows, count, |row, at| {
             f64::from(own[row * count + at] - expected[row * count + at])
         });
-        let covariance = surprises.transpose() * &surprises / rows as f64
+        let covariance = residuals.transpose() * &residuals / rows as f64
             + PLAY * PLAY * Mat::<f64>::identity(count, count);
         let precision =
             faer::linalg::solvers::DenseSolveCore::inverse(&covariance.lblt(Side::Lower));
-        let weighted = &surprises * &precision;
+        let weighted = &residuals * &precision;
         let limit = quantile(
-            (0..rows).map(|row| weighted.row(row) * surprises.row(row).transpose()),
+            (0..rows).map(|row| weighted.row(row) * residuals.row(row).transpose()),
             USUAL + 0.05,
         )
         .max(1.0);
@@ -147,42 +159,46 @@ impl Support {
             && self.centers.len().is_multiple_of(inputs.settings)
     }
 
-    pub fn around(&self, inputs: &Inputs, encoding: &Encoding, row: &[f64]) -> Surroundings<'_> {
+    /// Both measures near a row.
+    pub fn around(&self, inputs: &Inputs, encoding: &Encoding, row: &[f64]) -> LocalSupport<'_> {
         let (own, count) = (shares(inputs, row), inputs.continuous);
-        let gaps =
-            self.centers.chunks(inputs.settings).map(|center| (gap(count, &own, center), center));
+        let gaps = self
+            .centers
+            .chunks(inputs.settings)
+            .map(|center| (squared_gap(count, &own, center), center));
         let (_, nearest) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, &own));
         let offset = (0..count).map(|at| f64::from(own[at] - nearest[at])).collect();
-        let mismatches = gap(0, &own[count..], &nearest[count..]).into();
-        let ((features, others), pass) = (parts(encoding, count, row), &mut Pass::default());
+        let mismatches = squared_gap(0, &own[count..], &nearest[count..]).into();
+        let ((features, others), pass) =
+            (split_features(encoding, count, row), &mut Pass::default());
         let expected = self.usual.as_ref().map_or(&[][..], |usual| usual.forward(&others, pass));
-        let surprise =
+        let residual =
             |at: usize| if row[at].is_nan() { 0.0 } else { f64::from(features[at] - expected[at]) };
         let slopes =
             (0..count).map(|at| encoding.slope(at, row[at]) * inputs.all[at].span()).collect();
-        Surroundings {
+        LocalSupport {
             support: self,
             offset,
             mismatches,
-            surprise: (0..count).map(surprise).collect(),
+            residual: (0..count).map(residual).collect(),
             slopes,
         }
     }
 }
 
-impl Surroundings<'_> {
+impl LocalSupport<'_> {
     /// Both measures after a further change of the settings, each with its gradient.
     pub fn after(&self, change: &[f64]) -> [(f64, Vec<f64>); 2] {
         let spacing = self.support.spacing;
         let offset: Vec<_> =
             self.offset.iter().zip(change).map(|(offset, change)| offset + change).collect();
-        let surprise: Vec<_> =
-            (0..change.len()).map(|at| self.surprise[at] + self.slopes[at] * change[at]).collect();
+        let residual: Vec<_> =
+            (0..change.len()).map(|at| self.residual[at] + self.slopes[at] * change[at]).collect();
         let weighted: Vec<_> = self
             .support
             .precision
             .chunks(change.len().max(1))
-            .map(|row| dot(row, &surprise))
+            .map(|row| dot(row, &residual))
             .collect();
         [
             (
@@ -190,7 +206,7 @@ impl Surroundings<'_> {
                 offset.iter().map(|offset| 2.0 * offset / spacing).collect(),
             ),
             (
-                dot(&weighted, &surprise),
+                dot(&weighted, &residual),
                 weighted
                     .iter()
                     .zip(&self.slopes)

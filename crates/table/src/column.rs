@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use input::did_you_mean;
-
+use crate::names::names_labels;
 use crate::number::{Mark, Reading};
-use crate::unit::is_quantity;
+use crate::unit::Unit;
+use crate::unit_text::is_quantity;
 
 /// One column of a table.
 #[derive(Clone, Debug)]
@@ -25,53 +25,15 @@ pub struct Column {
     pub(crate) tally: Tally,
 }
 
-/// The usual names of columns that say which thing a row is about.
-const LABEL_NAMES: [&str; 24] = [
-    "#",
-    "batch",
-    "candidate",
-    "code",
-    "concept",
-    "config",
-    "configuration",
-    "design",
-    "item",
-    "label",
-    "lot",
-    "model",
-    "name",
-    "option",
-    "part",
-    "product",
-    "recipe",
-    "revision",
-    "serial",
-    "setup",
-    "sku",
-    "supplier",
-    "variant",
-    "version",
-];
-/// Words that end such a name, as in `run id` or `Part no.`.
-const LABEL_ENDINGS: [&str; 6] = ["id", "no", "nr", "code", "name", "#"];
-
-/// Whether a column's name says that it holds labels. A lone `ID` does not, since it may be a diameter.
-pub(crate) fn names_labels(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let words: Vec<_> = name.split([' ', '_', '-', '.']).filter(|word| !word.is_empty()).collect();
-    match words[..] {
-        [word] | [word, "number"] => LABEL_NAMES.contains(&word),
-        [word, last] => {
-            LABEL_ENDINGS.contains(&last) && (last != "id" || !HOLLOW_PARTS.contains(&word))
-        }
-        _ => false,
-    }
-}
-
-/// The parts whose `ID` is an inner diameter.
-const HOLLOW_PARTS: [&str; 6] = ["tube", "pipe", "spring", "coil", "bushing", "bearing"];
-
 impl Column {
+    /// The unit under its name, or at the end of it as in `Force (N)` and `velocity_m_per_s`.
+    pub fn si_unit(&self) -> Option<Unit> {
+        match &self.unit {
+            Some(symbol) => Unit::named(symbol),
+            None => Unit::ending(&self.name),
+        }
+    }
+
     /// Whether its name says that it holds labels, as `part`, `design_id` and `Serial number` do.
     pub fn names_labels(&self) -> bool {
         names_labels(&self.name)
@@ -99,16 +61,21 @@ pub enum Content {
 /// A count of a column's cells by kind.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
+    /// Cells that are not empty.
     filled: usize,
+    /// Numbers as a program writes them.
     plain: usize,
+    /// Numbers in any spelling.
     numbers: usize,
+    /// Numbers with their unit, such as `12 kg`.
     quantities: usize,
     words: usize,
+    /// Whole numbers such as `007`.
     leading_zeros: usize,
     /// Numbers that may have a decimal comma.
     pub commas: usize,
     /// Numbers whose spelling would be lost with their text: `007`, `1e5`, `(5)`, or over 15 digits.
-    pub odd: usize,
+    pub code_like: usize,
 }
 
 impl Tally {
@@ -132,7 +99,7 @@ impl Tally {
                 if !text.contains(['.', '+', '-']) {
                     let has_leading_zero = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
                     self.leading_zeros += usize::from(has_leading_zero);
-                    self.odd += usize::from(
+                    self.code_like += usize::from(
                         has_leading_zero || text.len() > 15 || text.contains(['e', 'E']),
                     );
                 }
@@ -144,7 +111,7 @@ impl Tally {
             {
                 self.commas += 1;
             }
-            _ => self.odd += 1,
+            _ => self.code_like += 1,
         }
     }
 
@@ -156,7 +123,7 @@ impl Tally {
         self.words += other.words;
         self.leading_zeros += other.leading_zeros;
         self.commas += other.commas;
-        self.odd += other.odd;
+        self.code_like += other.code_like;
     }
 
     fn content(self) -> Content {
@@ -198,28 +165,4 @@ pub(crate) fn columns(names: &[String], units: &[String], tallies: &[Tally]) -> 
         }
     }
     columns
-}
-
-/// Which of `names` is meant. An exact match comes first; otherwise letter case, spaces, commas,
-/// underscores and brackets are ignored, so that `mass_kg` finds `Mass (kg)`.
-pub fn find_name<'a>(
-    kind: &str,
-    wanted: &str,
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> Result<usize, String> {
-    if let Some(exact) = names.clone().position(|name| name == wanted.trim()) {
-        return Ok(exact);
-    }
-    let fold = |name: &str| {
-        name.to_lowercase().replace(|c: char| c.is_whitespace() || ",_()[]".contains(c), "")
-    };
-    let folded = fold(wanted);
-    let mut alike = names.clone().enumerate().filter(|(_, name)| fold(name) == folded);
-    match (alike.next(), alike.next()) {
-        (Some((index, _)), None) => Ok(index),
-        (Some((_, one)), Some((_, other))) => {
-            Err(format!("the {kind} `{wanted}` may be `{one}` or `{other}`; spell it exactly"))
-        }
-        _ => Err(format!("there is no {kind} `{wanted}`; {}", did_you_mean(wanted, names))),
-    }
 }

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 
 use crate::cells::Cell;
 use crate::number::{Mark, Reading, is_missing};
-use crate::table::reading;
 use crate::{Content, Csv, Table};
 
 /// Spellings of "no value" that are also names: of a tool, a region or an additive.
@@ -42,7 +41,7 @@ impl Table {
             Content::Text | Content::Mixed => true,
             Content::Empty => !own.is_plain,
             Content::Numbers => {
-                own.tally.odd > 0
+                own.tally.code_like > 0
                     || own.tally.commas > 0 && !self.has_decimal_commas(column)
                     || own.names_labels()
                     || self.spells_a_number_twice(column)
@@ -76,7 +75,7 @@ impl Table {
         }
     }
 
-    /// Likewise one cell.
+    /// Adds one cell to `csv`, as [`Self::copy_row`] does.
     pub fn copy_cell(&self, row: usize, column: usize, is_used: bool, csv: &mut Csv) {
         self.copy(self.cell(row, column), column, is_used, csv);
     }
@@ -101,7 +100,7 @@ impl Table {
     fn as_typed<'a>(&self, cell: Cell<'a>, column: usize) -> Cow<'a, str> {
         let is_local = self.columns()[column].content == Content::Numbers
             && matches!(
-                reading(&self.sheet, cell),
+                self.sheet.reading(cell),
                 Reading::Spelled(_, Some(Mark::Comma)) | Reading::Ambiguous { .. }
             )
             && self.has_decimal_commas(column);

@@ -8,21 +8,20 @@ use std::collections::HashSet;
 
 use input::Error;
 
+use crate::Sheet;
 use crate::cells::{Cell, Row, Separator};
+use crate::limits::{MOST_COLUMNS, SAMPLED_ROWS};
 use crate::number::Reading;
 use crate::numbered_header::{self, FirstRow};
-use crate::unit::{is_unit, without_brackets};
-use crate::{MOST_COLUMNS, Sheet};
-
-/// How many rows from the top show a file's layout.
-pub(crate) const SAMPLED_ROWS: usize = 400;
+use crate::unit_text::{is_unit, without_brackets};
 
 const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 
 /// What stands above the data.
 pub(crate) struct Layout {
-    /// One for each cell of the header; none without a header.
+    /// The text of each cell of the header; empty without a header.
     pub names: Vec<String>,
+    /// The text of each cell of the row of units; empty without one.
     pub units: Vec<String>,
     /// Whether each column holds numbers.
     pub numeric: Vec<bool>,
@@ -105,7 +104,9 @@ impl<'a> Line<'a> {
 
 /// The columns of a sheet's data, by what they hold.
 struct Profile {
+    /// The columns that hold anything.
     used: Vec<usize>,
+    /// The columns with more numbers than words.
     numeric: Vec<usize>,
     /// The columns that never lack a number.
     unbroken: Vec<usize>,
@@ -117,6 +118,7 @@ impl Profile {
         if body.is_empty() {
             body.extend(sample);
         }
+        // Titles and headers stand at the top, so the lower half is surely data.
         let body = &body[body.len() / 2..];
         let count = |test: &dyn Fn(&Line) -> bool| body.iter().filter(|line| test(line)).count();
         let width = body.iter().map(|line| line.cells.len()).max().unwrap_or(0);
@@ -140,6 +142,7 @@ impl Profile {
         counted.filter(|&&column| could_name && fits && line.is_filled(column)).count()
     }
 
+    /// The row above the data that names the most columns, if any names one.
     fn header<'a>(&self, sample: &'a [Line<'a>]) -> Option<&'a Line<'a>> {
         let is_complete = |line: &Line| {
             line.has_numbers()
@@ -152,6 +155,7 @@ impl Profile {
         if fullest.iter().any(|line| !line.is_comment && !line.is_units(&self.numeric)) {
             fullest.retain(|line| !line.is_comment);
         }
+        // Of equally full rows the upper is the header, unless it looks like a title over the lower.
         let gives_way = |upper: &Line, lower: &Line| {
             let set_apart = lower.row.line > upper.row.line + 1 || upper.is_comment;
             let names_groups = upper.repeats_a_name();
@@ -292,6 +296,7 @@ impl Layout {
     }
 }
 
+/// What follows the comment mark with which a row's first cell starts, if it starts with one.
 fn after_comment_mark(first: Cell<'_>) -> Option<&str> {
     COMMENT_MARKS.iter().find_map(|mark| first.raw.strip_prefix(mark)).filter(|_| !first.quoted)
 }
@@ -304,6 +309,7 @@ fn is_decoration(sheet: &Sheet, row: Row) -> bool {
     is_ruled || line.starts_with("```")
 }
 
+/// A row of totals at the end would count as one more design or measurement.
 fn refuse_totals(sheet: &Sheet) -> Result<(), Error> {
     const LABELS: [&str; 8] =
         ["total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean"];

@@ -8,7 +8,10 @@
 mod cells;
 mod column;
 mod copy;
+mod frame;
 mod layout;
+mod limits;
+mod names;
 mod number;
 mod numbered_header;
 mod pieces;
@@ -17,20 +20,18 @@ mod sheet;
 mod table;
 mod time;
 mod unit;
+mod unit_text;
 mod workbook;
 mod write;
 
-pub use column::{Column, Content, find_name};
+pub use column::{Column, Content};
+pub use foundation::units::Quantity;
+pub use frame::frame_of_rows;
+pub use names::{find_name, names_with};
 pub use number::is_missing;
 pub use pieces::Pieces;
 pub use sheet::Sheet;
 pub use table::{Table, why_no_number};
-pub use unit::{Quantity, Unit};
+pub use unit::Unit;
 pub use workbook::is_workbook;
 pub use write::Csv;
-
-/// The most text in a file, or in a workbook once it is unpacked. Offsets fit in 32 bits.
-const MOST_BYTES: usize = 1 << 30;
-const MOST_ROWS: usize = 20_000_000;
-const MOST_COLUMNS: usize = 16_384;
-const MOST_CELLS: usize = 250_000_000;

@@ -85,6 +85,7 @@ fn with_decimal_comma(text: &str) -> Option<Reading> {
     })
 }
 
+/// A number with grouped thousands, an accountant's sign, or other characters than ASCII.
 fn spelled(text: &str) -> Option<Reading> {
     const LONGEST: usize = 120;
     let ascii = text.chars().map(|c| match c {

@@ -1,7 +1,7 @@
 //! Headers whose names are numbers, such as `name,2023,2024`. They look like a first row of data.
 
 use crate::cells::Cell;
-use crate::column::names_labels;
+use crate::names::names_labels;
 use crate::number::Reading;
 
 const YEARS: std::ops::RangeInclusive<f64> = 1900.0..=2100.0;

@@ -10,10 +10,12 @@ use std::path::Path;
 
 use input::Error;
 
-use crate::{MOST_ROWS, Sheet, Table, is_workbook};
+use crate::limits::MOST_ROWS;
+use crate::{Sheet, Table, is_workbook};
 
-/// In bytes: the first lines, and each later piece.
-const SIZES: [u64; 2] = [1 << 20, 48 << 20];
+/// The size of the file's first lines, and that of each later piece.
+const HEAD_BYTES: u64 = 1 << 20;
+const PIECE_BYTES: u64 = 48 << 20;
 
 /// A table of any length up to the limit on rows.
 #[derive(Debug)]
@@ -21,7 +23,7 @@ pub struct Pieces {
     head: Table,
     /// The bytes of `head`, unless it is the whole table.
     start: Option<Vec<u8>>,
-    size: u64,
+    piece_bytes: u64,
 }
 
 /// Adds about `size` bytes, up to a row's end.
@@ -30,9 +32,11 @@ fn read_lines(
     size: u64,
     bytes: &mut Vec<u8>,
 ) -> std::io::Result<usize> {
-    let (start, quotes) = (bytes.len(), |bytes: &[u8]| memchr::memchr_iter(b'"', bytes).count());
+    let start = bytes.len();
+    let quotes = |bytes: &[u8]| memchr::memchr_iter(b'"', bytes).count();
     from.take(size).read_to_end(bytes)?;
-    let (mut rest, mut seen) = (from.take(SIZES[0]), quotes(&bytes[start..]));
+    let mut rest = from.take(HEAD_BYTES);
+    let mut seen = quotes(&bytes[start..]);
     // A quoted cell may hold line ends. A stray quote never closes, and is given up on.
     for _ in 0..1000 {
         let line = rest.read_until(b'\n', bytes)?;
@@ -51,13 +55,15 @@ fn line_ends(bytes: &[u8]) -> u32 {
 impl Pieces {
     /// As [`Table::read`].
     pub fn read(path: &Path, sheet: Option<&str>) -> Result<Self, Error> {
-        Self::with_sizes(path, sheet, SIZES)
+        Self::with_sizes(path, sheet, HEAD_BYTES, PIECE_BYTES)
     }
 
     /// As [`Table::open`]. A file in memory is one piece.
     pub fn open(file: &input::File, sheet: Option<&str>) -> Result<Self, Error> {
         match file.is_in_memory() {
-            true => Ok(Self { head: Table::open(file, sheet)?, start: None, size: SIZES[1] }),
+            true => {
+                Ok(Self { head: Table::open(file, sheet)?, start: None, piece_bytes: PIECE_BYTES })
+            }
             false => Self::read(file.path(), sheet),
         }
     }
@@ -65,14 +71,15 @@ impl Pieces {
     fn with_sizes(
         path: &Path,
         sheet: Option<&str>,
-        [first, size]: [u64; 2],
+        head_bytes: u64,
+        piece_bytes: u64,
     ) -> Result<Self, Error> {
-        let is_long = path.metadata().is_ok_and(|file| file.len() > size)
+        let is_long = path.metadata().is_ok_and(|file| file.len() > piece_bytes)
             && sheet.is_none()
             && !is_workbook(path);
         let read_start = || {
             let mut start = Vec::new();
-            read_lines(&mut BufReader::new(File::open(path).ok()?), first, &mut start).ok()?;
+            read_lines(&mut BufReader::new(File::open(path).ok()?), head_bytes, &mut start).ok()?;
             // UTF-16, and lines that end in CR alone, cannot be cut at a line feed.
             (start.ends_with(b"\n") && !start.contains(&0)).then_some(start)
         };
@@ -81,7 +88,7 @@ impl Pieces {
             Some(start) => Table::new(Sheet::from_text(path, input::decode(start.clone()))?)?,
             None => Table::read(path, sheet)?,
         };
-        Ok(Self { head, start, size })
+        Ok(Self { head, start, piece_bytes })
     }
 
     /// Its first rows, or all of them. Every piece has the same named columns.
@@ -100,22 +107,23 @@ impl Pieces {
         let unreadable = |cause| Error::in_file(path, format!("cannot be read: {cause}"));
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
         file.seek(SeekFrom::Start(start.len() as u64)).map_err(unreadable)?;
-        let (own_lines, mut lines_between, mut rows) = (line_ends(start), 0_u32, known);
+        let head_lines = line_ends(start);
+        let mut lines_between = 0_u32;
+        let mut rows = known;
         loop {
             let mut bytes = start.clone();
-            if read_lines(&mut file, self.size, &mut bytes).map_err(unreadable)? == 0 {
+            if read_lines(&mut file, self.piece_bytes, &mut bytes).map_err(unreadable)? == 0 {
                 return Ok(());
             }
-            let (lines, mut sheet) =
-                (line_ends(&bytes) - own_lines, Sheet::from_text(path, input::decode(bytes))?);
-            sheet
-                .rows
-                .iter_mut()
-                .filter(|row| row.line > own_lines)
-                .for_each(|row| row.line = row.line.saturating_add(lines_between));
+            let lines = line_ends(&bytes) - head_lines;
+            let mut sheet = Sheet::from_text(path, input::decode(bytes))?;
+            // Errors name the file's lines, so those between the head and this piece are counted.
+            for row in sheet.rows.iter_mut().filter(|row| row.line > head_lines) {
+                row.line = row.line.saturating_add(lines_between);
+            }
             let piece = Table::new(sheet)?;
-            (lines_between, rows) =
-                (lines_between.saturating_add(lines), rows + piece.rows().saturating_sub(known));
+            lines_between = lines_between.saturating_add(lines);
+            rows += piece.rows().saturating_sub(known);
             if rows > MOST_ROWS {
                 return Err(
                     Error::in_file(path, format!("is over the limit of {MOST_ROWS} rows")).into()
@@ -151,7 +159,7 @@ mod tests {
         let read = |text: &str| {
             std::fs::write(file.path(), text).unwrap();
             let mut values = Vec::new();
-            Pieces::with_sizes(file.path(), None, [500, 7000])?.for_each(|piece, rows| {
+            Pieces::with_sizes(file.path(), None, 500, 7000)?.for_each(|piece, rows| {
                 assert!(piece.rows() < 400);
                 let (times, loads) = (piece.times(0)?, piece.numbers(&[1])?);
                 values.extend(rows.map(|row| [times[row], loads[row]]));
@@ -171,7 +179,7 @@ mod tests {
             assert!(rows.all(|row| piece.text(row, 2) == "two\nlines"));
             Ok::<_, Error>(())
         };
-        Pieces::with_sizes(file.path(), None, [500, 7000]).unwrap().for_each(is_whole).unwrap();
+        Pieces::with_sizes(file.path(), None, 500, 7000).unwrap().for_each(is_whole).unwrap();
         let faulty = text.replace("2222,5", "high");
         assert_eq!(
             read(&faulty).unwrap_err().to_string(),

@@ -1,7 +1,7 @@
 //! Finding the separator of a text table.
 
 use crate::cells::{Cells, Separator, first_line, rows};
-use crate::layout::SAMPLED_ROWS;
+use crate::limits::SAMPLED_ROWS;
 use crate::number::Reading;
 
 /// The separator that Excel's `sep=;` names, if the text starts with such a line.

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use input::{Error, File};
 
 use crate::cells::{self, Cell, Cells, Row, Separator};
-use crate::number::proven_mark;
-use crate::table::value;
-use crate::{MOST_BYTES, MOST_ROWS, separator, workbook};
+use crate::limits::{MOST_BYTES, MOST_ROWS};
+use crate::number::{Mark, Reading, proven_mark};
+use crate::{separator, workbook};
 
 /// The grid of a text file, or of one sheet of a workbook. Empty rows are left out.
 #[derive(Debug)]
@@ -32,7 +32,14 @@ impl Sheet {
     pub fn open(file: &File, name: Option<&str>) -> Result<Vec<Self>, Error> {
         let path = file.path();
         if !file.is_in_memory() && workbook::is_workbook(path) {
-            return workbook::read(path, name);
+            let sheet = |workbook::Worksheet { name, csv, rows }| Self {
+                path: path.to_owned(),
+                name: Some(name),
+                text: csv,
+                separator: Separator::COMMA,
+                rows,
+            };
+            return Ok(workbook::read(path, name)?.into_iter().map(sheet).collect());
         }
         if let Some(name) = name {
             let message = format!("is a text file, so it has no sheet `{name}`; leave that out");
@@ -77,7 +84,7 @@ impl Sheet {
         let typed = cells.filter(|cell| cell.quoted || self.name.is_none());
         let mut marks = typed.filter_map(|cell| proven_mark(cell.raw));
         let mark = marks.next().filter(|&first| marks.all(|mark| mark == first));
-        let number = move |cell| value(self, cell, || mark).filter(|number| number.is_finite());
+        let number = move |cell| self.value(cell, || mark).filter(|number| number.is_finite());
         self.rows.iter().map(move |&row| self.cells(row).map(number).collect())
     }
 
@@ -92,10 +99,45 @@ impl Sheet {
         }
     }
 
+    /// A cell's number, or NaN if it is missing. `decimal_mark` is asked only when the cell is in doubt.
+    #[inline]
+    pub(crate) fn value(&self, cell: Cell, decimal_mark: impl Fn() -> Option<Mark>) -> Option<f64> {
+        match self.reading(cell) {
+            Reading::Missing => Some(f64::NAN),
+            Reading::Plain(value) | Reading::Spelled(value, _) => Some(value),
+            Reading::Ambiguous { mark, as_decimal } => {
+                // With no sign of decimal commas, not even semicolons, 1.234 is what it seems.
+                let is_usual = mark == Mark::Point && self.separator != Separator::Mark(b';');
+                let is_decimal =
+                    decimal_mark().map(|known| known == mark).or(is_usual.then_some(true))?;
+                Some(if is_decimal { as_decimal } else { (as_decimal * 1000.0).round() })
+            }
+            Reading::Grouped(value, mark) => (decimal_mark() != Some(mark)).then_some(value),
+            Reading::Word => None,
+        }
+    }
+
+    /// What a cell says, given the sheet's separator.
+    #[inline]
+    pub(crate) fn reading(&self, cell: Cell) -> Reading {
+        // A workbook's text is held with the writer's guard.
+        let text = if cell.quoted { cell.raw.strip_prefix('\'') } else { None };
+        match Reading::of(text.unwrap_or(cell.raw)) {
+            // Those who set off thousands with points do not separate cells with commas.
+            Reading::Ambiguous { mark: Mark::Point, as_decimal }
+                if self.separator == Separator::COMMA && !cell.quoted =>
+            {
+                cell.raw.parse().map_or(Reading::Spelled(as_decimal, None), Reading::Plain)
+            }
+            reading => reading,
+        }
+    }
+
     pub(crate) fn cells(&self, row: Row) -> Cells<'_> {
         Cells::new(&self.text[row.offset as usize..], self.separator)
     }
 
+    /// The text of a row's first line.
     pub(crate) fn line(&self, row: Row) -> &str {
         cells::first_line(&self.text[row.offset as usize..]).trim()
     }

@@ -9,11 +9,13 @@ use input::Error;
 use rayon::prelude::*;
 
 use crate::cells::{Cell, Row, Separator};
-use crate::column::{self, Tally, find_name};
+use crate::column::{self, Tally};
 use crate::layout::Layout;
+use crate::limits::{MOST_CELLS, MOST_COLUMNS};
+use crate::names::find_name;
 use crate::number::{Mark, Reading, proven_mark};
-use crate::unit::is_quantity;
-use crate::{Column, Content, MOST_CELLS, MOST_COLUMNS, Sheet};
+use crate::unit_text::is_quantity;
+use crate::{Column, Content, Sheet};
 
 const ROWS_PER_TASK: usize = 4096;
 
@@ -22,7 +24,7 @@ const ROWS_PER_TASK: usize = 4096;
 pub struct Table {
     pub(crate) sheet: Sheet,
     columns: Vec<Column>,
-    /// Found when a cell is in doubt.
+    /// The decimal marks, which are looked for only once a cell such as `1,234` needs them.
     marks: OnceLock<Marks>,
 }
 
@@ -155,17 +157,15 @@ impl Table {
     /// One column's numbers, and the rows in which a spreadsheet has mangled one, as
     /// `9.333.333.333` among decimal points. Those are NaN.
     pub fn numbers_less_mangled(&self, column: usize) -> Result<(Vec<f64>, Vec<usize>), Error> {
-        let read = |row| {
-            let cell = self.cell(row, column);
-            self.number(cell, column)
-                .ok_or_else(|| matches!(Reading::of(cell.raw), Reading::Grouped(..)))
-        };
-        let cells: Vec<_> = (0..self.rows()).into_par_iter().map(read).collect();
-        if let Some(row) = cells.iter().position(|cell| *cell == Err(false)) {
-            return Err(self.no_number(row, column));
+        let read = |row| self.number(self.cell(row, column), column);
+        let numbers: Vec<_> = (0..self.rows()).into_par_iter().map(read).collect();
+        let unreadable: Vec<_> = (0..numbers.len()).filter(|&row| numbers[row].is_none()).collect();
+        for &row in &unreadable {
+            if !matches!(Reading::of(self.cell(row, column).raw), Reading::Grouped(..)) {
+                return Err(self.no_number(row, column));
+            }
         }
-        let mangled = (0..cells.len()).filter(|&row| cells[row].is_err()).collect();
-        Ok((cells.into_iter().map(|cell| cell.unwrap_or(f64::NAN)).collect(), mangled))
+        Ok((numbers.into_iter().map(|number| number.unwrap_or(f64::NAN)).collect(), unreadable))
     }
 
     pub(crate) fn cell(&self, row: usize, column: usize) -> Cell<'_> {
@@ -191,7 +191,7 @@ impl Table {
 
     #[inline]
     pub(crate) fn number(&self, cell: Cell, column: usize) -> Option<f64> {
-        value(&self.sheet, cell, || self.marks.get_or_init(|| self.decimal_marks()).of(column))
+        self.sheet.value(cell, || self.marks.get_or_init(|| self.decimal_marks()).of(column))
     }
 
     /// Whether the rest of the table says that `1,2` in this column is a number, and not a list. Most
@@ -204,6 +204,7 @@ impl Table {
         commas > points || commas == points && self.sheet.separator != Separator::COMMA
     }
 
+    /// Reads the first rows, and goes on until some cell proves a mark.
     fn decimal_marks(&self) -> Marks {
         let mut proven = vec![None; self.columns.len()];
         for row in 0..self.rows() {
@@ -250,47 +251,10 @@ fn number_fault(text: &str) -> Option<&'static str> {
     }
 }
 
-/// A cell's number, or NaN if it is missing. `decimal_mark` is asked only when the cell is in doubt.
-#[inline]
-pub(crate) fn value(
-    sheet: &Sheet,
-    cell: Cell,
-    decimal_mark: impl Fn() -> Option<Mark>,
-) -> Option<f64> {
-    match reading(sheet, cell) {
-        Reading::Missing => Some(f64::NAN),
-        Reading::Plain(value) | Reading::Spelled(value, _) => Some(value),
-        Reading::Ambiguous { mark, as_decimal } => {
-            // With no sign of decimal commas, not even semicolons, 1.234 is what it seems.
-            let is_usual = mark == Mark::Point && sheet.separator != Separator::Mark(b';');
-            let is_decimal =
-                decimal_mark().map(|known| known == mark).or(is_usual.then_some(true))?;
-            Some(if is_decimal { as_decimal } else { (as_decimal * 1000.0).round() })
-        }
-        Reading::Grouped(value, mark) => (decimal_mark() != Some(mark)).then_some(value),
-        Reading::Word => None,
-    }
-}
-
-#[inline]
-pub(crate) fn reading(sheet: &Sheet, cell: Cell) -> Reading {
-    // A workbook's text is held with the writer's guard.
-    let text = if cell.quoted { cell.raw.strip_prefix('\'') } else { None };
-    match Reading::of(text.unwrap_or(cell.raw)) {
-        // Those who set off thousands with points do not separate cells with commas.
-        Reading::Ambiguous { mark: Mark::Point, as_decimal }
-            if sheet.separator == Separator::COMMA && !cell.quoted =>
-        {
-            cell.raw.parse().map_or(Reading::Spelled(as_decimal, None), Reading::Plain)
-        }
-        reading => reading,
-    }
-}
-
 /// Counts the kinds of cell in each column, and refuses a row whose cells may have shifted.
 fn tally(sheet: &Sheet, layout: &Layout, rows: &[Row]) -> Result<Vec<Tally>, Error> {
     let mut tallies = vec![Tally::default(); layout.width];
-    let least = match sheet.separator {
+    let fewest_cells = match sheet.separator {
         _ if sheet.name.is_some() => 0,
         // Programs leave out empty remarks at the end of a row.
         Separator::Mark(_) => layout.numeric.iter().rposition(|&is| is).map_or(0, |last| last + 1),
@@ -299,11 +263,11 @@ fn tally(sheet: &Sheet, layout: &Layout, rows: &[Row]) -> Result<Vec<Tally>, Err
     for &row in rows {
         let (mut cells, mut count) = (sheet.cells(row), 0);
         for (tally, cell) in tallies.iter_mut().zip(&mut cells) {
-            tally.count(cell.raw, reading(sheet, cell));
+            tally.count(cell.raw, sheet.reading(cell));
             count += 1;
         }
         let is_long = cells.any(|cell| !cell.raw.is_empty());
-        if is_long || count < least {
+        if is_long || count < fewest_cells {
             let advice = if is_long {
                 "name every column, and quote any cell that holds the separator"
             } else {

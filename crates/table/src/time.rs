@@ -21,8 +21,12 @@ const MONTHS: [&str; 12] = [
     "nov",
     "dec dez déc dic",
 ];
-/// In s.
+/// A day, in s.
 const DAY: f64 = 86_400.0;
+/// The ways to read a date such as `01/02/03`, as places among a stamp's `days`.
+const DAY_FIRST: usize = 0;
+const MONTH_FIRST: usize = 1;
+const YEAR_FIRST: usize = 2;
 
 /// What a cell says of a moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -71,6 +75,7 @@ impl Table {
         let times = stamps().map(|stamp| match stamp.days[order] {
             Some(day) => f64::from(day - first) * DAY + stamp.seconds,
             None => {
+                // A clock that jumps back by most of its period has started again.
                 let period = if stamp.lacks_hours { 3600.0 } else { DAY };
                 passed += period * f64::from(before - stamp.seconds > 0.75 * period);
                 before = if stamp.seconds.is_nan() { before } else { stamp.seconds };
@@ -88,16 +93,19 @@ fn order_of(dates: impl Iterator<Item = [Option<i32>; 3]> + Clone) -> Option<usi
     let span = |order| days(order).max().unwrap_or(0) - days(order).min().unwrap_or(0);
     let is_sorted = |order| days(order).is_sorted() || days(order).map(|day| -day).is_sorted();
     // A log that runs past midnight is a day longer, not a month.
-    let usual = (0..2).find(|&order| {
-        fits(order) && (!fits(1 - order) || span(order) <= 1 || days(0).eq(days(1)))
+    let usual = [DAY_FIRST, MONTH_FIRST].into_iter().find(|&order| {
+        let other = if order == DAY_FIRST { MONTH_FIRST } else { DAY_FIRST };
+        fits(order) && (!fits(other) || span(order) <= 1 || days(DAY_FIRST).eq(days(MONTH_FIRST)))
     });
     // A day that is taken for the year scatters a few months over decades.
-    let is_scattered = |order| !fits(order) || span(order) > 4 * span(2);
-    if !(fits(2) && is_scattered(0) && is_scattered(1)) {
+    let is_scattered = |order| !fits(order) || span(order) > 4 * span(YEAR_FIRST);
+    if !(fits(YEAR_FIRST) && is_scattered(DAY_FIRST) && is_scattered(MONTH_FIRST)) {
         return usual;
     }
-    match usual.filter(|&order| is_sorted(order) && span(2) > 1) {
-        None => (is_sorted(2) || !fits(0) && !fits(1)).then_some(2),
+    match usual.filter(|&order| is_sorted(order) && span(YEAR_FIRST) > 1) {
+        None => {
+            (is_sorted(YEAR_FIRST) || !fits(DAY_FIRST) && !fits(MONTH_FIRST)).then_some(YEAR_FIRST)
+        }
         sorted => sorted,
     }
 }
@@ -188,8 +196,12 @@ fn days(text: &str) -> Option<[Option<i32>; 3]> {
         }
     }
     let date = |year: u32, month, day| {
-        let year = [year.checked_add(2000)?, year + 1900, year]
-            [(year > 68) as usize + (year > 99) as usize];
+        // Two-digit years run from 1969 to 2068, as in POSIX.
+        let year = match year {
+            0..=68 => year + 2000,
+            69..=99 => year + 1900,
+            _ => year,
+        };
         Some(NaiveDate::from_ymd_opt(year.try_into().ok()?, month, day)?.num_days_from_ce())
     };
     let days = match (&numbers[..count], month) {

@@ -9,11 +9,19 @@ use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, ope
 use input::Error;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::cells::{Row, Separator};
-use crate::column::find_name;
-use crate::{Csv, MOST_BYTES, MOST_COLUMNS, Sheet};
+use crate::Csv;
+use crate::cells::Row;
+use crate::limits::{MOST_BYTES, MOST_COLUMNS};
+use crate::names::find_name;
 
 const MOST_OPEN_DOCUMENT_CELLS: u64 = 10_000_000;
+
+/// One sheet of a workbook, as CSV with its text quoted and its numbers bare.
+pub(crate) struct Worksheet {
+    pub name: String,
+    pub csv: String,
+    pub rows: Vec<Row>,
+}
 
 /// Whether a file is a workbook: by its first bytes, since programs save text as `.xls` too. A pipe
 /// cannot be read twice.
@@ -25,7 +33,7 @@ pub fn is_workbook(path: &Path) -> bool {
 }
 
 /// Reads the sheet called `wanted`, or else all that are visible.
-pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Sheet>, Error> {
+pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Worksheet>, Error> {
     let in_file = |message: String| Error::in_file(path, message);
     if unpacked_size(path) > MOST_BYTES as u128 {
         return Err(in_file(too_large()));
@@ -43,18 +51,26 @@ pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Sheet>, Erro
         }
         None => sheets.retain(|sheet| sheet.visible == SheetVisible::Visible),
     }
-    let mut room = MOST_BYTES;
-    let transcribe = |name: String| {
-        let mut copy = Transcript { room, ..Transcript::default() };
-        copy.add_sheet(&mut workbook, &name).map_err(in_file)?;
-        let (text, rows) = (copy.csv.into_string(), copy.rows);
-        room -= text.len();
-        Ok(Sheet { path: path.into(), name: Some(name), text, separator: Separator::COMMA, rows })
-    };
-    sheets.into_iter().map(|sheet| sheet.name).map(transcribe).collect()
+    let mut bytes_left = MOST_BYTES;
+    let mut worksheets = Vec::new();
+    for sheet in sheets {
+        let mut transcript = Transcript { most_bytes: bytes_left, ..Transcript::default() };
+        transcript.add_sheet(&mut workbook, &sheet.name).map_err(in_file)?;
+        let csv = transcript.csv.into_string();
+        bytes_left -= csv.len();
+        worksheets.push(Worksheet { name: sheet.name, csv, rows: transcript.rows });
+    }
+    Ok(worksheets)
 }
 
-/// Zero if the file cannot be opened, which the workbook reader then reports.
+/// A count of rows and of columns.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    rows: u64,
+    columns: u64,
+}
+
+/// The bytes that a workbook unpacks to. Zero if the file cannot be opened, which the workbook reader then reports.
 fn unpacked_size(path: &Path) -> u128 {
     let Ok(file) = File::open(path) else { return 0 };
     let stored = file.metadata().map_or(0, |metadata| metadata.len());
@@ -74,27 +90,34 @@ fn open_document_cells(path: &Path) -> Option<u64> {
     let repeats = |tag: &BytesStart, name| {
         attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1u64).min(1 << 20)
     };
-    let (mut buffer, mut earlier, mut place, mut used) = (Vec::new(), 0u64, [0, 0], [0u64; 2]);
+    let mut buffer = Vec::new();
+    let mut in_earlier_sheets = 0u64;
+    // How far the current sheet has been read, and how far its values reach.
+    let (mut read, mut used) = (Extent::default(), Extent::default());
     loop {
         buffer.clear();
-        let cells = earlier.saturating_add(used[0].saturating_mul(used[1]));
+        let cells = in_earlier_sheets.saturating_add(used.rows.saturating_mul(used.columns));
         let tag = match xml.read_event_into(&mut buffer) {
             Ok(Event::Start(tag) | Event::Empty(tag)) => tag,
             Ok(Event::Eof) | Err(_) => return Some(cells),
             Ok(_) => continue,
         };
         match tag.name().as_ref() {
-            "table:table" => (earlier, place, used) = (cells, [0, 0], [0, 0]),
+            "table:table" => {
+                in_earlier_sheets = cells;
+                (read, used) = Default::default();
+            }
             "table:table-row" => {
-                place = [place[0] + repeats(&tag, "table:number-rows-repeated"), 0]
+                read.rows += repeats(&tag, "table:number-rows-repeated");
+                read.columns = 0;
             }
             "table:table-cell" | "table:covered-table-cell" => {
-                place[1] += repeats(&tag, "table:number-columns-repeated");
+                read.columns += repeats(&tag, "table:number-columns-repeated");
                 if ["office:value-type", "office:value", "table:formula"]
                     .iter()
                     .any(|name| attribute(&tag, name).is_some())
                 {
-                    used = [place[0], used[1].max(place[1])];
+                    used = Extent { rows: read.rows, columns: used.columns.max(read.columns) };
                 }
             }
             _ => {}
@@ -117,8 +140,7 @@ struct Transcript {
     rows: Vec<Row>,
     /// The cells so far in the last row.
     width: usize,
-    /// The most bytes that the text may take.
-    room: usize,
+    most_bytes: usize,
 }
 
 impl Transcript {
@@ -162,7 +184,7 @@ impl Transcript {
             Data::DateTime(moment) => self.csv.quoted(&iso_8601(moment)),
             other => self.csv.quoted(&other.to_string()),
         };
-        if self.csv.as_str().len() > self.room { Err(too_large()) } else { Ok(()) }
+        if self.csv.as_str().len() > self.most_bytes { Err(too_large()) } else { Ok(()) }
     }
 }
 

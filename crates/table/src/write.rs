@@ -1,8 +1,8 @@
 //! Plain UTF-8 CSV.
 
-use foundation::frame::{Frame, Values};
-
 use std::io;
+
+use foundation::frame::{Frame, Values};
 
 /// CSV text in the making: add a row's cells, then end the row. Pieces that were made apart, on
 /// several threads for instance, may be written one after another.

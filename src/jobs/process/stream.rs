@@ -1,16 +1,16 @@
 //! `jounce process advise MODEL -`: an answer for each line as it arrives.
 
 use std::io::{BufRead, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use process::{Advisor, Joined};
-use search::{Observer, Progress};
+use foundation::progress::{Observer, Progress};
+use process::{AdviceFigures, AdviceTable, Advisor, Joined};
 use table::{Csv, Sheet, Table};
 
-use super::advise::{Desk, Options, Summary};
-use super::columns::Layout;
+use super::advise::{Options, Summary};
 use crate::Error;
-use crate::jobs::Common;
+use crate::jobs::{Common, Saved};
 use crate::store::NewFile;
 
 const NAME: &str = "standard input";
@@ -18,6 +18,8 @@ const NAME: &str = "standard input";
 const CONTEXT: usize = 12;
 /// The lines that may stand above the header.
 const MOST_TITLES: usize = 50;
+/// The most different warnings about rows that are told.
+const MOST_WARNINGS: usize = 100;
 /// In bytes.
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -42,92 +44,110 @@ fn lines(mut source: impl BufRead) -> impl Iterator<Item = Result<String, input:
     })
 }
 
-/// Some lines as a table, with its rows' inputs and whether its last line has as many cells as its first.
+/// Some lines of the stream, as a table.
+struct Parsed {
+    table: AdviceTable,
+    /// Whether the last line has fewer cells than the first.
+    is_cut_short: bool,
+}
+
 fn parse(
-    advisor: &Advisor,
+    advisor: &Arc<Advisor>,
     text: String,
     warnings: &mut Vec<String>,
-) -> Result<(Joined, Vec<f64>, bool), input::Error> {
+) -> Result<Parsed, input::Error> {
     let sheet = Sheet::from_text(Path::new(NAME), text)?;
     let widths: Vec<_> = sheet.grid().map(|(_, cells)| cells.len()).collect();
     let joined = Joined::new(vec![Table::new(sheet)?], None)?;
-    let rows = advisor.inputs.read(&joined, warnings)?;
-    Ok((joined, rows, widths.last() >= widths.first()))
+    let table = AdviceTable::new(advisor.clone(), joined, warnings)?;
+    Ok(Parsed { table, is_cut_short: widths.last() < widths.first() })
+}
+
+/// The first line that names the advisor's inputs, and the table without rows that it heads.
+fn find_header(
+    advisor: &Arc<Advisor>,
+    lines: impl Iterator<Item = Result<String, input::Error>>,
+    warnings: &mut Vec<String>,
+) -> Result<(String, AdviceTable), input::Error> {
+    // The first line is the likeliest header, so its fault is the one to tell.
+    let mut first_fault = None;
+    for line in lines.take(MOST_TITLES) {
+        let line = line?;
+        match parse(advisor, line.clone(), warnings) {
+            Ok(parsed) => return Ok((line, parsed.table)),
+            Err(fault) => first_fault = first_fault.or(Some(fault)),
+        }
+    }
+    Err(first_fault.unwrap_or_else(|| input::Error::in_file(Path::new(NAME), "is empty")))
 }
 
 /// Answers each line at once. A line that cannot be read is told to `warn` and gets an empty
 /// answer, so that a running line is not stopped. The summary has no warnings left.
 pub fn run(
     options: &Options,
+    common: &Common,
     source: impl BufRead,
     mut out: impl Write,
     mut warn: impl FnMut(&str),
 ) -> Result<Summary, Error> {
-    let (Desk { advisor, method, mut summary }, mut lines) = (options.desk()?, lines(source));
-    summary.warnings.drain(..).chain(summary.shortfall.clone()).for_each(|warning| warn(&warning));
+    let advisor = options.advisor(common)?;
+    let mut figures = AdviceFigures::new(&advisor);
+    for warning in figures.warnings.drain(..).chain(figures.shortfall.clone()) {
+        warn(&warning);
+    }
     let mut send = |csv: &Csv| {
         csv.write_to(&mut out)
             .and_then(|()| out.flush())
             .map_err(|cause| Error::Output { path: "the advice".into(), cause })
     };
-    let (mut header, mut told) =
-        (Err(input::Error::in_file(Path::new(NAME), "is empty")), Vec::new());
-    for line in lines.by_ref().take(MOST_TITLES) {
-        let line = line?;
-        match parse(&advisor, line.clone(), &mut told) {
-            Ok((joined, ..)) => {
-                header = Ok((line, joined));
-                break;
-            }
-            // The first line is the likeliest header, so its fault is the one to tell.
-            Err(error) => {
-                header = header.map_err(|first| {
-                    if first.message().text.ends_with("is empty") { error } else { first }
-                })
-            }
-        }
-    }
-    let (mut context, joined) = header?;
-    let (layout, mut known) = (Layout::new(&advisor, &joined), 0);
-    send(&layout.header(&mut told))?;
+    let mut lines = lines(source);
+    let mut told = Vec::new();
+    // Each line is parsed below the context: the header, and the first rows that were read well.
+    let (mut context, header) = find_header(&advisor, &mut lines, &mut told)?;
+    let mut context_rows = 0;
+    send(&Csv::with_header(header.names(&mut told)))?;
     told.iter().for_each(|warning| warn(warning));
 
     for (number, line) in (1_u64..).zip(lines) {
-        let (line, mut warnings) = (line?, Vec::new());
+        let line = line?;
+        let mut warnings = Vec::new();
+        let mut csv = Csv::default();
         match parse(&advisor, context.clone() + &line, &mut warnings) {
             // A row of units, a comment or the header again.
-            Ok((joined, ..)) if joined.rows() == known => {}
-            Ok((joined, rows, true)) => {
-                let (row, mut csv) =
-                    (&rows[rows.len() - advisor.inputs.all.len()..], Csv::default());
-                let advice = advisor.advise(row, method);
-                Layout::new(&advisor, &joined).row(joined.rows() - 1, row, &advice, &mut csv);
+            Ok(Parsed { table, .. }) if table.rows() == context_rows => {}
+            Ok(Parsed { table, is_cut_short: false }) => {
+                let row = table.rows() - 1;
+                let advice = advisor.advise(table.inputs(row), options.method.into());
+                table.write_row(row, &advice, &mut csv);
                 csv.end_row();
                 send(&csv)?;
-                summary.count(&advisor, &advice);
-                if known < CONTEXT && warnings.is_empty() {
-                    (context, known) = (context + &line, known + 1);
+                figures.count(&advisor, &advice);
+                if context_rows < CONTEXT && warnings.is_empty() {
+                    context += &line;
+                    context_rows += 1;
                 }
             }
             unreadable => {
-                let cause = unreadable
-                    .err()
-                    .map_or("it is cut short".to_owned(), |error| error.message().to_string());
+                let cause = unreadable.err().map_or("it is cut short".to_owned(), |error| {
+                    error.message().worded(common.wording)
+                });
                 warn(&format!("line {number} after the header has no advice: {cause}"));
-                send(&layout.unreadable())?;
+                header.write_unreadable(&mut csv);
+                csv.end_row();
+                send(&csv)?;
             }
         }
         for warning in warnings {
-            if told.len() < 100 && !told.contains(&warning) {
+            if told.len() < MOST_WARNINGS && !told.contains(&warning) {
                 warn(&warning);
                 told.push(warning);
             }
         }
     }
-    Ok(summary)
+    Ok(Saved { out: PathBuf::new(), figures })
 }
 
-/// Likewise into a file, which gets its name when the stream ends.
+/// As [`run`], into a file, which gets its name when the stream ends.
 pub fn to_file(
     options: &Options,
     common: &Common,
@@ -136,8 +156,9 @@ pub fn to_file(
 ) -> Result<Summary, Error> {
     // A job that has reported outlives a first Ctrl-C. That ends the pipe's writer, and so the stream.
     let _ = observer(&Progress::default());
-    let (mut file, mut warnings) =
-        (NewFile::create(common.out.as_deref(), "advice", "csv")?, Vec::new());
-    let summary = run(options, source, file.draft(), |warning| warnings.push(warning.to_owned()))?;
-    Ok(Summary { out: file.finish()?, warnings, ..summary })
+    let mut file = NewFile::create(common.out.as_deref(), "advice", "csv")?;
+    let mut warnings = Vec::new();
+    let warn = |warning: &str| warnings.push(warning.to_owned());
+    let figures = run(options, common, source, file.draft(), warn)?.figures;
+    Ok(Saved { out: file.finish()?, figures: AdviceFigures { warnings, ..figures } })
 }

@@ -1,111 +1,62 @@
 //! `jounce process train`: models and an agent from a history.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
-use input::Model;
-use process::{Advisor, Aim, History, Merits, Method, Skill};
-use search::Observer;
-use serde::Serialize;
-use table::Csv;
+use foundation::progress::Observer;
+use input::{Document, Model, Source};
+use process::{Advisor, History, OBSERVATIONAL, Trained, TrainingFigures};
+use serde::Deserialize;
 
-use super::{OBSERVATIONAL, cautions};
-use crate::jobs::{Common, interrupted, shown, stage};
+use crate::jobs::{Common, Saved, interrupted};
+use crate::report::terminal::shown;
 use crate::store::Folder;
 use crate::{Error, report};
 
 /// What to train on.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Deserialize, clap::Args)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
     /// The process file
     pub process: PathBuf,
 }
 
-/// The outcome of a training.
-#[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    /// The model's folder.
-    pub out: PathBuf,
-    /// The rows that were learned from.
-    pub rows: usize,
-    /// Which rows the models were scored on.
-    pub split: &'static str,
-    /// Each objective's model.
-    pub objectives: IndexMap<String, Skill>,
-    /// For the 100 worst of the scored rows, by `both`, `agent` and `gradient`.
-    pub worst_rows: IndexMap<&'static str, Merits>,
-    /// Why there is no advice, if there is none.
-    pub shortfall: Option<String>,
-    /// What to know before trusting it.
-    pub warnings: Vec<String>,
-}
+/// The outcome of a training, and the model's folder.
+pub type Summary = Saved<TrainingFigures>;
 
-/// Writes the model, each scored row's prediction, the summary and the report.
+/// Trains, and writes the model, each scored row's prediction, the summary and the report.
 pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
-    let history = History::read(&options.process)?;
-    let folder = Folder::create(
-        common.out.as_deref(),
-        "process",
-        [Advisor::FILE, "split.csv", "summary.json", "report.html"],
-    )?;
-    let trained = process::train(&history, common.seed, &mut stage(observer, "training"))
-        .ok_or_else(interrupted)?;
-    let methods =
-        [("both", Method::Both), ("agent", Method::Agent), ("gradient", Method::Gradient)];
-    let worst =
-        methods.map(|(name, method)| (name, trained.advisor.advise_worst(&history, method)));
-
-    let names = history.objectives.iter().map(|objective| objective.name.clone());
-    let objectives: IndexMap<_, _> = names.zip(trained.skills.iter().cloned()).collect();
-    let (warnings, shortfall) = cautions(&trained.advisor);
-    let summary = Summary {
-        out: folder.path().to_owned(),
-        rows: history.places.len(),
-        split: history.split.name,
-        warnings: [warnings, history.warnings.clone()].concat(),
-        objectives,
-        worst_rows: worst
-            .iter()
-            .filter(|_| shortfall.is_none())
-            .map(|(name, advice)| (*name, Merits::of(advice)))
-            .collect(),
-        shortfall,
-    };
-    folder.write(Advisor::FILE, &input::versioned(&trained.advisor))?;
-    folder.write("split.csv", split_table(&history, &trained.skills).as_str())?;
-    folder.write_summary(&summary)?;
-    folder.write(
-        "report.html",
-        &report::process(&options.process, &history, &trained, &worst[0].1, &summary),
-    )?;
-    Ok(summary)
+    let history = History::from_source(&Source::open(&common.open(&options.process))?)?;
+    let folder = claim_folder(common.out.as_deref())?;
+    let trained = process::train(&history, common.seed, observer).ok_or_else(interrupted)?;
+    write(&folder, &trained)
 }
 
-/// Enough to score another program on the same split.
-fn split_table(history: &History, skills: &[Skill]) -> Csv {
-    let names = history.objectives.iter().map(|objective| format!("{}_predicted", objective.name));
-    let mut csv = Csv::with_header(["row".to_owned(), "fold".to_owned()].into_iter().chain(names));
-    for (row, (&place, &fold)) in history.places.iter().zip(&history.split.folds).enumerate() {
-        csv.numbers(&[place as f64 + 1.0, fold.into()]);
-        for (objective, skill) in history.objectives.iter().zip(skills) {
-            match (&objective.aim, skill.predicted[row]) {
-                (Aim::Class { levels, .. }, class @ 0.0..) => csv.text(&levels[class as usize]),
-                (_, value) => csv.number(value),
-            };
-        }
-        csv.end_row();
-    }
-    csv
+/// Writes the files of a training that was done in memory.
+pub fn save(trained: &Trained, out: Option<&Path>) -> Result<Summary, Error> {
+    write(&claim_folder(out)?, trained)
+}
+
+fn claim_folder(out: Option<&Path>) -> Result<Folder, Error> {
+    Folder::create(out, "process", [Advisor::FILE, "split.csv", "summary.json", "report.html"])
+}
+
+fn write(folder: &Folder, trained: &Trained) -> Result<Summary, Error> {
+    let summary = Saved { out: folder.path().to_owned(), figures: trained.figures.clone() };
+    folder.write(Advisor::FILE, &input::versioned(&trained.advisor))?;
+    folder.write_tables(trained)?;
+    folder.write_summary(&summary)?;
+    folder.write("report.html", &report::process(trained))?;
+    Ok(summary)
 }
 
 impl crate::jobs::Summary for Summary {
     fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.figures.warnings
     }
 
     fn shortfall(&self) -> Option<String> {
-        self.shortfall.clone()
+        self.figures.shortfall.clone()
     }
 }
 
