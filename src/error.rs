@@ -29,11 +29,6 @@ impl Error {
             other => other.to_string(),
         }
     }
-
-    /// An option that cannot be used.
-    pub(crate) fn option(message: impl Into<input::Message>) -> Self {
-        Self::Input(input::Error::new(message))
-    }
 }
 
 impl From<ride::Diverged> for Error {

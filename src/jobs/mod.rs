@@ -25,19 +25,8 @@ mod common;
 mod export_model;
 mod resume;
 
-use std::ops::ControlFlow;
-
-use search::{Observer, Progress};
-
-use crate::report::terminal::shown;
-
 pub use self::common::{Common, Saved, Summary};
 pub use self::resume::Resume;
-
-/// An observer for work that evaluates no designs, and knows only the share that is done.
-fn stage(observer: Observer, name: &'static str) -> impl FnMut(f64) -> ControlFlow<()> {
-    move |done| observer(&Progress { stage: Some((name, done)), ..Progress::default() })
-}
 
 /// For a job that has nothing to show until it ends.
 fn interrupted() -> crate::Error {

@@ -229,8 +229,8 @@ fn advice_in_memory_is_the_table_that_the_command_writes() {
     use jounce::process::{Advisor, Method, advise};
     use jounce::table::{Csv, Table};
 
-    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released/process");
-    let advisor = Advisor::load(&stored).unwrap();
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released");
+    let advisor = Advisor::load(&stored.join("process")).unwrap();
     let table = Table::read(&stored.join("history.csv"), None).unwrap();
     let observer = &mut jounce::foundation::progress::unobserved;
     let advised = advise(advisor.into(), vec![table], Method::Both, observer).unwrap().unwrap();
