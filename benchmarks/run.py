@@ -27,7 +27,7 @@ from sklearn.preprocessing import scale
 
 from dqn import jounce_step_seconds, stable_baselines_step_seconds
 from fronts import kemoga_seconds, nsga3_seconds, show_table
-from jounce import Study
+from jounce import Study, Suspension
 from jounce.twin import simulate
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -243,6 +243,25 @@ def python() -> None:
         f"`sample` {peer * 1e6:.1f} µs",
         peer / ours,
     )
+    file = EXAMPLE / "suspension.toml"
+    command = [
+        "cargo",
+        "run",
+        "--release",
+        "--quiet",
+        "-p",
+        "jounce-suspension",
+        "--example",
+        "analysis_time",
+    ]
+    ours, peer = fastest(
+        lambda: timeit(Suspension(file).analyze, number=200) / 200,
+        lambda: float(
+            subprocess.run([*command, str(file)], cwd=ROOT, check=True, capture_output=True).stdout
+        ),
+        turns=10,
+    )
+    show("One analysis, from Python", f"{ours * 1e3:.3f} ms", f"from Rust {peer * 1e3:.3f} ms", peer / ours)
 
 
 def twin() -> None:

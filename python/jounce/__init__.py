@@ -1,17 +1,19 @@
 """Jounce, an open suspension design workbench.
 
-Each command is a function that takes paths or plain Python data, writes the command's files, and
-returns its summary as a typed result:
+Objects are read and changed in memory, and their methods write nothing until a result is saved:
 
-    result = jounce.optimize("study.toml")
-    result.targets_met, result.table("designs")
+    study = jounce.Study.example("double-wishbone")
+    study.suspension.points["tierod_outer"] = (417, 750, 335)
+    result = study.optimize()
+    result.targets_met, result.table("designs"), result.save("run")
 
-`Study` evaluates arrays of designs for other optimizers, and `jounce.gym` has Gymnasium environments.
+Each command is also a function that writes the command's files, such as `jounce.optimize("study.toml")`.
+`jounce.gym` has Gymnasium environments.
 """
 
 from . import force, process, results, twin
 from ._native import VERSION as __version__
-from .arrays import Evaluation, Study, k_levels
+from .arrays import Evaluation, k_levels
 from .design import (
     analyze,
     compare,
@@ -25,12 +27,18 @@ from .design import (
     sensitivity,
     tolerance,
 )
-from .driving import generate_road, ride, road, tune
+from .driving import Ride, generate_road, ride, road, tune
 from .errors import IncompleteError, InputError, JounceError, JounceWarning, NoResultError, OutputError
+from .force import ActiveDamper, ForceController
+from .process import Advisor, Process
+from .study import Study
+from .suspension import Suspension
+from .twin import Twin, ValveDamper
 
 __all__ = [
-    "Evaluation", "IncompleteError", "InputError", "JounceError", "JounceWarning", "NoResultError",
-    "OutputError", "Study", "__version__", "analyze", "compare", "export", "force", "generate_road",
+    "ActiveDamper", "Advisor", "Evaluation", "ForceController", "IncompleteError", "InputError",
+    "JounceError", "JounceWarning", "NoResultError", "OutputError", "Process", "Ride", "Study", "Suspension",
+    "Twin", "ValveDamper", "__version__", "analyze", "compare", "export", "force", "generate_road",
     "import_", "infer", "k_levels", "new", "optimize", "process", "rank", "results", "ride", "road",
     "sample", "sensitivity", "tolerance", "tune", "twin",
 ]  # fmt: skip

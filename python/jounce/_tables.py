@@ -1,11 +1,11 @@
-"""A table that a job wrote as a DataFrame, in which text stays text."""
+"""A result's table as a DataFrame, in which text stays text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,6 +15,16 @@ GUARD = re.compile(r"^'(?=['\s]*[-=+@\uff1d\uff0b\uff0d\uff20])")
 # What pandas reads as a number, and Jounce never writes for one: 007, 1e5, or too many digits for a float.
 CODE = r"0\d+|\d+E\d+|\d+e\d|\d{17,}"
 CHUNK_ROWS = 100_000
+
+
+def from_columns(columns: list[tuple[str, Any]]) -> pd.DataFrame:
+    """A table that is in memory. An empty text is a missing value, as it is in a file."""
+    import pandas as pd
+
+    def cells(values: Any) -> Any:
+        return [text or None for text in values] if isinstance(values, list) else values
+
+    return pd.DataFrame({name: cells(values) for name, values in columns})
 
 
 def read_table(path: Path, text_columns: Collection[str], others_are_numbers: bool) -> pd.DataFrame:

@@ -3,29 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Literal, Unpack
 
 from . import results
-from ._files import AnyPath, Document, Files, Table, code_columns, index_columns
-from ._jobs import Common, Simulated, call
+from ._frames import code_columns, index_columns
+from ._inputs import AnyPath, Document, Inputs, Table, names, pairs, text
+from ._jobs import Command, Common, Simulated
+
+STUDY = partial(Inputs.document, kind="study")
+
+NEW = Command("new", results.Created)
+ANALYZE = Command("analyze", results.Analysis, suspension=Inputs.design)
+OPTIMIZE = Command("optimize", results.Optimization, on_study=True, study=STUDY)
+INFER = Command("infer", results.Optimization, on_study=True, run=Inputs.path)
+COMPARE = Command("compare", results.Comparison, on_study=True, study=STUDY, methods=names)
+SAMPLE = Command("sample", results.Sample, on_study=True, study=STUDY)
+SENSITIVITY = Command("sensitivity", results.Sensitivity, on_study=True, study=STUDY, design=Inputs.design)
+TOLERANCE = Command("tolerance", results.Tolerance, on_study=True, study=STUDY, design=Inputs.design)
+RANK = Command(
+    "rank", results.Ranking, table=Inputs.table, columns=names, maximize=names, ignore=names, sheet=text
+)
+IMPORT = Command(
+    "import", results.Imported, file=Inputs.table, sheet=text, name=pairs, into=Inputs.document, bushing=names
+)
+# Of the documents that can be exported, only a ride's names other files.
+EXPORT = Command("export", results.Exported, source=partial(Inputs.document, kind="ride"))
 
 
-def study_file(files: Files, study: Document, common: Simulated) -> str:
+def with_simulator(study: Document, common: Simulated) -> Document:
     """A dictionary for a function needs no `simulator` key of its own."""
     if isinstance(study, Mapping) and common.get("model") is not None:
-        study = {"simulator": {}, **study}
-    return files.document(study)
+        return {"simulator": {}, **study}
+    return study
 
 
 def new(example: str, **common: Unpack[Common]) -> results.Created:
     """Writes a commented example, such as `"double-wishbone"`, in the folder `out`."""
-    return call(results.Created, "new", [example], common)
+    return NEW.run(locals())
 
 
 def analyze(suspension: Document, **common: Unpack[Common]) -> results.Analysis:
     """Runs a suspension's load cases. A lock-up raises `IncompleteError`."""
-    with Files() as files:
-        return call(results.Analysis, "analyze", [files.document(suspension)], common)
+    return ANALYZE.run(locals())
 
 
 def optimize(
@@ -41,24 +61,13 @@ def optimize(
 
     With `model`, a Python function gives the results; with `executor`, simulations run there.
     """
-    with Files() as files:
-        return call(
-            results.Optimization,
-            "optimize",
-            [study_file(files, study, common)],
-            {
-                "method": method,
-                "evaluations": evaluations,
-                "surrogate": surrogate,
-                "maximize_yield": maximize_yield,
-                **common,
-            },
-        )
+    study = with_simulator(study, common)
+    return OPTIMIZE.run(locals())
 
 
 def infer(run: AnyPath, *, count: int | None = None, **common: Unpack[Simulated]) -> results.Optimization:
     """Simulates `count` more designs from the agent of a `morl-db` run."""
-    return call(results.Optimization, "infer", [run], {"count": count, **common})
+    return INFER.run(locals())
 
 
 def compare(
@@ -71,51 +80,30 @@ def compare(
     **common: Unpack[Simulated],
 ) -> results.Comparison:
     """Runs the methods at one budget over several seeds, and ranks their designs together."""
-    with Files() as files:
-        return call(
-            results.Comparison,
-            "compare",
-            [study_file(files, study, common)],
-            {
-                "methods": methods,
-                "seeds": seeds,
-                "evaluations": evaluations,
-                "surrogate": surrogate,
-                **common,
-            },
-        )
+    study = with_simulator(study, common)
+    return COMPARE.run(locals())
 
 
 def sample(study: Document, *, count: int | None = None, **common: Unpack[Simulated]) -> results.Sample:
     """Evaluates `count` designs that fill a study's box. `out` is a CSV file."""
-    with Files() as files:
-        return call(results.Sample, "sample", [study_file(files, study, common)], {"count": count, **common})
+    study = with_simulator(study, common)
+    return SAMPLE.run(locals())
 
 
 def sensitivity(
     study: Document, *, design: Document | None = None, **common: Unpack[Simulated]
 ) -> results.Sensitivity:
     """Finds which value moves which characteristic, at the study's design or at another."""
-    with Files() as files:
-        return call(
-            results.Sensitivity,
-            "sensitivity",
-            [study_file(files, study, common)],
-            {"design": files.optional_design(design), **common},
-        )
+    study = with_simulator(study, common)
+    return SENSITIVITY.run(locals())
 
 
 def tolerance(
     study: Document, *, design: Document | None = None, builds: int | None = None, **common: Unpack[Simulated]
 ) -> results.Tolerance:
     """Simulates builds within their tolerances: envelopes, yields and what is to blame."""
-    with Files() as files:
-        return call(
-            results.Tolerance,
-            "tolerance",
-            [study_file(files, study, common)],
-            {"design": files.optional_design(design), "builds": builds, **common},
-        )
+    study = with_simulator(study, common)
+    return TOLERANCE.run(locals())
 
 
 def rank(
@@ -129,11 +117,9 @@ def rank(
 ) -> results.Ranking:
     """Adds each row's k to a table. Every numeric column is minimized unless told otherwise."""
     if columns is None or len(columns) == 0:
-        named = [] if ignore is None else [ignore] if isinstance(ignore, str) else ignore
-        ignore = [*named, *index_columns(table), *code_columns(table)]
-    options = {"columns": columns, "maximize": maximize, "ignore": ignore, "sheet": sheet, **common}
-    with Files() as files:
-        return files.with_types(call(results.Ranking, "rank", [files.table(table)], options))
+        ignore = [] if ignore is None else [ignore] if isinstance(ignore, str) else ignore
+        ignore = [*ignore, *index_columns(table), *code_columns(table)]
+    return RANK.run(locals())
 
 
 def import_(
@@ -148,21 +134,7 @@ def import_(
     **common: Unpack[Common],
 ) -> results.Imported:
     """Makes suspension files from hard points. `name` maps their points' names to Jounce's."""
-    with Files() as files:
-        return call(
-            results.Imported,
-            "import",
-            [files.table(file)],
-            {
-                "units": units,
-                "axes": axes,
-                "sheet": sheet,
-                "name": name,
-                "into": files.optional_document(into),
-                "bushing": bushing,
-                **common,
-            },
-        )
+    return IMPORT.run(locals())
 
 
 def export(
@@ -178,10 +150,4 @@ def export(
 
     `with_values` adds every value of the suspension file to the points, so that `import_` restores it.
     """
-    with Files() as files:
-        return call(
-            results.Exported,
-            "export",
-            [files.document(source)],
-            {"format": format, "axes": axes, "units": units, "with_values": with_values, **common},
-        )
+    return EXPORT.run(locals())

@@ -2,15 +2,50 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Literal, Unpack
 
 from . import results
-from ._files import Document, Files, Table
-from ._jobs import Common, call
+from ._document import Described
+from ._inputs import Document, Inputs, Table, text
+from ._jobs import Command, Common, Running
+from .suspension import Suspension
+
+ROAD = Command("road", results.Road, profile=Inputs.table, column=text, distance_column=text, sheet=text)
+GENERATE = Command("road", results.GeneratedRoad)
+RIDE = Command("ride", results.Ride, ride=partial(Inputs.design, kind="ride"))
+TUNE = Command("tune", results.Tuning, ride=partial(Inputs.design, kind="ride"))
 
 
-def pair(values: tuple[float, float] | None) -> str | None:
-    return None if values is None else ",".join(map(str, values))
+class Ride(Described):
+    """A quarter car with its controller, on a road."""
+
+    _KIND, _FILE = "ride", "ride.toml"
+    __slots__ = ()
+
+    @property
+    def suspension(self) -> Suspension:
+        """The suspension that `[car]` names. A change to it is a change to the ride."""
+        return self._part("car.suspension", Suspension)
+
+    @suspension.setter
+    def suspension(self, suspension: Document) -> None:
+        self["car.suspension"] = suspension
+
+    def analyze(self, **common: Unpack[Running]) -> results.Ride:
+        """Drives the car over its road."""
+        return RIDE.compute(locals())
+
+    def tune(
+        self,
+        *,
+        method: Literal["direct", "dqn", "random"] | None = None,
+        paper: bool = False,
+        evaluations: int | None = None,
+        **common: Unpack[Running],
+    ) -> results.Tuning:
+        """Finds LQR weights, or trains a valve's agent. `Ride(result)` is the tuned ride."""
+        return TUNE.compute(locals())
 
 
 def road(
@@ -26,22 +61,7 @@ def road(
     **common: Unpack[Common],
 ) -> results.Road:
     """Gives a measured road's spectrum, ISO 8608 class and IRI."""
-    with Files() as files:
-        return call(
-            results.Road,
-            "road",
-            [files.table(profile)],
-            {
-                "column": column,
-                "distance_column": distance_column,
-                "height_unit": height_unit,
-                "distance_unit": distance_unit,
-                "sheet": sheet,
-                "track": track,
-                "segment": segment,
-                **common,
-            },
-        )
+    return ROAD.run(locals())
 
 
 def generate_road(
@@ -56,27 +76,12 @@ def generate_road(
     **common: Unpack[Common],
 ) -> results.GeneratedRoad:
     """Writes a road of a class or a roughness in m³, or a bump or a sine, each in mm and m."""
-    return call(
-        results.GeneratedRoad,
-        "road",
-        [],
-        {
-            "class_": class_,
-            "roughness": roughness,
-            "bump": pair(bump),
-            "sine": pair(sine),
-            "length": length,
-            "spacing": spacing,
-            "spectrum": spectrum,
-            **common,
-        },
-    )
+    return GENERATE.run(locals())
 
 
 def ride(ride: Document, **common: Unpack[Common]) -> results.Ride:
     """Drives a quarter car and its controller over a road."""
-    with Files() as files:
-        return call(results.Ride, "ride", [files.document(ride)], common)
+    return RIDE.run(locals())
 
 
 def tune(
@@ -88,10 +93,4 @@ def tune(
     **common: Unpack[Common],
 ) -> results.Tuning:
     """Finds LQR weights, or trains an agent for a damper's valve, from a goal and limits."""
-    with Files() as files:
-        return call(
-            results.Tuning,
-            "tune",
-            [files.document(ride)],
-            {"method": method, "paper": paper, "evaluations": evaluations, **common},
-        )
+    return TUNE.run(locals())

@@ -10,8 +10,10 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from . import _native
-from ._files import Document, Files
+from ._inputs import Document
+from .driving import Ride
 from .errors import InputError
+from .force import ActiveDamper
 
 Floats: TypeAlias = NDArray[np.float32]
 
@@ -56,8 +58,7 @@ class RideEnv(Environment):
 
     def __init__(self, ride: Document, render_mode: None = None) -> None:
         EzPickle.__init__(self, ride, render_mode)
-        with Files() as files:
-            super().__init__(_native.Drive(files.document(ride)))
+        super().__init__(_native.Drive(Ride(ride)._native))
 
 
 class ForceEnv(Environment):
@@ -73,8 +74,7 @@ class ForceEnv(Environment):
         render_mode: None = None,
     ) -> None:
         EzPickle.__init__(self, damper, scenario, render_mode)
-        with Files() as files:
-            super().__init__(_native.Rig(files.optional_document(damper), scenario))
+        super().__init__(_native.Rig(None if damper is None else ActiveDamper(damper)._native, scenario))
 
 
 gymnasium.register("jounce/Ride-v0", entry_point=f"{__name__}:RideEnv")

@@ -1,18 +1,23 @@
-"""What the jobs return. Each attribute is a key of the command's summary, which the manual describes."""
+"""What functions and methods return. Each key of a command's summary is an attribute of its result."""
 
 from __future__ import annotations
 
 import html
-from collections.abc import Mapping
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from ._tables import read_table
-from .errors import InputError
+from . import _native, _plots
+from ._inputs import AnyPath, MemoryFile, Portable
+from ._tables import from_columns, read_table
+from .errors import IncompleteError, InputError, JounceWarning
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 
 class Record(dict[str, Any]):
@@ -31,38 +36,97 @@ def with_records(value: Any) -> Any:
     return [with_records(own) for own in value] if isinstance(value, list) else value
 
 
-class Result:
-    """A job's summary, and the way to its files. It is also the path of its folder or its one file."""
+class Result(Portable):
+    """A job's summary, tables and report. Once it is saved, it is also the path of its folder or its file."""
 
-    out: Path
-    summary: dict[str, Any]
-    """As `--json` gives it."""
-    _given_types: Mapping[str, str] = MappingProxyType({})
-    """`"text"` or `"truth"` for the columns of the caller's DataFrames whose type no file shows."""
+    _MAY_LACK: ClassVar[Sequence[str]] = ()
+    """Keys that only some summaries of this kind have. As attributes, they are `None` in the others."""
 
-    def __init__(self, summary: dict[str, Any], text: str, home: Path) -> None:
-        for key, value in summary.items():
-            setattr(self, "yield_" if key == "yield" else key, with_records(value))
-        self.out, self.summary, self._text = home / summary["out"], summary, text
+    _outcome: _native.Outcome | None = None
+    """The result in memory, if a method made it."""
+    _out: Path | None = None
 
-    def table(self, name: str | None = None) -> pd.DataFrame:
-        """One of the tables that were written, such as `"designs"`. With only one, it needs no name."""
-        names = self.tables
-        if name not in names and (name is not None or len(names) != 1):
-            raise InputError(f"name one of the tables {names}")
-        path = self.out if self.out.is_file() else self.out / f"{name or names[0]}.csv"
-        given = {name for name, kind in self._given_types.items() if kind == "text"}
-        frame = read_table(path, given | self._text_columns(), "text_columns" in self.summary)
-        for column in (self._given_types.keys() - given) & set(frame.select_dtypes(exclude="bool")):
-            frame[column] = frame[column].map({"True": True, "False": False, True: True, False: False})
-        return frame
+    def __init__(
+        self,
+        native: _native.Summary | _native.Outcome,
+        home: Path | None = None,
+        typed_columns: Mapping[str, tuple[str, pd.Series[Any]]] | None = None,
+    ) -> None:
+        """`typed_columns` are those of the caller's DataFrames whose type no file shows."""
+        self._typed_columns = typed_columns or {}
+        if isinstance(native, _native.Outcome):
+            self._outcome, self._cautions = native, native.cautions()
+        else:
+            self._cautions = native.warnings, native.shortfall
+            self._was_saved(native, home or Path.cwd())
 
-    def _text_columns(self) -> set[str]:
-        return set(self.summary.get("text_columns", []))
+    def _was_saved(self, saved: _native.Summary, home: Path) -> None:
+        self._shown = json.loads(saved.json), saved.text
+        self._out = home / self.summary["out"]
+
+    def _checked(self, stacklevel: int) -> Self:
+        """Gives its warnings, and raises if it is not a full result."""
+        cautions, shortfall = self._cautions
+        for caution in cautions:
+            warnings.warn(caution, JounceWarning, stacklevel=stacklevel)
+        if shortfall is not None:
+            incomplete = IncompleteError(shortfall if self._out else shortfall.replace(" written", " kept"))
+            incomplete.result = self
+            raise incomplete
+        return self
+
+    def _in_memory(self, method: str) -> _native.Outcome:
+        if self._outcome is None:
+            raise InputError(f"`{method}` is for the result of an object's method; this one is in {self.out}")
+        return self._outcome
+
+    @cached_property
+    def _shown(self) -> tuple[dict[str, Any], str]:
+        """The summary, and its text for a terminal."""
+        native = self._in_memory("summary").summary()
+        summary = json.loads(native.json)
+        del summary["out"]
+        return summary, native.text
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """As `--json` gives it."""
+        return self._shown[0]
+
+    @property
+    def out(self) -> Path:
+        """The folder or the file that was written."""
+        if self._out is None:
+            raise InputError("this result is only in memory; write it with `save` first")
+        return self._out
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        key = name.removesuffix("_")
+        if key not in self.summary and key not in self._MAY_LACK:
+            advice = _native.did_you_mean(key, list(self.summary))
+            raise AttributeError(f"this result has no `{name}`; {advice}")
+        return vars(self).setdefault(name, with_records(self.summary.get(key)))
+
+    def __dir__(self) -> list[str]:
+        keys = ["yield_" if key == "yield" else key for key in self.summary]
+        return sorted({*super().__dir__(), *keys, *self._MAY_LACK})
+
+    def save(self, out: AnyPath | None = None) -> Self:
+        """Writes what the command writes, to `out` or to a fresh name in the current folder."""
+        self._was_saved(self._in_memory("save").save(out), Path.cwd())
+        return self
+
+    @cached_property
+    def _columns(self) -> dict[str, list[tuple[str, Any]]]:
+        return dict(self._in_memory("table").tables())
 
     @property
     def tables(self) -> list[str]:
         """The names that `table` takes."""
+        if self._outcome is not None:
+            return sorted(self._columns)
         if self.out.is_file():
             return [self.out.stem] if self.out.suffix not in {".onnx", ".c", ".xlsx", ".sub"} else []
         paths = [
@@ -70,296 +134,194 @@ class Result:
         ]
         return sorted(path.relative_to(self.out).with_suffix("").as_posix() for path in paths)
 
+    def table(self, name: str | None = None) -> pd.DataFrame:
+        """One of its tables, such as `"designs"`. With only one, it needs no name."""
+        names = self.tables
+        if name not in names and (name is not None or len(names) != 1):
+            advice = f"name one of the tables {names}" if names else "this result has no table"
+            raise InputError(advice, "name")
+        texts = {column: given for column, (kind, given) in self._typed_columns.items() if kind == "text"}
+        if self._outcome is None:
+            path = self.out if self.out.is_file() else self.out / f"{name or names[0]}.csv"
+            frame = read_table(path, texts.keys() | self._text_columns(), "text_columns" in self.summary)
+        else:
+            frame = from_columns(self._columns[name or names[0]])
+            # The library took strings that look like numbers for numbers, and only copied them.
+            for column in texts.keys() & set(frame.select_dtypes("number")):
+                if len(texts[column]) == len(frame):
+                    frame[column] = texts[column].to_numpy()
+        for column in (self._typed_columns.keys() - texts.keys()) & set(frame.select_dtypes(exclude="bool")):
+            frame[column] = frame[column].map({"True": True, "False": False, True: True, False: False})
+        return frame
+
+    def _text_columns(self) -> set[str]:
+        return set(self.summary.get("text_columns", []))
+
+    def plot(
+        self, table: str | None = None, columns: str | Sequence[str] | None = None, along: str | None = None
+    ) -> Figure:
+        """Draws `columns` of a table, each against the column `along`. By default all are the first ones."""
+        if not self.tables:
+            raise InputError("this result has no table to draw; its report has its charts")
+        return _plots.columns(self.table(table or self._usual_table()), along, columns)
+
+    def _usual_table(self) -> str:
+        return self.tables[0]
+
+    def _as_input(self) -> MemoryFile | Path:
+        if self._out is not None or self._outcome is None:
+            return self.out
+        if not (products := self._outcome.products()):
+            raise InputError("this result holds no design or model; write it with `save` to give its folder")
+        (name, contents), *others = products
+        return MemoryFile(
+            name, contents, {file: own for file, own in others if f'"{file}"'.encode() in contents}
+        )
+
+    def _as_table(self) -> Any:
+        return self._out or self.table()
+
     def __fspath__(self) -> str:
         return str(self.out)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle refers to the files, so a result must have been saved."""
+        types = {column: (kind, given.iloc[:0]) for column, (kind, given) in self._typed_columns.items()}
+        return {"_out": self.out, "_shown": self._shown, "_typed_columns": types}
+
     def __repr__(self) -> str:
-        return self._text
+        return self._shown[1] or f"{type(self).__name__}({self.summary})"
 
     def _repr_html_(self) -> str | None:
         """In a notebook, the report with its plots."""
-        report = self.out / "report.html"
-        if not report.is_file():
+        if self._outcome is not None:
+            page = self._outcome.report()
+        else:
+            report = self.out / "report.html"
+            page = report.read_text(encoding="utf-8") if report.is_file() else None
+        if page is None:
             return None
-        page = html.escape(report.read_text(encoding="utf-8"))
         style = "width:100%;height:720px;border:0"
-        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
 
 class Created(Result):
     """Of `new`."""
 
-    files: list[str]
-
 
 class Analysis(Result):
     """Of `analyze`. Each load case is a table."""
 
-    gradients: Record
-    lock_ups: list[str]
-    findings: list[Record]
-    warnings: list[str]
+    def _usual_table(self) -> str:
+        return "parallel_travel"
 
 
 class Optimization(Result):
     """Of `optimize` and `infer`. The table is `designs`."""
 
-    method: str
-    seed: int
-    evaluations: int
-    failures: int
-    first_failure: str | None
-    finishing_evaluations: int
-    targets: int
-    targets_met: int
-    evaluations_to_meet_targets: int | None
-    lowest_mean_objective: float | None
-    objectives: Record
-    feasible: bool
-    broken_constraints: Record
-    constraints: Record
-    side_effects: list[Record]
-    choices: Record
-    conflicts: Record
-    blocking_constraints: Record
-    surrogate: Record | None = None
-    highest_yield: Record | None = None
-    stopped: str | None
-    warnings: list[str]
+    _MAY_LACK = ("surrogate", "highest_yield")
+
+    def curves(self) -> pd.DataFrame:
+        """Each target's samples: `at`, the band's `lower` and `upper`, and the `start` and `best` values."""
+        return from_columns(self._in_memory("curves").curves() or []).rename(columns={"value": "best"})
+
+    def plot(self, targets: str | Sequence[str] | None = None) -> Figure:  # type: ignore[override]
+        """Draws the starting and the best design's curves in their bands."""
+        self._in_memory("plot")
+        return _plots.in_bands(self.curves(), {"start": "C7--", "best": "C0-"}, targets)
 
 
 class Comparison(Result):
     """Of `compare`."""
 
-    evaluations: int
-    surrogate: bool
-    targets: int
-    pooled_designs: int
-    methods: Record
-    failures: int
-    first_failure: str | None
-    stopped: str | None
-
 
 class Sample(Result):
     """Of `sample`."""
-
-    evaluations: int
-    failures: int
-    first_failure: str | None
-    interrupted: bool
 
 
 class Sensitivity(Result):
     """Of `sensitivity`."""
 
-    design: str
-    evaluations: int
-    failures: int
-    tolerances: str | None
-    ranking: list[Record]
-    targets: Record
-    warnings: list[str]
+    def plot(self, count: int = 20) -> Figure:  # type: ignore[override]
+        """Draws the largest effects."""
+        return _plots.largest_effects(self.table("sensitivity"), count)
 
 
 class Tolerance(Result):
     """Of `tolerance`."""
 
-    design: str
-    seed: int
-    tolerances: str
-    distribution: str
-    builds: int
-    evaluations: int
-    failures: int
-    infeasible: int
-    yield_: Record
-    bands: Record
-    constraints: Record
-    interrupted: bool
-    warnings: list[str]
+    def plot(self, targets: str | Sequence[str] | None = None) -> Figure:  # type: ignore[override]
+        """Draws each curve and the extremes of its builds in its band."""
+        return _plots.in_bands(
+            self.table("envelopes"), {"nominal": "C0-", "least": "C3:", "most": "C1:"}, targets
+        )
 
 
 class Ranking(Result):
     """Of `rank`."""
 
-    rows: int
-    unranked: int
-    pareto_optimal: int
-    levels: Record
-    minimized: list[str]
-    maximized: list[str]
-    text_columns: list[str]
-    warnings: list[str]
-
 
 class Imported(Result):
     """Of `import_`."""
-
-    suspensions: list[Record]
-    unused: list[str]
-    warnings: list[str]
 
 
 class Exported(Result):
     """Of `export`."""
 
-    file: str
-    points: int
-    axes: str
-    units: str
-    with_values: bool
-    load_cases: list[str]
-    lock_ups: list[str]
-    inputs: list[str]
-    outputs: list[str]
-
 
 class Road(Result):
     """Of `road`."""
-
-    iri_m_per_km: float
-    iri_length_m: float
-    whole_length_iri_m_per_km: float
-    iso_class: str
-    roughness_m3: float
-    waviness: float
-    fitted_cycles_per_m: list[float]
-    start_m: float
-    length_m: float
-    spacing_m: float
-    segment_m: float
-    segment_iri_m_per_km: list[float]
-    warnings: list[str]
 
 
 class GeneratedRoad(Result):
     """Of `generate_road`."""
 
-    length_m: float
-    spacing_m: float
-    roughness_m3: float | None
-
 
 class Ride(Result):
     """Of `ride`. The table is `time`."""
 
-    controller: str
-    gain: list[float]
-    stationary: Record | None
-    simulated: Record
-    extremes: Record
-    airborne_share: float | None
-    on_stops_share: float | None
-    saturated_share: float | None
-    judged_on: str
-    limit_shares: Record
-    modes: list[Record]
-    frequency_indices: Record
-    margins: Record | None
-    passive: Record | None
-    ride_height_change_m: float | None
-    road_cutoff_cycles_per_m: float | None
-    shortfall: str | None
-    warnings: list[str]
-
 
 class Tuning(Result):
-    """Of `tune`. A damper's agent has `laws`, and a regulator what else may be `None`."""
+    """Of `tune`. A damper's agent has `laws` and `best`, and a regulator what else may be `None`."""
 
-    evaluations: int
-    minimized: str
-    method: str | None = None
-    paper: bool | None = None
-    weights_key: str | None = None
-    q: list[float] | None = None
-    r: float | None = None
-    passive: Record | None = None
-    starting: Record | None = None
-    tuned: Record | None = None
-    nearest: Record | None = None
-    laws: Record | None = None
-    best: str | None = None
-    shortfall: str | None
-    warnings: list[str]
+    _MAY_LACK = (
+        "method", "paper", "weights_key", "q", "r", "passive", "starting", "tuned", "nearest", "laws", "best",
+    )  # fmt: skip
 
 
 class Twin(Result):
     """Of `twin.fit`."""
 
-    beats_baselines: bool
-    settings: Record
-    kind: str
-    candidates: Record
-    test_logs: list[str]
-    test: Record
-    one_step: Record
-    baselines: Record
-    rate_Hz: float
-    ranges: Record
-    thresholds: Record | None
-    warnings: list[str]
-
 
 class Prediction(Result):
     """Of `twin.predict`."""
-
-    rows: int
-    rows_outside_range: int
-    warnings: list[str]
 
 
 class Monitoring(Result):
     """Of `twin.monitor`."""
 
-    alarm: bool
-    alarm_s: float | None
-    onset_s: float | None
-    gain: float | None
-    offset: float | None
-    thresholds: Record
-    judged_share: float
-    warnings: list[str]
-
 
 class Logs(Result):
     """Of `twin.simulate`."""
-
-    rows: int
 
 
 class Ablation(Result):
     """Of `twin.ablate`."""
 
-    variants: Record
-    last_value: Record
-
 
 class ForceController(Result):
     """Of `force.train`."""
-
-    epochs: int
-    regression_r: float | None
-    gains: Record
-    warnings: list[str]
 
 
 class ForceTests(Result):
     """Of `force.test`."""
 
-    scenarios: Record
-    roads: Record
+    def _usual_table(self) -> str:
+        return "chirp"
 
 
 class Process(Result):
     """Of `process.train`."""
-
-    rows: int
-    split: str
-    objectives: Record
-    worst_rows: Record
-    shortfall: str | None
-    warnings: list[str]
 
     def _text_columns(self) -> set[str]:
         return {f"{name}_predicted" for name, skill in self.objectives.items() if skill.measure == "accuracy"}
@@ -367,13 +329,3 @@ class Process(Result):
 
 class Advice(Result):
     """Of `process.advise`."""
-
-    rows: int
-    flagged: int
-    changed: int
-    still_flagged: int
-    outside_history: int
-    left_out: list[str]
-    text_columns: list[str]
-    shortfall: str | None
-    warnings: list[str]

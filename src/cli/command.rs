@@ -6,8 +6,10 @@ use search::Observer;
 use crate::Error;
 use crate::jobs::{self, Common, Summary, force, process, twin};
 
-/// A command with its own options.
-#[derive(Debug, Subcommand)]
+/// A command with its own options. It deserializes from its words, each a table that holds the
+/// next, with the options in the last.
+#[derive(Debug, Subcommand, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Command {
     /// Write a commented example to start from
     New(jobs::new::Options),
@@ -61,7 +63,8 @@ pub struct Shown {
     pub shortfall: Option<String>,
 }
 
-pub(super) fn shown(result: Result<impl Summary, Error>) -> Result<Shown, Error> {
+/// A job's summary in each form, unless the job failed.
+pub fn shown(result: Result<impl Summary, Error>) -> Result<Shown, Error> {
     let summary = result?;
     let json =
         serde_json::to_string(&summary).map_err(|cause| Error::NoResult(cause.to_string()))?;

@@ -1,4 +1,4 @@
-//! The command line: parse, call a job, show the result. The Python package parses its calls here too.
+//! The command line: parse, call a job, show the result.
 
 mod command;
 mod progress;
@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use clap::Parser;
 
-pub use self::command::{Command, Shown};
+pub use self::command::{Command, Shown, shown};
 use crate::Error;
 use crate::jobs::{Common, process};
 
@@ -72,7 +72,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         {
             // Standard output holds the rows, so the summary is left out.
             cli.quiet = true;
-            command::shown(process::stream::run(
+            shown(process::stream::run(
                 options,
                 &cli.common,
                 io::stdin().lock(),

@@ -26,7 +26,7 @@ pub struct AtDesign {
 
 impl AtDesign {
     /// The study, at the design that is asked for.
-    pub(super) fn read(&self, common: &Common) -> Result<Study, Error> {
+    pub fn read(&self, common: &Common) -> Result<Study, Error> {
         let design =
             self.design.as_ref().map(|path| Source::open(&common.open(path))).transpose()?;
         let source = Source::open(&common.open(&self.study))?;

@@ -40,20 +40,21 @@ pub struct Options {
     pub resume: Resume,
 }
 
+impl Options {
+    /// What [`Study::compare_methods`] takes.
+    pub fn contest(&self, seed: u64) -> ContestOptions {
+        let &Self { seeds, evaluations, surrogate, .. } = self;
+        ContestOptions { methods: self.methods.clone(), seeds, evaluations, surrogate, seed }
+    }
+}
+
 /// The outcome of a comparison, and its folder.
 pub type Summary = Saved<ContestSummary>;
 
 /// Reads a study, runs the methods on it, and saves the comparison.
 pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
     let study = Study::from_sources(Source::open(&common.open(&options.study))?, None)?;
-    let &Options { ref methods, seeds, evaluations, surrogate, .. } = options;
-    let contest = ContestOptions {
-        methods: methods.clone(),
-        seeds,
-        evaluations,
-        surrogate,
-        seed: common.seed,
-    };
+    let contest = options.contest(common.seed);
     study.check_contest(&contest)?;
     // Stored simulations serve any method and seed, so no option needs to stay the same.
     let folder = options.resume.start(&Record::new("compare", &study, [])?, common, files())?;

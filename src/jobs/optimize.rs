@@ -42,24 +42,28 @@ pub struct Options {
     pub resume: Resume,
 }
 
+impl Options {
+    /// What [`Study::optimize`] takes.
+    pub fn search(&self, seed: u64) -> SearchOptions {
+        let &Self { method, evaluations, surrogate, maximize_yield, .. } = self;
+        SearchOptions { method, evaluations, surrogate, maximize_yield, seed }
+    }
+}
+
 /// The outcome of a search, and its folder.
 pub type Summary = Saved<OptimizationSummary>;
 
 /// Reads a study, searches it, and saves what was found.
 pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
     let study = Study::from_sources(Source::open(&common.open(&options.study))?, None)?;
-    let &Options { method, evaluations, surrogate, maximize_yield, .. } = options;
-    let plan = study.plan(SearchOptions {
-        method,
-        evaluations,
-        surrogate,
-        maximize_yield,
-        seed: common.seed,
-    })?;
+    let plan = study.plan(options.search(common.seed))?;
     let chosen = [
         ("--method", plan.method.name().to_owned()),
         ("--seed", common.seed.to_string()),
-        ("--surrogate", if surrogate { sample_of(&study, plan.budget) } else { "off".to_owned() }),
+        (
+            "--surrogate",
+            if options.surrogate { sample_of(&study, plan.budget) } else { "off".to_owned() },
+        ),
     ];
     let folder =
         options.resume.start(&Record::new("optimize", &study, chosen)?, common, files())?;

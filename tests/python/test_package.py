@@ -14,6 +14,7 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,12 +88,9 @@ def test_every_job_has_its_commands_options_and_its_summarys_keys():
         ),
     }
     for command, (function, result) in jobs.items():
-        declared = {
-            name
-            for name in type(result).__annotations__
-            if not hasattr(type(result), name) or name in result.summary
-        }
-        assert {name.rstrip("_") for name in declared} | {"out"} == set(result.summary), command
+        attributes = {key: getattr(result, "yield_" if key == "yield" else key) for key in result.summary}
+        assert attributes == result.summary | {"out": result.out} and result.out.exists(), command
+        assert pickle.loads(pickle.dumps(result)).summary == result.summary
         assert type(result).__name__ in function.__annotations__["return"] and function.__doc__
         text = subprocess.run([JOUNCE, *command.split(), "--help"], capture_output=True, text=True).stdout
         options = set(re.findall(r"^ +--([\w-]+)", text, re.MULTILINE)) - {
@@ -240,11 +238,13 @@ def test_skyhook_rides_better_than_nothing_in_the_environment():
     assert reward(2000) > reward(0) > reward(-600)
 
 
-def test_the_manuals_examples_run():
-    names = {}
-    exec(
-        "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)), names
-    )
+def test_the_manuals_examples_run(capsys):
+    names, manual = {}, (ROOT / "docs/python.md").read_text()
+    matplotlib.use("agg")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
+    printed = capsys.readouterr().out.splitlines()
+    for shown in re.findall(r"```text\n(.*?)```", manual, re.DOTALL):
+        assert set(shown.splitlines()) <= set(printed)
     assert names["best"].mass == pytest.approx(4 * 8000**0.5, rel=0.02)
 
 

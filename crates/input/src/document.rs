@@ -12,6 +12,10 @@ use crate::{Error, Source};
 pub trait Document: Sized {
     /// The dotted keys whose values name other files.
     const LINKS: &[&str] = &[];
+    /// Those of the links that name tables, and not documents or trained models.
+    const TABLE_LINKS: &[&str] = &[];
+    /// Those of the links that may hold a table's rows, as lists of numbers, in place of a name.
+    const ROW_LINKS: &[&str] = &[];
 
     /// Checks a document, and makes the model.
     fn from_source(source: &Source) -> Result<Self, Error>;

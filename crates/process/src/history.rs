@@ -51,6 +51,7 @@ struct Tables {
 
 impl Document for History {
     const LINKS: &[&str] = &["data"];
+    const TABLE_LINKS: &[&str] = Self::LINKS;
 
     fn from_source(source: &Source) -> Result<Self, Error> {
         let file = ProcessFile::from_source(source)?;

@@ -1,38 +1,17 @@
 //! Work on NumPy arrays, with no files between.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use jounce::input::Source;
 use jounce::search::{Problem, rank};
+use jounce::study::Study;
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use rayon::ThreadPool;
 
-use crate::{raised, refusal};
+use crate::document::Document;
+use crate::errors::{raised, refusal};
+use crate::outcome::{Columns, columns};
+use crate::pool::on_every_core;
 
 /// The designs between two looks for Ctrl-C.
 const BLOCK: usize = 8192;
-
-/// Does work on every core, with Python's lock released. A forked process has none of its parent's
-/// threads, so it gets a pool of its own.
-fn on_every_core<R: Send>(py: Python, work: impl FnOnce() -> R + Send) -> PyResult<R> {
-    static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
-    let mut held = POOL.lock().unwrap_or_else(PoisonError::into_inner);
-    let pool = match &*held {
-        Some((process, pool)) if *process == std::process::id() => pool.clone(),
-        _ => {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .build()
-                .map_err(|cause| raised(jounce::Error::NoResult(cause.to_string())))?;
-            let pool = Arc::new(pool);
-            std::mem::forget(held.replace((std::process::id(), pool.clone())));
-            pool
-        }
-    };
-    drop(held);
-    Ok(py.detach(|| pool.install(work)))
-}
 
 /// The k of each row of objectives that are minimized.
 #[pyfunction]
@@ -49,38 +28,33 @@ pub fn k_levels<'py>(
     Ok(PyArray1::from_vec(py, on_every_core(py, || rank::k_levels(values, width))?))
 }
 
-/// A study on the built-in solver.
+/// A study's designs and their results.
 #[pyclass(frozen, module = "jounce._native")]
-pub struct Study(jounce::study::Study);
+pub struct Designs(Study);
 
-/// A file's path and its text.
-type Text = (PathBuf, String);
-
-#[pymethods]
-impl Study {
-    /// From its file, or from the [`Self::texts`] of another.
-    #[new]
-    fn new(path: PathBuf, texts: Option<(String, Text)>) -> PyResult<Self> {
-        let study = match texts {
-            None => jounce::study::Study::read(&path),
-            Some((own, (file, text))) => Source::new(path, own).and_then(|own| {
-                jounce::study::Study::from_sources(own, Some(Source::new(file, text)?))
-            }),
-        };
-        let study = study.map_err(raised)?;
-        study.check_variables().map_err(raised)?;
-        match study.simulator() {
+impl Designs {
+    /// Refuses a study whose designs would be slow to evaluate.
+    fn check_solver(&self) -> PyResult<()> {
+        match self.0.simulator() {
             Some(_) => Err(refusal(
                 "arrays are for the built-in solver; give a study with a [simulator] to `sample` or `optimize`",
             )),
-            None => Ok(Self(study)),
+            None => Ok(()),
         }
     }
 
-    /// The study's text, and its suspension.
-    fn texts(&self) -> Option<(String, Text)> {
-        let suspension = self.0.suspension_source()?;
-        Some((self.0.source().text().into(), (suspension.path().into(), suspension.text().into())))
+    fn check_design(&self, design: &[f64]) -> PyResult<()> {
+        let fits = design.len() == self.0.definition().variables.len()
+            && design.iter().all(|value| value.is_finite());
+        if fits { Ok(()) } else { Err(refusal("give one number for each variable")) }
+    }
+}
+
+#[pymethods]
+impl Designs {
+    #[new]
+    fn new(study: &Document) -> PyResult<Self> {
+        study.model().cloned().map(Self)
     }
 
     /// Each variable's name, lower bound, upper bound and start.
@@ -102,13 +76,15 @@ impl Study {
         self.0.definition().constraints.clone()
     }
 
-    /// The rows of [`jounce::search::tabulate`], one after another.
+    /// For each design in turn: its objectives, its constraints, the bands met, and any curves.
     fn evaluate<'py>(
         &self,
         py: Python<'py>,
         designs: PyReadonlyArray2<f64>,
         with_curves: bool,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        self.check_solver()?;
+        self.0.check_variables().map_err(raised)?;
         let (width, mut rows) = (self.0.definition().variables.len(), Vec::new());
         if designs.shape()[1] != width {
             return Err(refusal(format!(
@@ -125,11 +101,17 @@ impl Study {
         Ok(PyArray1::from_vec(py, rows))
     }
 
+    /// The curves of a design, or of the study's own, beside their bands.
+    fn curves(&self, py: Python, design: Option<Vec<f64>>) -> PyResult<Columns> {
+        self.check_solver()?;
+        let design = design.unwrap_or_else(|| self.0.given_design());
+        self.check_design(&design)?;
+        columns(py, on_every_core(py, || self.0.curves(&design))?)
+    }
+
     /// A design as a suspension file.
     fn file_with(&self, design: Vec<f64>) -> PyResult<String> {
-        let fits = design.len() == self.0.definition().variables.len()
-            && design.iter().all(|value| value.is_finite());
-        fits.then(|| self.0.file_with(&design))
-            .ok_or_else(|| refusal("give one number for each variable"))
+        self.check_design(&design)?;
+        Ok(self.0.file_with(&design))
     }
 }

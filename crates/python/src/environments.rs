@@ -1,13 +1,12 @@
 //! The two loops that Gymnasium environments step.
 
-use std::path::PathBuf;
-
 use jounce::damper::{self, ActiveDamper, Scenario};
-use jounce::input::{self, Source};
+use jounce::input;
 use jounce::tuning::{Episode, Ride};
 use pyo3::prelude::*;
 
-use crate::{raised, refusal};
+use crate::document::Document;
+use crate::errors::{bad_argument, raised};
 
 self_cell::self_cell!(
     struct Owned {
@@ -27,11 +26,9 @@ impl Drive {
     const OBSERVED: [&str; 6] = Episode::OBSERVED;
 
     #[new]
-    fn new(ride: PathBuf) -> PyResult<Self> {
-        Ride::read(&ride)
-            .and_then(|ride| Owned::try_new(ride, |ride| Episode::new(ride, 0)))
-            .map(Self)
-            .map_err(raised)
+    fn new(ride: &Document) -> PyResult<Self> {
+        let ride = ride.model::<Ride>()?.clone();
+        Owned::try_new(ride, |ride| Episode::new(ride, 0)).map(Self).map_err(raised)
     }
 
     /// The least and the greatest value of each action.
@@ -70,14 +67,17 @@ impl Rig {
     const OBSERVED: [&str; 4] = damper::ForceRig::SENSED;
 
     #[new]
-    fn new(damper: Option<PathBuf>, scenario: &str) -> PyResult<Self> {
-        let read = |path: PathBuf| ActiveDamper::from_source(&Source::read(&path)?);
-        let damper = damper.map(read).transpose().map_err(raised)?.unwrap_or_default();
+    fn new(damper: Option<&Document>, scenario: &str) -> PyResult<Self> {
+        let damper = damper.map(Document::model::<ActiveDamper>).transpose()?;
+        let damper = damper.cloned().unwrap_or_default();
         let unknown = || {
-            refusal(format!(
-                "there is no scenario `{scenario}`; {}",
-                input::did_you_mean(scenario, Scenario::ALL.map(Scenario::name))
-            ))
+            bad_argument(
+                "scenario",
+                format!(
+                    "there is no scenario `{scenario}`; {}",
+                    input::did_you_mean(scenario, Scenario::ALL.map(Scenario::name))
+                ),
+            )
         };
         let scenario =
             Scenario::ALL.into_iter().find(|known| known.name() == scenario).ok_or_else(unknown)?;

@@ -1,65 +1,56 @@
-//! The native part of the Python package. `python/jounce/_native.pyi` gives its types.
+//! The native part of the Python package. `python/jounce/_native.pyi` is generated from it.
+//!
+//! Each kind of thing crosses to Python in one way: a model with a TOML file as a `Document`, a
+//! call as a `Job`, and a result in memory as an `Outcome`.
 
 mod arrays;
+mod calls;
+mod document;
 mod environments;
+mod errors;
+mod files;
 mod job;
+mod options;
+mod outcome;
+mod pool;
+mod results;
 
-use std::ffi::OsString;
-
-use jounce::Error;
 use pyo3::prelude::*;
 
-mod errors {
-    pyo3::import_exception!(jounce.errors, InputError);
-    pyo3::import_exception!(jounce.errors, OutputError);
-    pyo3::import_exception!(jounce.errors, NoResultError);
-}
-
-fn raised(error: impl Into<Error>) -> PyErr {
-    match error.into() {
-        error @ Error::Input(_) => errors::InputError::new_err(error.to_string()),
-        error @ Error::Output { .. } => errors::OutputError::new_err(error.to_string()),
-        Error::NoResult(cause) => errors::NoResultError::new_err(cause),
-    }
-}
-
-fn refusal(advice: impl Into<String>) -> PyErr {
-    errors::InputError::new_err(advice.into())
-}
-
-/// The `jounce` command, from its arguments to its exit status.
-#[pyfunction]
-fn main(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| jounce::cli::main(arguments))
-}
-
-/// A JSON object as TOML.
-#[pyfunction]
-fn to_toml(json: &str) -> PyResult<String> {
-    let value: serde_json::Value =
-        serde_json::from_str(json).map_err(|cause| refusal(cause.to_string()))?;
-    Ok(jounce::input::Source::from_value(&value).map_err(raised)?.text().to_owned())
-}
-
-/// Runs one simulation on this machine, for a job on another.
-#[pyfunction]
-fn run_task(py: Python, task: &str) -> PyResult<String> {
-    Ok(py.detach(|| jounce::study::run_task(task))?)
-}
-
+/// The native part of Jounce. Its names may change in any release.
 #[pymodule]
 mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
     #[pymodule_export]
-    use super::{
-        arrays::{Study, k_levels},
+    use crate::{
+        arrays::{Designs, k_levels},
+        document::{Document, edited_toml, example, links, stored_model, to_toml},
         environments::{Drive, Rig},
         job::Job,
-        main, run_task, to_toml,
+        outcome::{Outcome, Summary},
     };
 
     #[pymodule_export]
-    const SCRIPTS: [&str; 8] = jounce::study::SCRIPTS;
-
-    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The `jounce` command, from its arguments to its exit status.
+    #[pyfunction]
+    fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| jounce::cli::main(arguments))
+    }
+
+    /// Runs one simulation on this machine, for a job on another.
+    #[pyfunction]
+    fn run_task(py: Python, task: &str) -> PyResult<String> {
+        Ok(py.detach(|| jounce::study::run_task(task))?)
+    }
+
+    /// The advice for an unknown name: the nearest known one, or else the list of them.
+    #[pyfunction]
+    fn did_you_mean(name: &str, known: Vec<String>) -> String {
+        jounce::input::did_you_mean(name, known)
+    }
 }

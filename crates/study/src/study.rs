@@ -381,6 +381,7 @@ fn simulator_objectives(
 
 impl Document for Study {
     const LINKS: &[&str] = &["suspension", "surrogate.table", "simulator.files"];
+    const TABLE_LINKS: &[&str] = &["surrogate.table"];
 
     fn from_source(source: &Source) -> Result<Self, Error> {
         Self::from_sources(source.clone(), None)

@@ -54,6 +54,8 @@ impl Document for Ride {
         "damper.judge",
         "damper.agent",
     ];
+    const TABLE_LINKS: &[&str] = &["car.damper_table", "road.profile"];
+    const ROW_LINKS: &[&str] = &["car.damper_table"];
 
     fn from_source(source: &Source) -> Result<Self, Error> {
         Self::build(source, &LinkedFiles::default())

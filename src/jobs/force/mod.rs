@@ -7,7 +7,8 @@ pub mod train;
 pub use log::read_log;
 
 /// What to do.
-#[derive(Clone, Debug, clap::Subcommand)]
+#[derive(Clone, Debug, clap::Subcommand, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Command {
     /// Learn the damper's inverse, and tune three PID loops beside it
     Train(train::Options),

@@ -30,21 +30,29 @@ pub struct Options {
 /// The outcome of a training, and the controller's folder.
 pub type Summary = Saved<TrainingFigures>;
 
+impl Options {
+    /// The damper and the log that [`damper::train`] takes.
+    pub fn read(&self, common: &Common) -> Result<(ActiveDamper, RigLog), Error> {
+        let damper = match &self.damper {
+            Some(path) => ActiveDamper::from_source(&Source::open(&common.open(path))?)?,
+            None => ActiveDamper::default(),
+        };
+        let log = match (&self.log, self.paper) {
+            (Some(path), false) => read_log(&common.open(path), &damper)?,
+            (None, false) => RigLog::simulated(&damper, Excitation::Ruled),
+            (None, true) => RigLog::simulated(&damper, Excitation::Paper),
+            (Some(_), true) => {
+                let advice = "this simulates a log, and one is given; leave out either";
+                return Err(input::Error::in_argument("paper", advice).into());
+            }
+        };
+        Ok((damper, log))
+    }
+}
+
 /// Trains a controller, and saves it.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let damper = match &options.damper {
-        Some(path) => ActiveDamper::from_source(&Source::open(&common.open(path))?)?,
-        None => ActiveDamper::default(),
-    };
-    let log = match (&options.log, options.paper) {
-        (Some(path), false) => read_log(&common.open(path), &damper)?,
-        (None, false) => RigLog::simulated(&damper, Excitation::Ruled),
-        (None, true) => RigLog::simulated(&damper, Excitation::Paper),
-        (Some(_), true) => {
-            let advice = "this simulates a log, and one is given; leave out either";
-            return Err(input::Error::in_argument("paper", advice).into());
-        }
-    };
+    let (damper, log) = options.read(common)?;
     let folder = claim(common.out.as_deref())?;
     write(&folder, &damper::train(damper, log, common.seed), common.wording)
 }

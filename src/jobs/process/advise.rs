@@ -69,8 +69,14 @@ impl Options {
         self.tables == [Path::new("-")]
     }
 
+    /// The tables of rows to advise on.
+    pub fn read_tables(&self, common: &Common) -> Result<Vec<Table>, input::Error> {
+        let open = |path: &PathBuf| Table::open(&common.open(path), self.sheet.as_deref());
+        self.tables.iter().map(open).collect()
+    }
+
     /// The stored model, with these options' priorities.
-    pub(super) fn advisor(&self, common: &Common) -> Result<Arc<Advisor>, Error> {
+    pub fn advisor(&self, common: &Common) -> Result<Arc<Advisor>, Error> {
         let mut advisor = Advisor::open(&common.open(&self.model))?;
         let refusal = |message| input::Error::in_argument("priority", message);
         for change in &self.priority {
@@ -89,8 +95,7 @@ impl Options {
 /// is written as it is advised, so that memory does not grow with the advice.
 pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Summary, Error> {
     let advisor = options.advisor(common)?;
-    let open = |path: &PathBuf| Table::open(&common.open(path), options.sheet.as_deref());
-    let tables = options.tables.iter().map(open).collect::<Result<_, _>>()?;
+    let tables = options.read_tables(common)?;
     let mut advising = Advising::new(advisor, tables, options.method.into())?;
     let mut file = start_file(&advising.table, common.out.as_deref())?;
     while !advising.is_done() {

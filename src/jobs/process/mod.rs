@@ -5,7 +5,8 @@ pub mod stream;
 pub mod train;
 
 /// What to do.
-#[derive(Clone, Debug, clap::Subcommand)]
+#[derive(Clone, Debug, clap::Subcommand, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Command {
     /// Learn each quality from a history, and train an agent on those models
     Train(train::Options),

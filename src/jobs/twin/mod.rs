@@ -10,7 +10,8 @@ pub mod simulate;
 pub use logs::{Logs, Reading, Split};
 
 /// What to do.
-#[derive(Clone, Debug, clap::Subcommand)]
+#[derive(Clone, Debug, clap::Subcommand, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Command {
     /// Learn a twin from logs, and score it on rows that it has not seen
     Fit(Box<fit::Options>),

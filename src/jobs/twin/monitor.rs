@@ -42,14 +42,20 @@ impl From<MonitorError> for Error {
     }
 }
 
+impl Options {
+    /// Reads the twin and the logs, and judges the one to watch.
+    pub fn monitor(&self, common: &Common) -> Result<Monitoring, Error> {
+        let twin = Twin::open(&common.open(&self.model))?;
+        let reader = self.reading.reader(common)?;
+        let read = |path: &PathBuf| reader.read_for(&twin, &common.open(path));
+        let healthy = self.healthy.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        Ok(twin::monitor(&twin, read(&self.table)?, &healthy)?)
+    }
+}
+
 /// Judges a log against a stored twin, and saves the result.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let twin = Twin::open(&common.open(&options.model))?;
-    let reader = options.reading.reader(common)?;
-    let read = |path: &PathBuf| reader.read_for(&twin, &common.open(path));
-    let healthy = options.healthy.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-    let monitoring = twin::monitor(&twin, read(&options.table)?, &healthy)?;
-    save(&monitoring, common.out.as_deref())
+    save(&options.monitor(common)?, common.out.as_deref())
 }
 
 /// Writes each window's figures, the summary and the report.

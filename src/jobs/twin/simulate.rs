@@ -88,15 +88,20 @@ impl Options {
             }
         }
     }
+
+    /// Reads the damper, and runs the program on it.
+    pub fn simulate(&self, common: &Common) -> Result<SimulatedLogs, Error> {
+        let damper = match &self.damper {
+            Some(path) => ValveDamper::from_source(&Source::open(&common.open(path))?)?,
+            None => ValveDamper::default(),
+        };
+        Ok(damper.simulate(&self.program()?, common.seed)?)
+    }
 }
 
 /// Simulates a test program, and saves its logs.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let damper = match &options.damper {
-        Some(path) => ValveDamper::from_source(&Source::open(&common.open(path))?)?,
-        None => ValveDamper::default(),
-    };
-    save(&damper.simulate(&options.program()?, common.seed)?, common.out.as_deref())
+    save(&options.simulate(common)?, common.out.as_deref())
 }
 
 /// Writes the one log of a road as a file, or the obstacle's runs as a folder.
