@@ -139,6 +139,8 @@ class Inputs:
     def path(self, _name: str, path: Any) -> Path:
         if not is_path(path):
             raise InputError(f"give a path, and not a {type(path).__name__}")
+        if isinstance(path, str) and "\n" in path and not os.path.exists(path):
+            raise InputError("this is a file's text, and no path; an object takes that with `from_toml`")
         self._arguments.setdefault(Path(path), self._argument)
         self.on_disk.add(os.path.abspath(path))
         return Path(path)
@@ -179,7 +181,7 @@ class Inputs:
     def design(self, name: str, design: Any, kind: str | None = None) -> str | Path:
         """A document, for which the folder of a search or a tuning gives its best design."""
         file = self.document(name, design, kind)
-        has_best = isinstance(file, Path) and (file / "best.toml").is_file()
+        has_best = isinstance(file, Path) and os.path.isfile(file / "best.toml")
         return self.path(name, Path(file, "best.toml")) if has_best else file
 
     def values(self, key: str, value: Any, kind: str | None) -> Any:

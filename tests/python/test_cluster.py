@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+import tomllib
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
@@ -108,6 +109,19 @@ def test_a_broken_executor_loses_nothing(study, serial, tmp_path):
     before = stored(tmp_path)
     jounce.optimize(study, out=tmp_path, resume=True, **OPTIONS)
     assert 0 < before < stored(tmp_path) <= 120 and (tmp_path / "designs.csv").read_text() == serial
+
+
+def test_a_dictionarys_script_is_found_from_the_current_folder(study, tmp_path, monkeypatch):
+    monkeypatch.chdir(study.parent)
+    keys = tomllib.loads(study.read_text())
+    written, in_memory = jounce.sample(keys, count=3, out=tmp_path / "sample.csv"), jounce.Study(keys)
+    monkeypatch.chdir(tmp_path)
+    with ThreadPoolExecutor(2) as executor:
+        table = in_memory.sample(count=3, executor=executor).table()
+    assert written.failures == 0
+    assert table[in_memory.objectives].to_numpy() == pytest.approx(
+        written.table()[in_memory.objectives].to_numpy()
+    )
 
 
 def test_a_sample_is_the_same_on_a_pool_of_processes(study, tmp_path):

@@ -207,6 +207,7 @@ def test_errors_name_the_argument_and_the_place(tmp_path):
         ("resume", refusal(jounce.optimize, STUDY, resume=True)),
         ("out", refusal(jounce.Study(STUDY).optimize, out="run")),
         ("study", refusal(jounce.optimize, 3)),
+        ("suspension", refusal(jounce.Suspension, STUDY.read_text())),
         ("class_", refusal(jounce.generate_road, class_="Z")),
         ("bump", refusal(jounce.generate_road, bump="high")),
         ("rate", refusal(jounce.twin.fit, log, rate="fast", **COLUMNS)),
