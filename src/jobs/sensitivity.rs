@@ -56,24 +56,25 @@ impl fmt::Display for Summary {
         let width = |name: fn(&Effect) -> &String| {
             self.targets.values().flatten().map(|effect| name(effect).len() + 2).fold(8, usize::max)
         };
-        let (first, second) = (width(|effect| &effect.target), width(|effect| &effect.value));
+        let target_width = width(|effect| &effect.target);
+        let value_width = width(|effect| &effect.value);
         writeln!(f, "Design: {}", self.design)?;
         writeln!(f, "What moves each target most; the last two columns are in band half-widths\n")?;
         writeln!(
             f,
-            "{:<first$}{:<second$}{:>12}{:>12}{:>16}",
+            "{:<target_width$}{:<value_width$}{:>12}{:>12}{:>16}",
             "target", "value", "rate", "over range", "over tolerance"
         )?;
         for (target, effects) in &self.targets {
             for (place, effect) in effects.iter().enumerate() {
                 let [range, tolerance] = [effect.over_range, effect.over_tolerance]
                     .map(|size| size.map_or(String::new(), shown));
-                let (target, value) =
-                    (if place == 0 { target.as_str() } else { "" }, &effect.value);
+                let target = if place == 0 { target.as_str() } else { "" };
+                let value = &effect.value;
                 let rate = report::significant(effect.rate).replace('−', "-");
                 writeln!(
                     f,
-                    "{target:<first$}{value:<second$}{rate:>12}{range:>12}{tolerance:>16}"
+                    "{target:<target_width$}{value:<value_width$}{rate:>12}{range:>12}{tolerance:>16}"
                 )?;
             }
         }

@@ -80,8 +80,9 @@ fn learning_charts(learning: &Learning) -> Block {
         let pairs = || targets.iter().zip(outputs).map(|(&x, &y)| (f64::from(x), f64::from(y)));
         let mut shares = [0.0; 21];
         for (target, output) in pairs() {
-            shares[(((output - target) / BIN + 10.0) as usize).min(19)] +=
-                100.0 / targets.len() as f64;
+            // The cast stops at 0, so both end bins take the errors beyond them.
+            let bin = (((output - target) / BIN + 10.0) as usize).min(19);
+            shares[bin] += 100.0 / targets.len() as f64;
         }
         // A chart of steps needs a value at the last edge too.
         shares[20] = shares[19];
@@ -93,6 +94,7 @@ fn learning_charts(learning: &Learning) -> Block {
 
 /// Force against velocity, for three currents and for three flows of the pump.
 fn dyno_charts(damper: &ActiveDamper) -> Block {
+    // A command is two valve currents in A and the pump's flow in m³/s. These are their upper limits.
     let [[_, current], _, [_, flow]] = damper.limits();
     let chart = |title: &str, commands: [(String, Command); 3]| {
         let mut chart =
@@ -145,8 +147,8 @@ pub fn assessment(assessment: &Assessment, name: &Path) -> String {
             active.rms_m_per_s2,
             passive.rms_m_per_s2,
         ];
-        let [a, b, c, d] = values.map(|value| Cell::fixed(value, 2));
-        Row::from([Cell::text(capitalized(name)), a, b, c, d])
+        let [peak, passive_peak, rms, passive_rms] = values.map(|value| Cell::fixed(value, 2));
+        Row::from([Cell::text(capitalized(name)), peak, passive_peak, rms, passive_rms])
     });
     let columns = ["Body acceleration (m/s²)", "Peak", "Peak, passive", "RMS", "RMS, passive"];
     let drives = assessment.roads.iter().flat_map(road_charts);

@@ -16,6 +16,7 @@ use super::table::Table;
 #[derive(Serialize)]
 pub struct Page {
     title: &'static str,
+    /// The name of the file that it is about, without its folder.
     source: String,
     layers: Vec<Layer>,
     sections: Vec<Section>,
@@ -44,18 +45,22 @@ pub struct Section {
 #[serde(tag = "kind", content = "content", rename_all = "snake_case")]
 pub enum Block {
     Text(String),
+    /// A sentence that stands out, in the color of its tone.
     Notice(Tone, String),
     Figures(Vec<Figure>),
     Verdict(Verdict),
     Table(Table),
     Charts(Vec<Chart>),
+    /// A plot of parallel coordinates.
     Parallel(#[serde(serialize_with = "as_json")] Parallel),
+    /// A drawing of the suspension.
     Linkage(#[serde(serialize_with = "as_json")] Linkage),
 }
 
 /// Key figures and notices about one layer, which are shown and hidden with it.
 #[derive(Serialize)]
 pub struct Verdict {
+    /// The layer's place in the page's list.
     pub layer: usize,
     pub figures: Vec<Figure>,
     /// Each is a message as it was written for the terminal.
@@ -66,7 +71,9 @@ pub struct Verdict {
 #[derive(Serialize)]
 pub struct Figure {
     pub label: &'static str,
+    /// The number as it is shown, with its unit.
     pub value: String,
+    /// A few words that go with the value, or nothing.
     pub remark: String,
     pub tone: Option<Tone>,
 }

@@ -97,6 +97,7 @@ fn row(
     }
 }
 
+/// A number's cell, with the text `otherwise` if there is none.
 fn number(value: Option<f64>, otherwise: &str) -> Cell {
     Cell::number(value.map_or(otherwise.to_owned(), significant))
 }
@@ -155,6 +156,7 @@ pub(super) fn deviations(responses: &[&Response]) -> Section {
 
 /// The linear car's transmissibilities, and their means.
 pub(super) fn frequency_response(responses: &[&Response]) -> Section {
+    // From 0.2 to 30 Hz, evenly on a logarithmic axis.
     let frequencies: Vec<_> =
         (0..=400).map(|step| 0.2 * 150_f64.powf(f64::from(step) / 400.0)).collect();
     let tire_rate = responses[0].closed.car().tire_rate;
@@ -181,6 +183,7 @@ pub(super) fn frequency_response(responses: &[&Response]) -> Section {
         }
         chart
     });
+    // Only the first three signals have an index.
     let indices = curves[..3].iter().map(|&(signal, title, unit, factor)| {
         row(format!("{title} ({unit})"), responses, |figures| {
             vec![number(
@@ -190,6 +193,7 @@ pub(super) fn frequency_response(responses: &[&Response]) -> Section {
         })
     });
     let indices = Table::new(&["Index: the mean from 0.5 to 25 Hz"], &[""], indices);
+    // Only a semi-active damper has no margins.
     let clipped = responses.iter().any(|response| response.figures.margins.is_none());
     let notice = clipped.then(|| {
         Block::notice(

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::markup::Tone;
 
-/// Some columns of its own, and then the same few again for each of the page's layers.
+/// A table. Its `columns` come first, and then the `layer_columns` once for each of the page's
+/// layers, which are the things that the page compares.
 #[derive(Serialize)]
 pub struct Table {
     columns: Vec<String>,
@@ -15,6 +16,7 @@ pub struct Table {
 /// One row of a table.
 #[derive(Serialize)]
 pub struct Row {
+    /// The cells under the table's own columns.
     pub cells: Vec<Cell>,
     /// Each layer's cells.
     pub layers: Vec<Vec<Cell>>,

@@ -1,8 +1,11 @@
 //! The report of `jounce tune`. Its layers are the passive, the starting and the tuned car.
 
 use input::Wording;
-use ride::{RandomRoad, Signal, class_roughness};
-use tuning::{FoundWeights, RegulatorTuning, Response, SIGMAS, TradeOff, Tuner, WeightedSquares};
+use ride::{Signal, Signals};
+use tuning::{
+    FoundWeights, OnStandardRoad, RegulatorTuning, Response, SIGMAS, TradeOff, Tuner,
+    WeightedSquares,
+};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Page, Section, Tone};
@@ -17,7 +20,7 @@ pub fn tuned(tuning: &RegulatorTuning, wording: Wording) -> String {
         verdict(tuning, wording),
         quarter_car::deviations(responses),
         trade_off(tuner, trade_offs, responses),
-        road_classes(tuner, responses),
+        road_classes(tuning),
         quarter_car::frequency_response(responses),
         indices(responses),
         quarter_car::histories(course, responses),
@@ -94,7 +97,7 @@ fn trade_off(tuner: &Tuner, trade_offs: &[TradeOff], responses: &[&Response]) ->
 }
 
 /// The linear cars' deviations on three standard roads.
-fn road_classes(tuner: &Tuner, responses: &[&Response]) -> Section {
+fn road_classes(tuning: &RegulatorTuning) -> Section {
     let signals = [
         Signal::BodyDisplacement,
         Signal::WkAcceleration,
@@ -102,30 +105,22 @@ fn road_classes(tuner: &Tuner, responses: &[&Response]) -> Section {
         Signal::DynamicTireLoad,
         Signal::Force,
     ];
-    let roads = ["A-B", "B-C", "C-D"].into_iter().filter_map(|class| {
-        Some((class, RandomRoad { roughness: class_roughness(class)?, ..tuner.road }))
-    });
-    let tire_rate = responses[0].closed.car().tire_rate;
-    let rows = roads.flat_map(|(class, road)| {
-        let usual = signals.map(|signal| (titled(signal), signal, signal.usual_unit().1));
-        let deflection =
-            ("Tire deflection (mm)".to_owned(), Signal::DynamicTireLoad, 1000.0 / tire_rate);
-        usual.into_iter().chain([deflection]).enumerate().map(
-            move |(index, (label, signal, factor))| {
-                let cell = |response: &&Response| {
-                    vec![Cell::number(significant(
-                        factor * response.closed.deviation(signal, &road, tuner.speed),
-                    ))]
-                };
-                let road = (index == 0)
-                    .then(|| format!("{class}, σ {} mm", significant(1000.0 * road.deviation())));
-                Row {
-                    cells: vec![Cell::text(road.unwrap_or_default()), Cell::text(label)],
-                    layers: responses.iter().map(cell).collect(),
-                }
-            },
-        )
-    });
+    // Each line's label and signal, and the factor to the label's unit.
+    let mut lines = signals.map(|signal| (titled(signal), signal, signal.usual_unit().1)).to_vec();
+    let tire_rate = tuning.responses()[0].closed.car().tire_rate;
+    lines.push(("Tire deflection (mm)".to_owned(), Signal::DynamicTireLoad, 1000.0 / tire_rate));
+    let mut rows = Vec::new();
+    for OnStandardRoad { class, road, deviations } in tuning.on_standard_roads() {
+        // Only a road's first row names it.
+        let mut name = Some(format!("{class}, σ {} mm", significant(1000.0 * road.deviation())));
+        for (label, signal, factor) in &lines {
+            let cell = |own: &Signals| vec![Cell::number(significant(factor * own[*signal]))];
+            rows.push(Row {
+                cells: vec![Cell::text(name.take().unwrap_or_default()), Cell::text(label)],
+                layers: deviations.iter().map(cell).collect(),
+            });
+        }
+    }
     Section::new(
         "On other roads",
         [

@@ -18,6 +18,7 @@ const MOST_CLOUD_POINTS: usize = 1500;
 const CLOSE_UP_ROWS: usize = 500;
 const MOST_LOGS_DRAWN: usize = 4;
 
+/// The measurements are layer 0, and the twin is layer 1.
 fn layers() -> Vec<Layer> {
     [("Measured", true), ("Twin", false)]
         .map(|(name, baseline)| Layer { name: name.to_owned(), shown: true, baseline })
@@ -73,9 +74,9 @@ pub fn fit(fit: &Fit, name: &Path) -> String {
         if figures.test_logs.is_empty() { "the end of each log" } else { "whole logs" },
     );
     let ranges = figures.ranges.iter().map(|(name, range)| {
-        let [a, b, c, d] =
-            [range.values[0], range.values[1], range.rates[0], range.rates[1]].map(number);
-        Row::from([Cell::text(name), a, b, c, d])
+        let [least, most] = range.values.map(number);
+        let [least_rate, most_rate] = range.rates.map(number);
+        Row::from([Cell::text(name), least, most, least_rate, most_rate])
     });
     let mut sections = vec![
         Section::new("Warnings", warnings),
@@ -152,7 +153,8 @@ fn loops(twin: &Twin, log: &Log, predicted: &[f64]) -> [Chart; 2] {
     let find = |wanted| {
         twin.units[..width].iter().position(|unit| unit.is_some_and(|unit| unit.quantity == wanted))
     };
-    let (position, velocity) = (find(Quantity::Length).unwrap_or(0), find(Quantity::Velocity));
+    let position = find(Quantity::Length).unwrap_or(0);
+    let velocity = find(Quantity::Velocity);
     let value = |row: usize, input: usize| log.inputs[row * width + input];
     let rate = |row: usize| match velocity {
         Some(velocity) => value(row, velocity),
@@ -203,6 +205,7 @@ pub fn monitoring(monitoring: &Monitoring) -> String {
         Block::notice(if figures.alarm { Tone::Bad } else { Tone::Good }, &verdict(figures));
     let warnings = figures.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
     let times: Vec<_> = watch.windows.iter().map(|window| window.time).collect();
+    // The first and the last time, which the scaling takes to −1 and 1.
     let span = Scaling::min_max(&times, 1);
     let ends = [-1.0, 1.0].map(|end| span.undo(0, end));
     let chart = |title: &str, axis: &str, [low, high]: [f64; 2], of: fn(&Window) -> f64| {

@@ -6,8 +6,9 @@ use table::{Column, Csv};
 use super::NewFile;
 use crate::Error;
 
-/// The rows that are held as text at once, and those that one thread writes.
+/// The rows that are held as text at once.
 const BLOCK: usize = 1 << 16;
+/// The rows that one thread formats in one go.
 const TASK: usize = 1 << 11;
 
 /// Some columns' names and then the `added` ones. A column that has such a name already gets another.

@@ -16,7 +16,7 @@ use crate::Error;
 pub(crate) struct Folder {
     path: PathBuf,
     /// Where a relative path starts. A caller's model may change the current folder during a job.
-    home: PathBuf,
+    base: PathBuf,
 }
 
 impl Folder {
@@ -38,17 +38,19 @@ impl Folder {
         }
         files.into_iter().try_for_each(|name| refuse_existing(&path.join(name.as_ref())))?;
         draft_in(&path).map_err(|cause| unusable(&path, &cause))?;
-        Ok(Self { path, home: home() })
+        Ok(Self { path, base: current_folder() })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Starts a file in this folder, to be written piece by piece.
     pub fn file(&self, name: &str) -> Result<NewFile, Error> {
-        NewFile::at(&self.home, self.path.join(name))
+        NewFile::at(&self.base, self.path.join(name))
     }
 
+    /// Writes a whole file in this folder.
     pub fn write(&self, name: &str, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Error> {
         let mut file = self.file(name)?;
         file.write(contents)?;
@@ -99,7 +101,8 @@ impl Folder {
 /// A file being written under a temporary name.
 pub(crate) struct NewFile {
     path: PathBuf,
-    home: PathBuf,
+    /// Where a relative path starts, as for a [`Folder`].
+    base: PathBuf,
     draft: NamedTempFile,
     /// If the name was picked here, the names to take should another job finish first.
     spare_names: Box<dyn Iterator<Item = PathBuf> + Send + Sync>,
@@ -109,19 +112,19 @@ impl NewFile {
     /// Starts the file `out`, or else a fresh one named after the job.
     pub fn create(out: Option<&Path>, job: &str, extension: &str) -> Result<Self, Error> {
         if let Some(out) = out {
-            return Self::at(&home(), out.into());
+            return Self::at(&current_folder(), out.into());
         }
         let mut names = fresh_names(job, &format!(".{extension}"));
         let free = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        Ok(Self { spare_names: Box::new(names), ..Self::at(&home(), free)? })
+        Ok(Self { spare_names: Box::new(names), ..Self::at(&current_folder(), free)? })
     }
 
-    fn at(home: &Path, path: PathBuf) -> Result<Self, Error> {
-        let place = home.join(&path);
+    fn at(base: &Path, path: PathBuf) -> Result<Self, Error> {
+        let place = base.join(&path);
         refuse_existing(&place)?;
         let draft =
-            draft_in(place.parent().unwrap_or(home)).map_err(|cause| unusable(&path, &cause))?;
-        Ok(Self { path, home: home.into(), draft, spare_names: Box::new(std::iter::empty()) })
+            draft_in(place.parent().unwrap_or(base)).map_err(|cause| unusable(&path, &cause))?;
+        Ok(Self { path, base: base.into(), draft, spare_names: Box::new(std::iter::empty()) })
     }
 
     pub fn write(&mut self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
@@ -134,6 +137,7 @@ impl NewFile {
         &self.path
     }
 
+    /// The temporary file, for code that takes a writer.
     pub fn draft(&mut self) -> impl Write {
         &mut self.draft
     }
@@ -141,7 +145,7 @@ impl NewFile {
     /// Gives the file its name, and returns that.
     pub fn finish(mut self) -> Result<PathBuf, Error> {
         loop {
-            let Err(failure) = self.draft.persist_noclobber(self.home.join(&self.path)) else {
+            let Err(failure) = self.draft.persist_noclobber(self.base.join(&self.path)) else {
                 return Ok(self.path);
             };
             match self.spare_names.next() {
@@ -154,16 +158,18 @@ impl NewFile {
     }
 }
 
-fn home() -> PathBuf {
+fn current_folder() -> PathBuf {
     std::env::current_dir().unwrap_or_default()
 }
 
+/// A new temporary file in a folder, which is made if need be.
 fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
     // Opened as any file is, so that it gets the user's usual permissions.
     tempfile::Builder::new().prefix(".jounce-").make_in(folder, |path| fs::File::create_new(path))
 }
 
+/// `jounce-JOB-1`, `jounce-JOB-2` and so on, each followed by the `extension`.
 fn fresh_names(job: &str, extension: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let (job, extension) = (job.to_owned(), extension.to_owned());
     (1..).map(move |number: u64| format!("jounce-{job}-{number}{extension}").into())

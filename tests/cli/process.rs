@@ -125,7 +125,7 @@ fn the_pinions_two_targets_are_traded_and_its_intervals_hold() {
     workshop.write("process.toml", PINION);
     write_cases(&workshop, &plant, 1);
     let trained = workshop.summary("process train process.toml --out model");
-    assert!(trained["worst_rows"]["both"]["stationary_share"].as_f64() > Some(0.5), "{trained}");
+    assert!(trained["worst_rows"]["both"]["stationary_share"].as_f64().unwrap() > 0.5, "{trained}");
     check_priorities_and_repair(&workshop, &plant);
 
     let out = advised(&workshop, &plant, "new.csv", "").2;
@@ -199,7 +199,7 @@ fn joined_tables_with_gaps_a_class_and_dates_give_advice() {
     let trained = workshop.summary("process train process.toml --out model");
     assert!(
         trained["split"] == "latest rows"
-            && trained["objectives"]["verdict"]["score"].as_f64() > Some(0.9)
+            && trained["objectives"]["verdict"]["score"].as_f64().unwrap() > 0.9
     );
     assert_eq!(workshop.column("model/split.csv", "fold")[..270], ["0"; 270]);
     let advice = workshop.summary("process advise model settings.csv results.csv --out advice.csv");
@@ -214,7 +214,7 @@ fn joined_tables_with_gaps_a_class_and_dates_give_advice() {
             "{line}"
         );
     }
-    assert!(advice["changed"].as_u64() > Some(230));
+    assert!(advice["changed"].as_u64().unwrap() > 230);
 
     workshop.write("process.toml", file);
     assert!(

@@ -128,7 +128,7 @@ fn a_real_effect_gets_advice_though_what_is_observed_explains_nearly_all() {
         width(humidity, heater) + 0.05 * noise
     });
     let trained = workshop.summary("process train process.toml --out model");
-    assert!(trained["objectives"]["width"]["observed_alone"].as_f64() > Some(0.97), "{trained}");
+    assert!(trained["objectives"]["width"]["observed_alone"].as_f64().unwrap() > 0.97, "{trained}");
     workshop.summary("process advise model history.csv --out advice.csv");
     let [humidity, was, is] =
         ["humidity", "heater_was", "heater"].map(|name| workshop.numbers("advice.csv", name));

@@ -171,7 +171,7 @@ fn infer_asks_a_saved_agent_after_its_study_is_gone() {
     workshop.write("suspension.toml", "");
     let inferred = workshop.summary("infer run --count 500 --out more");
     assert_eq!(inferred["evaluations"], 500);
-    assert!(inferred["targets_met"].as_u64() >= trained["targets_met"].as_u64());
+    assert!(inferred["targets_met"].as_u64().unwrap() >= trained["targets_met"].as_u64().unwrap());
     let [before, after] = ["run", "more"]
         .map(|folder| workshop.column(&format!("{folder}/designs.csv"), "mean_objective"));
     let kept = after.iter().filter(|design| before.contains(design)).count();
@@ -191,8 +191,8 @@ fn a_surrogate_learns_from_new_designs_or_from_a_table() {
     let summary = workshop.summary("optimize new.toml --surrogate --evaluations 360 --out a");
     let figures = &summary["surrogate"];
     assert_eq!(figures["phases"]["sample"]["designs"], 300);
-    assert!(figures["r2"]["parallel_travel.caster_deg"].as_f64() > Some(0.95), "{figures}");
-    assert!(figures["k_spearman"].is_f64() && summary["targets_met"].as_u64() >= Some(11));
+    assert!(figures["r2"]["parallel_travel.caster_deg"].as_f64().unwrap() > 0.95, "{figures}");
+    assert!(figures["k_spearman"].is_f64() && summary["targets_met"].as_u64().unwrap() >= 11);
     assert!(workshop.read("a/report.html").contains("Spearman correlation"));
     let resume = "optimize new.toml --surrogate --evaluations 400 --out a --resume";
     assert!(workshop.failure(resume, 2).contains("was on with 360 evaluations"));
@@ -259,7 +259,7 @@ fn compare_counts_only_real_evaluations_on_surrogates_and_refuses_bad_options() 
     let run = &summary["methods"]["spheres"]["runs"][0];
     let designs = |phase: &str| run["phases"][phase]["designs"].as_u64().unwrap();
     assert_eq!(run["evaluations"], designs("sample") + designs("validation"));
-    assert!(run["evaluations"].as_u64() <= Some(300) && designs("search") > 300);
+    assert!(run["evaluations"].as_u64().unwrap() <= 300 && designs("search") > 300);
     assert!(workshop.failure("compare study.toml --methods fit,kemoga2", 2).contains("kemoga"));
     assert!(workshop.failure("compare study.toml --seeds 0", 2).contains("--seeds"));
 }

@@ -9,6 +9,8 @@ use crate::{Error, File, Remedy};
 
 /// The version of every such file.
 const VERSION: u32 = 1;
+/// The most bytes that are read of one.
+const LARGEST_FILE: u64 = 256 << 20;
 
 #[derive(Deserialize, Serialize)]
 struct Versioned<T> {
@@ -25,8 +27,11 @@ pub fn versioned(content: &impl Serialize) -> String {
 
 /// Reads a stored file, and refuses one that is damaged or newer than this program.
 pub fn read_versioned<T: DeserializeOwned>(file: &File) -> Result<T, Error> {
-    let (path, text) = (file.path(), file.text(256 << 20)?);
+    let path = file.path();
+    let text = file.text(LARGEST_FILE)?;
+
     let damaged = |cause| Error::in_file(path, format!("is damaged: {cause}"));
+    // The version is read alone first, since a newer file's content may not parse.
     match serde_json::from_str::<Versioned<()>>(&text).map_err(damaged)?.version {
         VERSION => serde_json::from_str(&text).map_err(damaged),
         version => Err(Error::in_file(

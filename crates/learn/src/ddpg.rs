@@ -17,7 +17,8 @@ pub trait View {
     /// Writes the critic's inputs.
     fn show(&self, state: &[f32], action: &[f32], shown: &mut [f32]);
 
-    /// Writes the derivative of the actor's loss by the action, given the one by what is shown.
+    /// The chain rule through [`Self::show`]: from the derivative of the actor's loss by the critic's
+    /// inputs, it writes the derivative by the action.
     fn pull_back(&self, state: &[f32], action: &[f32], by_shown: &[f32], by_action: &mut [f32]);
 }
 

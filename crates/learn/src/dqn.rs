@@ -37,7 +37,9 @@ pub struct Agent {
     pass: Pass<f32>,
     /// Rows of state, next state, action and reward.
     replay: Replay,
+    /// A batch of states.
     states: Vec<f32>,
+    /// The state that followed each.
     next_states: Vec<f32>,
     /// For each step of a batch, the action taken and its temporal-difference target.
     wanted: Vec<(usize, f32)>,

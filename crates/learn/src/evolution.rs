@@ -10,6 +10,7 @@ use crate::Adam;
 pub struct Evolution {
     parameters: Vec<f64>,
     adam: Adam<f64>,
+    /// The parameters that were last asked to be tried, in mirrored pairs.
     trials: Vec<Vec<f64>>,
 }
 

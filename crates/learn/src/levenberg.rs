@@ -52,10 +52,14 @@ pub enum Ending {
 pub struct LevenbergMarquardt<T> {
     network: Network<T>,
     regularization: Regularization,
+    /// α, the cost's weight on the squared parameters.
     alpha: f64,
+    /// β, its weight on the squared errors.
     beta: f64,
+    /// μ, which shortens a step and turns it toward the gradient.
     damping: f64,
     epochs: usize,
+    /// The epochs since the validation error was last at its least.
     validation_failures: usize,
     best: Network<T>,
     /// The sum of the squared errors of `best` on the validation rows.

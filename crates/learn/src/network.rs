@@ -233,7 +233,8 @@ fn multiply<T: Real>(product: &mut [T], left: MatRef<T>, right: MatRef<T>) {
 /// library's product takes longer to set up than this takes to run.
 #[inline(always)]
 fn combine<T: Real>(sums: &mut [T], weights: &[T], inputs: &[T]) {
-    let (height, mut done) = (sums.len(), 0);
+    let height = sums.len();
+    let mut done = 0;
     // A block's size is known, so its sums stay in registers.
     macro_rules! in_blocks_of {
         ($($size:literal),*) => {$(

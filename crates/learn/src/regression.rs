@@ -120,9 +120,11 @@ impl<T: Real> Regression<T> {
                 slopes.extend_from_slice(&training.targets[row * outputs..][..outputs]);
             }
             self.network.forward(&inputs, pass).clone_into(&mut predicted);
+            // After the softmax, the cross-entropy's derivative by a logit is the error too.
             if self.is_classifying {
                 predicted.chunks_mut(outputs).for_each(softmax);
             }
+            // The derivative of Huber's loss is the error, held within the limit.
             for (slope, &output) in slopes.iter_mut().zip(&predicted) {
                 let error = if (*slope).into().is_nan() { T::zero() } else { output - *slope };
                 let error = if error > limit { limit } else { error };

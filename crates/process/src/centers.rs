@@ -26,7 +26,8 @@ pub(crate) fn squared_gap(continuous: usize, a: &[f32], b: &[f32]) -> f32 {
 }
 
 /// The centers of groups of `distinct` settings, rounded to the middles of cells `step` wide.
-/// Settings are grouped with others of the same levels wherever those levels are `common`.
+/// Settings are grouped with others of the same levels wherever those levels pass `is_common`. The
+/// rest form one pool, which is left out if it is too small for a group and there are other pools.
 pub(crate) fn centers(
     distinct: &[Settings],
     continuous: usize,

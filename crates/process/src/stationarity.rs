@@ -1,4 +1,5 @@
-//! The paper's check by linear programming: is there a direction that improves every objective?
+//! A check of advised settings by linear programming: is there a direction z in which to change them
+//! that improves every objective, at some rate t?
 //!
 //! It maximizes t subject to ĝ·z + t ≤ 0 for the unit gradient ĝ of each deviation that is out of
 //! tolerance, ĝ·z = 0 for the others, and |z| ≤ 1 within the limits that are active. Passing shows
@@ -42,11 +43,17 @@ impl Stationarity {
             .zip(&region.bounds)
             .map(|(&change, &bounds)| sides(change, bounds))
             .collect();
+        // Each entry of z lies within ±1, and may not lead out through a bound that is active.
         let direction: Vec<_> = ends
             .iter()
-            .map(|&[low, high]| problem.add_var(0.0, (f64::from(low) - 1.0, 1.0 - f64::from(high))))
+            .map(|&[is_at_least, is_at_most]| {
+                let least = if is_at_least { 0.0 } else { -1.0 };
+                let most = if is_at_most { 0.0 } else { 1.0 };
+                problem.add_var(0.0, (least, most))
+            })
             .collect();
         let rate = problem.add_var(1.0, (0.0, 1.0));
+        // The terms of (factors / size)·z.
         let along = |factors: &[f64], size: f64| {
             direction.iter().zip(factors).map(|(&z, factor)| (z, factor / size)).collect::<Vec<_>>()
         };
@@ -62,6 +69,7 @@ impl Stationarity {
                 problem.add_constraint(terms, ComparisonOp::Le, 0.0);
             }
         }
+        // Nor may z lead out through an active limit on a weighted sum of the settings.
         for (factors, range) in &region.sums {
             let [is_at_least, is_at_most] = sides(dot(factors, changes), *range);
             if is_at_least {
@@ -80,6 +88,7 @@ impl Stationarity {
     }
 }
 
+/// The greatest t, unless the solver fails.
 fn best_rate(problem: &Problem) -> Option<f64> {
     Some(problem.solve().ok()?.solution()?.objective())
 }

@@ -19,7 +19,8 @@ use crate::{History, Inputs};
 
 /// Distinct settings that are grouped, at most.
 const MOST_ROWS: usize = 2000;
-/// The share of the real rows that each limit lets through.
+/// The share of the real rows that the limit on distance lets through. The Mahalanobis limit lets
+/// 5% more through.
 const USUAL: f64 = 0.9;
 /// In a dense history, this share of a range is near enough.
 const NEAR: f64 = 0.05;
@@ -44,11 +45,13 @@ pub(crate) struct Support {
 /// Both measures near one row, as squares that are 1 at their limits.
 pub(crate) struct LocalSupport<'a> {
     support: &'a Support,
-    /// From the nearest center to the row's, and the part of that distance that is in categories.
+    /// The row's continuous settings less the nearest center's, as shares of their ranges.
     offset: Vec<f64>,
+    /// How many of the row's categorical settings differ from that center's.
     mismatches: f64,
-    /// From the usual features to the row's, and their slopes by the changes.
+    /// The features of the row's continuous settings, less the usual ones.
     residual: Vec<f64>,
+    /// Each residual's derivative by its setting, which is taken as a share of its range.
     slopes: Vec<f64>,
 }
 
@@ -79,15 +82,21 @@ pub(crate) fn support_penalty(measure: f64, limit: f64) -> (f64, f64) {
 
 /// The centers of a history's settings, and the square of the furthest that advice may be from one.
 fn centers_and_spacing(history: &History) -> (Vec<Settings>, f64) {
-    let (inputs, count) = (&history.inputs, history.inputs.continuous);
+    let inputs = &history.inputs;
+    let count = inputs.continuous;
     let mut real: Vec<_> =
         history.rows.chunks(inputs.all.len()).map(|row| shares(inputs, row)).collect();
+    // Floats cannot be a map's keys, but their bits can.
     let levels = |levels: &[f32]| levels.iter().map(|level| level.to_bits()).collect::<Vec<_>>();
     let mut rows_with_levels = HashMap::new();
-    real.iter().for_each(|row| *rows_with_levels.entry(levels(&row[count..])).or_insert(0) += 1);
+    for row in &real {
+        *rows_with_levels.entry(levels(&row[count..])).or_insert(0) += 1;
+    }
     real.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
     real.dedup();
     let real: Vec<_> = real.iter().step_by(real.len().div_ceil(MOST_ROWS)).cloned().collect();
+    // The squared distance within which most real settings have one of the `others`, not counting
+    // an identical one.
     let usual_gap = |others: &[Settings]| {
         let nearest = |own: &Settings| {
             let gaps = others.iter().map(|other| squared_gap(count, own, other));
@@ -105,7 +114,8 @@ fn centers_and_spacing(history: &History) -> (Vec<Settings>, f64) {
     (centers, spacing)
 }
 
-/// The features of the continuous settings, and the others with a 1.
+/// Splits each row's features in two: those of the continuous settings, and all others followed by a
+/// constant 1.
 fn split_features(encoding: &Encoding, continuous: usize, rows: &[f64]) -> (Vec<f32>, Vec<f32>) {
     let features = encoding.features(rows);
     let rows = || features.chunks(encoding.width());
@@ -124,7 +134,8 @@ impl Support {
         }
 
         let (own, others) = split_features(encoding, count, &history.rows);
-        let (rows, width) = (history.places.len(), encoding.width() - count + 1);
+        let rows = history.places.len();
+        let width = encoding.width() - count + 1;
         let usual: Network<f32> = Ridge::new(Examples { inputs: &others, targets: &own }, width)
             .solve((1e-4_f64).max(width as f64 / rows as f64 / 50.0));
         let expected = usual.forward(&others, &mut Pass::default()).to_vec();
@@ -136,6 +147,7 @@ impl Support {
         let precision =
             faer::linalg::solvers::DenseSolveCore::inverse(&covariance.lblt(Side::Lower));
         let weighted = &residuals * &precision;
+        // The limit on the squared Mahalanobis distance rᵀ C⁻¹ r, for residuals r of covariance C.
         let limit = quantile(
             (0..rows).map(|row| weighted.row(row) * residuals.row(row).transpose()),
             USUAL + 0.05,
@@ -149,6 +161,7 @@ impl Support {
         Self { usual: Some(usual), ..support }
     }
 
+    /// Whether a stored one has the sizes that these inputs need, so that using it cannot panic.
     pub fn is_whole(&self, inputs: &Inputs, encoding: &Encoding) -> bool {
         let shape = self.usual.as_ref().map(|usual| (usual.inputs(), usual.outputs()));
         shape
@@ -161,7 +174,8 @@ impl Support {
 
     /// Both measures near a row.
     pub fn around(&self, inputs: &Inputs, encoding: &Encoding, row: &[f64]) -> LocalSupport<'_> {
-        let (own, count) = (shares(inputs, row), inputs.continuous);
+        let own = shares(inputs, row);
+        let count = inputs.continuous;
         let gaps = self
             .centers
             .chunks(inputs.settings)
@@ -169,8 +183,8 @@ impl Support {
         let (_, nearest) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, &own));
         let offset = (0..count).map(|at| f64::from(own[at] - nearest[at])).collect();
         let mismatches = squared_gap(0, &own[count..], &nearest[count..]).into();
-        let ((features, others), pass) =
-            (split_features(encoding, count, row), &mut Pass::default());
+        let (features, others) = split_features(encoding, count, row);
+        let pass = &mut Pass::default();
         let expected = self.usual.as_ref().map_or(&[][..], |usual| usual.forward(&others, pass));
         let residual =
             |at: usize| if row[at].is_nan() { 0.0 } else { f64::from(features[at] - expected[at]) };
@@ -187,7 +201,8 @@ impl Support {
 }
 
 impl LocalSupport<'_> {
-    /// Both measures after a further change of the settings, each with its gradient.
+    /// Both measures after a further change of the settings, each with its gradient: first the
+    /// distance to the center, and then the Mahalanobis distance.
     pub fn after(&self, change: &[f64]) -> [(f64, Vec<f64>); 2] {
         let spacing = self.support.spacing;
         let offset: Vec<_> =
@@ -200,20 +215,15 @@ impl LocalSupport<'_> {
             .chunks(change.len().max(1))
             .map(|row| dot(row, &residual))
             .collect();
-        [
-            (
-                (dot(&offset, &offset) + self.mismatches) / spacing,
-                offset.iter().map(|offset| 2.0 * offset / spacing).collect(),
-            ),
-            (
-                dot(&weighted, &residual),
-                weighted
-                    .iter()
-                    .zip(&self.slopes)
-                    .map(|(weighted, slope)| 2.0 * weighted * slope)
-                    .collect(),
-            ),
-        ]
+        let distance = (dot(&offset, &offset) + self.mismatches) / spacing;
+        let distance_gradient = offset.iter().map(|offset| 2.0 * offset / spacing).collect();
+        let mahalanobis = dot(&weighted, &residual);
+        let mahalanobis_gradient = weighted
+            .iter()
+            .zip(&self.slopes)
+            .map(|(weighted, slope)| 2.0 * weighted * slope)
+            .collect();
+        [(distance, distance_gradient), (mahalanobis, mahalanobis_gradient)]
     }
 
     /// Both measures of the row itself.

@@ -10,10 +10,10 @@ use crate::errors::{raised, refusal};
 use crate::outcome::{Columns, columns};
 use crate::pool::on_every_core;
 
-/// The designs between two looks for Ctrl-C.
+/// How many designs are evaluated between two checks for Ctrl-C.
 const BLOCK: usize = 8192;
 
-/// The k of each row of objectives that are minimized.
+/// The k-optimality level of each row of objectives, all of which are minimized.
 #[pyfunction]
 pub fn k_levels<'py>(
     py: Python<'py>,
@@ -85,7 +85,8 @@ impl Designs {
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         self.check_solver()?;
         self.0.check_variables().map_err(raised)?;
-        let (width, mut rows) = (self.0.definition().variables.len(), Vec::new());
+        let width = self.0.definition().variables.len();
+        let mut rows = Vec::new();
         if designs.shape()[1] != width {
             return Err(refusal(format!(
                 "give {width} values for each design, and not {}",

@@ -1,4 +1,4 @@
-//! The two loops that Gymnasium environments step.
+//! The two simulations that Gymnasium environments step: a car on its road, and a damper on its rig.
 
 use jounce::damper::{self, ActiveDamper, Scenario};
 use jounce::input;
@@ -8,8 +8,9 @@ use pyo3::prelude::*;
 use crate::document::Document;
 use crate::errors::{bad_argument, raised};
 
+// An episode borrows its ride, and a Python object cannot hold a borrow, so the two are kept together.
 self_cell::self_cell!(
-    struct Owned {
+    struct RideWithEpisode {
         owner: Ride,
         #[not_covariant]
         dependent: Episode,
@@ -18,7 +19,7 @@ self_cell::self_cell!(
 
 /// A ride file's car on its road.
 #[pyclass(module = "jounce._native")]
-pub struct Drive(Owned);
+pub struct Drive(RideWithEpisode);
 
 #[pymethods]
 impl Drive {
@@ -28,7 +29,7 @@ impl Drive {
     #[new]
     fn new(ride: &Document) -> PyResult<Self> {
         let ride = ride.model::<Ride>()?.clone();
-        Owned::try_new(ride, |ride| Episode::new(ride, 0)).map(Self).map_err(raised)
+        RideWithEpisode::try_new(ride, |ride| Episode::new(ride, 0)).map(Self).map_err(raised)
     }
 
     /// The least and the greatest value of each action.
@@ -58,6 +59,7 @@ pub struct Rig {
     damper: ActiveDamper,
     scenario: Scenario,
     rig: damper::ForceRig,
+    /// The latest observation, which is given again once the scenario has ended.
     sensed: [f64; 4],
 }
 
@@ -100,11 +102,13 @@ impl Rig {
         self.sensed
     }
 
-    /// The reward is less the square of the force's error in kN.
+    /// The observation, the reward, and whether the episode has ended. The reward is minus the square
+    /// of the force's error in kN.
     fn step(&mut self, action: [f64; 3]) -> ([f64; 4], f64, bool) {
         self.rig.advance(action);
         let sensed = self.rig.sensed();
         self.sensed = sensed.unwrap_or(self.sensed);
-        (self.sensed, -((self.sensed[2] - self.sensed[3]) / 1e3).powi(2), sensed.is_none())
+        let [_position, _velocity, demand, force] = self.sensed;
+        (self.sensed, -((demand - force) / 1e3).powi(2), sensed.is_none())
     }
 }

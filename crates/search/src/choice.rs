@@ -1,4 +1,7 @@
 //! The top designs of a history: by standing, then by k, then by mean objective.
+//!
+//! A design's *standing* is its feasibility and the bands that it meets. A *row* is an index in the
+//! history, and a *place* is an index among the rows that are considered.
 
 use std::borrow::Cow;
 
@@ -66,17 +69,18 @@ pub(crate) fn choose_with(
     let mut places: Vec<_> = (0..rows.len()).collect();
     places.sort_by(|a, b| by_standing_and_mean(&rows[*a], &rows[*b]));
     let mut chosen = Vec::new();
+    // Fills the list from one standing after another, the best first.
     for tier in places.chunk_by(|a, b| merits[rows[*a]].by_standing(&merits[rows[*b]]).is_eq()) {
         let vacancies = count - chosen.len();
         if front::needs_spreading(m) && (1..tier.len()).contains(&vacancies) {
             let best = highest_k(&objectives, m, tier, 1)[0].0;
             let own: Vec<_> =
                 tier.iter().flat_map(|place| &objectives[place * m..][..m]).copied().collect();
-            let first = tier.iter().take_while(|&&place| place != best).count();
+            let first = tier.iter().position(|&place| place == best).unwrap_or(tier.len());
             let mut picked = front::spread(&own, m, first, vacancies);
             picked.sort_unstable();
-            chosen
-                .extend(rank(&Vec::from_iter(picked.iter().map(|&index| tier[index])), vacancies));
+            let picked: Vec<_> = picked.iter().map(|&index| tier[index]).collect();
+            chosen.extend(rank(&picked, vacancies));
         } else {
             chosen.extend(rank(tier, vacancies));
         }
@@ -88,7 +92,8 @@ pub(crate) fn choose_with(
             if let Some(last) = last.filter(|&last| last > 0) {
                 chosen.remove(last);
             }
-            chosen.extend(rank(&[rows.partition_point(|other| other < row)], 1));
+            let place = rows.partition_point(|other| other < row);
+            chosen.extend(rank(&[place], 1));
         }
     }
     chosen.sort_by(|a, b| {

@@ -38,11 +38,13 @@ pub fn spread(objectives: &[f64], m: usize, first: usize, count: usize) -> Vec<u
 /// The rows for a search to go on from: as [`spread`], but by the augmented ε.
 pub fn survivors(objectives: &[f64], m: usize, count: usize) -> Vec<usize> {
     let scale = Scale::new(objectives, m, AUGMENTATION);
+    // It starts from the row of least scaled sum. The first row only serves as a common origin.
     let sums = objectives.chunks_exact(m).map(|row| scale.wins(&objectives[..m], row).sum());
     let least = sums.enumerate().min_by(|a: &(_, f64), b| a.1.total_cmp(&b.1));
     least.map_or(Vec::new(), |(first, _)| by_epsilon(objectives, &scale, first, count))
 }
 
+/// The greedy choice of [`spread`], with ε measured on this scale.
 fn by_epsilon(objectives: &[f64], scale: &Scale, first: usize, count: usize) -> Vec<usize> {
     let m = scale.reciprocals.len();
     let at = |row: usize| &objectives[row * m..][..m];
@@ -67,7 +69,9 @@ fn by_epsilon(objectives: &[f64], scale: &Scale, first: usize, count: usize) -> 
 
 /// An outline of the front that a search has found so far, which designs can be aimed at.
 pub struct Front {
+    /// The number of objectives.
     m: usize,
+    /// The outline's rows of objectives, one after another.
     objectives: Vec<f64>,
 }
 
@@ -162,6 +166,7 @@ impl Scale {
         widest + self.augmentation * self.wins(row, other).sum::<f64>()
     }
 
+    /// By how much a row is lower than another in each objective, in shares of the ranges.
     fn wins(&self, row: &[f64], other: &[f64]) -> impl Iterator<Item = f64> {
         let wins = row.iter().zip(other).map(|(own, other)| other - own);
         wins.zip(&self.reciprocals).map(|(win, reciprocal)| win * reciprocal)

@@ -17,9 +17,9 @@ use crate::surrogate::stages::{SEARCHING, most_promising, simulate, too_few_rows
 use crate::surrogate::{self, Phase, Record, Sample, Surrogate, Training};
 use crate::{Definition, History, Preset, Run, Stop, front};
 
-/// The paper's 20 mm in a cube of 80 mm.
+/// The first radius as a share of the variables' range: the paper's 20 mm in a cube of 80 mm.
 const RADIUS_SHARE: f64 = 0.25;
-/// The spheres shrink to these shares of it. Plain draws need small ones to hit a narrow band.
+/// The spheres shrink to these shares of their first radius. Plain draws need small ones to hit a narrow band.
 const LAST_RADIUS_SHARE: f64 = 0.1;
 const LAST_RADIUS_SHARE_ON_SURROGATES: f64 = 0.5;
 /// Table A2: five rounds of a million candidates, for 2,000 simulations each.
@@ -67,6 +67,7 @@ struct Sphere {
 struct Neighborhood<'a> {
     definition: &'a Definition,
     spheres: Vec<Sphere>,
+    /// The designs that the spheres lie around, in their own units. Each draw picks one.
     centers: Vec<Vec<f64>>,
 }
 
@@ -82,13 +83,13 @@ impl<'a> Neighborhood<'a> {
         let definition = run.definition();
         let history = run.history();
         let variables = &definition.variables;
-        let shrunk = settings
+        let radius_share = settings
             .last_radius_share
             .unwrap_or(last_share)
             .powf(round as f64 / (rounds - 1).max(1) as f64);
-        let any_point = variables.iter().any(|variable| variable.hard_point.is_some());
+        let has_hard_points = variables.iter().any(|variable| variable.hard_point.is_some());
         let all: Vec<_> = (0..variables.len()).collect();
-        let one_point = |a: &usize, b: &usize| {
+        let share_a_hard_point = |a: &usize, b: &usize| {
             variables[*a].hard_point.is_some_and(|point| variables[*b].hard_point == Some(point))
         };
         let sphere = |members: &[usize]| {
@@ -96,16 +97,17 @@ impl<'a> Neighborhood<'a> {
             let range = ranges.fold(0.0, f64::max);
             let radius = match variables[members[0]].hard_point {
                 Some(_) => settings.radius_mm.unwrap_or(RADIUS_SHARE * range),
-                // As the paper's scaling factors do, these span their whole range.
-                None if any_point => range,
+                // Beside hard points, other variables span their whole range, as the paper's scaling
+                // factors do.
+                None if has_hard_points => range,
                 None => RADIUS_SHARE * range,
             };
-            Sphere { variables: members.to_vec(), radius: radius * shrunk }
+            Sphere { variables: members.to_vec(), radius: radius * radius_share }
         };
 
         let mut centers: Vec<_> =
             centers(definition, history).into_iter().map(|row| history.design(row)).collect();
-        let mut spheres: Vec<_> = all.chunk_by(one_point).map(sphere).collect();
+        let mut spheres: Vec<_> = all.chunk_by(share_a_hard_point).map(sphere).collect();
         if centers.is_empty() {
             // Everything so far has failed, so any place is as good.
             centers.push(variables.iter().map(|variable| variable.start).collect());
@@ -126,17 +128,17 @@ impl<'a> Neighborhood<'a> {
             let mut point = vec![0.0; variables.len()];
             for sphere in &self.spheres {
                 let radius = sphere.radius;
-                let mut squared_move = |&at: &usize| {
+                let mut draw_squared_move = |&at: &usize| {
                     let low = variables[at].lower.max(center[at] - radius);
                     let high = variables[at].upper.min(center[at] + radius);
                     let value = low + (high - low) * random.random::<f64>();
                     point[at] = variables[at].to_unit(value);
                     (value - center[at]).powi(2)
                 };
-                // More than half the draws in a sphere's cube lie in the sphere.
-                while sphere.variables.iter().map(&mut squared_move).sum::<f64>() > radius * radius
-                {
-                }
+                // Draws in the sphere's cube until one lies in the sphere, as more than half do.
+                while sphere.variables.iter().map(&mut draw_squared_move).sum::<f64>()
+                    > radius * radius
+                {}
             }
             point
         };
@@ -153,7 +155,7 @@ fn centers(definition: &Definition, history: &History) -> Vec<usize> {
     if rows.is_empty() {
         return Vec::from_iter(choose(definition, history, None, 1).first().map(|least| least.row));
     }
-    // Here k says little, and the spheres spread along the front.
+    // With two or three objectives k says little, so centers are spread along the front.
     if front::is_sought(definition, Preset::Repaired, None) {
         let chosen = choose(definition, history, None, 100).into_iter();
         return chosen.filter(|design| design.k >= 0).map(|design| design.row).collect();

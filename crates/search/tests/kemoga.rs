@@ -19,7 +19,7 @@ fn a_small_budget_meets_bands_that_random_designs_miss() {
     let (problem, budget) = (Bands::new(1.0, 0.0), 2000);
     let unbred = Settings { population: Some(budget), ..Settings::default() };
     for seed in 0..3 {
-        assert!(problem.optimize(&unbred, budget, seed).0.lowest_mean_objective > Some(0.5));
+        assert!(problem.optimize(&unbred, budget, seed).0.lowest_mean_objective.unwrap() > 0.5);
         for fitness in [Fitness::K, Fitness::KEpsilon] {
             let settings = Settings { fitness: Some(fitness), ..Settings::default() };
             let best = problem.optimize(&settings, budget, seed).0.best.unwrap();

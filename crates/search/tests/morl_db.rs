@@ -25,7 +25,7 @@ fn a_small_budget_meets_bands_that_random_actions_miss() {
     let (problem, budget) = (Bands::new(1.0, 0.0), 2000);
     let untrained = Settings { warm_up_episodes: Some(budget), ..Settings::default() };
     for seed in 0..3 {
-        assert!(problem.optimize(&untrained, budget, seed).0.lowest_mean_objective > Some(0.5));
+        assert!(problem.optimize(&untrained, budget, seed).0.lowest_mean_objective.unwrap() > 0.5);
         let best = problem.optimize(&Settings::default(), budget, seed).0.best.unwrap();
         assert!(best.bands_met == 5 && best.mean_objective < 0.05, "seed {seed}: {best:?}");
     }

@@ -130,7 +130,7 @@ fn noise_gets_no_credit_on_the_held_out_rows() {
     let (outcome, ..) = problem.spend(5, |run| Method::Fit.search_on_surrogate(run, &settings, 0));
     let record = outcome.surrogate.unwrap();
     assert_eq!((record.phases.sample.designs, record.qualities[0].k.simulated.len()), (1, 30));
-    assert!(record.qualities[0].objectives.iter().all(|values| values.r2() < Some(0.15)));
+    assert!(record.qualities[0].objectives.iter().all(|values| values.r2().unwrap() < 0.15));
 }
 
 #[test]

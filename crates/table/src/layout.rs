@@ -36,8 +36,9 @@ pub(crate) struct Layout {
     has_marked_labels: bool,
 }
 
-/// A row of the sample.
+/// One of the sheet's first rows, from which the layout is judged.
 struct Line<'a> {
+    /// Its index among the sheet's rows.
     index: usize,
     row: Row,
     is_comment: bool,
@@ -90,6 +91,7 @@ impl<'a> Line<'a> {
     fn is_units(&self, numeric: &[usize]) -> bool {
         let words = numeric.iter().filter(|&&column| self.has_word(column));
         let units = words.clone().filter(|&&column| is_unit(self.cells[column].0.raw)).count();
+        // A `1` may be the unit of a ratio.
         let is_amount =
             |&column: &usize| self.has_number(column) && self.cells[column].0.raw != "1";
         let is_unitless = self.texts().all(|text| text == "-");
@@ -156,7 +158,7 @@ impl Profile {
             fullest.retain(|line| !line.is_comment);
         }
         // Of equally full rows the upper is the header, unless it looks like a title over the lower.
-        let gives_way = |upper: &Line, lower: &Line| {
+        let is_title_over = |upper: &Line, lower: &Line| {
             let set_apart = lower.row.line > upper.row.line + 1 || upper.is_comment;
             let names_groups = upper.repeats_a_name();
             let is_label = upper.texts().next().is_some_and(|text| text.ends_with(':'));
@@ -164,7 +166,7 @@ impl Profile {
             let is_units = lower.index == upper.index + 1 && lower.is_units(&self.numeric);
             is_label || (set_apart || names_groups) && !is_units && !is_data
         };
-        let named = fullest.into_iter().reduce(|a, b| if gives_way(a, b) { b } else { a });
+        let named = fullest.into_iter().reduce(|a, b| if is_title_over(a, b) { b } else { a });
         named.or_else(|| match sample {
             [first, next, ..] if first.counts_columns() => {
                 next.texts().any(|text| text.contains(['.', ','])).then_some(first)
@@ -185,12 +187,14 @@ impl Layout {
             .collect();
         let profile = Profile::new(&sample);
         let mut with_numbers = sample.iter().filter(|line| line.has_numbers());
-        let (named, first_data) = (profile.header(&sample), with_numbers.next());
+        let named = profile.header(&sample);
+        let first_data = with_numbers.next();
         // A row that leaves columns of numbers without a name may only name groups of them.
         let is_partial = |line: &Line| {
             !profile.numeric.iter().skip(1).all(|&column| line.is_filled(column))
                 || line.repeats_a_name()
         };
+        // Without a full header of words, the first row with numbers may itself be the header.
         let first_row = first_data.filter(|_| named.is_none_or(is_partial)).map(|first| {
             let below: Vec<_> = with_numbers.clone().map(|line| line.cells.as_slice()).collect();
             numbered_header::judge(&first.cells, &below, &profile.numeric)

@@ -88,6 +88,9 @@ fn with_decimal_comma(text: &str) -> Option<Reading> {
 /// A number with grouped thousands, an accountant's sign, or other characters than ASCII.
 fn spelled(text: &str) -> Option<Reading> {
     const LONGEST: usize = 120;
+    if text.len() > LONGEST {
+        return None;
+    }
     let ascii = text.chars().map(|c| match c {
         '0'..='9' | '.' | ',' | '+' | '-' | '(' | ')' => Some(c),
         'e' | 'E' | 'd' | 'D' => Some('e'),
@@ -97,7 +100,7 @@ fn spelled(text: &str) -> Option<Reading> {
         '＋'..='．' | '０'..='９' => char::from_u32(c as u32 - 0xfee0),
         _ => None,
     });
-    let ascii: String = (text.len() <= LONGEST).then(|| ascii.collect::<Option<_>>())??;
+    let ascii: String = ascii.collect::<Option<_>>()?;
     // Accountants write a negative number as (12) or 12-.
     let bracketed = ascii.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let negative = bracketed.or(ascii.strip_prefix('-')).or(ascii.strip_suffix('-'));
@@ -107,10 +110,12 @@ fn spelled(text: &str) -> Option<Reading> {
     if text.contains(['d', 'D']) && !unsigned.contains(['+', '-']) {
         return None;
     }
+    // It is read with a decimal point and with a decimal comma, to see which makes sense of it.
     Some(match (magnitude(unsigned, '.', ','), magnitude(unsigned, ',', '.')) {
         (Some(point), Some(comma)) if point == comma => Reading::Spelled(sign * point, None),
         (Some(point), Some(comma)) => Reading::Ambiguous {
             mark: if unsigned.contains('.') { Mark::Point } else { Mark::Comma },
+            // Read as a decimal mark, it gives the smaller number.
             as_decimal: sign * point.min(comma),
         },
         (Some(point), None) if !unsigned.contains('.') => {

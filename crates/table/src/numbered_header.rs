@@ -29,6 +29,7 @@ fn number_in(row: &Cells, column: usize) -> Option<f64> {
 
 /// Judges the `first` row by the rows `below` it, whose `numeric` columns hold numbers.
 pub(crate) fn judge(first: &Cells, below: &[&Cells], numeric: &[usize]) -> FirstRow {
+    // The first row's numbers, each with its column. In a header they would be the names.
     let names: Vec<_> =
         numeric.iter().filter_map(|&column| Some((column, number_in(first, column)?))).collect();
     if names.is_empty() {
@@ -40,6 +41,7 @@ pub(crate) fn judge(first: &Cells, below: &[&Cells], numeric: &[usize]) -> First
     let is_labeled = words().next().is_some();
     let is_year = |value: f64| value.fract() == 0.0 && YEARS.contains(&value);
 
+    // A word such as `name` or `id` heads a column of labels, unless it also stands below.
     let has_heading = words().any(|column| {
         let is_repeated =
             |row: &&Cells| row.get(column).is_some_and(|cell| cell.0.raw == first[column].0.raw);
@@ -55,30 +57,41 @@ pub(crate) fn judge(first: &Cells, below: &[&Cells], numeric: &[usize]) -> First
         first[column].0.quoted
             && below.iter().all(|row| row.get(column).is_none_or(|cell| !cell.0.quoted))
     });
-    let is_many = names.len() > 1;
+    let has_several_names = names.len() > 1;
     let are_whole = names.iter().all(|&(_, name)| name.fract() == 0.0);
     // Masses or rates near 2000 are seldom consecutive, and have their like below them.
     let are_consecutive = names.windows(2).all(|pair| (pair[0].1 - pair[1].1).abs() == 1.0);
+    let have_none_alike_below = names
+        .iter()
+        .all(|&(column, _)| values(column).all(|value| !(1000.0..4000.0).contains(&value)));
     let are_years = names.iter().all(|&(_, name)| is_year(name))
-        && (is_many && is_labeled && are_consecutive
-            || (is_many || is_labeled)
-                && names.iter().all(|&(column, _)| {
-                    values(column).all(|value| !(1000.0..4000.0).contains(&value))
-                }));
-    let is_named_series = is_many && (has_blank_corner || has_word_above_numbers && are_whole);
+        && (has_several_names && is_labeled && are_consecutive
+            || (has_several_names || is_labeled) && have_none_alike_below);
+    let is_named_series =
+        has_several_names && (has_blank_corner || has_word_above_numbers && are_whole);
     if below.is_empty() {
-        return if has_heading && is_many && are_whole { FirstRow::Header } else { FirstRow::Data };
+        return if has_heading && has_several_names && are_whole {
+            FirstRow::Header
+        } else {
+            FirstRow::Data
+        };
     }
     if has_heading || is_quoted_alone && is_labeled || is_series && (are_years || is_named_series) {
         return FirstRow::Header;
     }
+    // A number stands out if it is far from those below it, or is whole above fractions only.
     let is_unlike = |&(column, name): &(usize, f64)| {
         !is_among(name, values(column), FAR)
             || name.fract() == 0.0
                 && name != 0.0
                 && values(column).all(|value| value.fract() != 0.0)
     };
-    if is_labeled && is_series && is_many && below.len() >= 3 && names.iter().all(is_unlike) {
+    if is_labeled
+        && is_series
+        && has_several_names
+        && below.len() >= 3
+        && names.iter().all(is_unlike)
+    {
         FirstRow::InDoubt
     } else {
         FirstRow::Data

@@ -45,7 +45,9 @@ pub use profile::{
     GeneratedFigures, GeneratedRoad, MOST_HEIGHTS, MeasuredProfile, ProfileChoices, RoadFigures,
     RoadRating, RoadRecipe, RoadShape,
 };
-pub use regulator::{FoundWeights, Method, RegulatorFigures, RegulatorTuning, TradeOff, Tuner};
+pub use regulator::{
+    FoundWeights, Method, OnStandardRoad, RegulatorFigures, RegulatorTuning, TradeOff, Tuner,
+};
 pub use requirements::{Requirements, SIGMAS};
 pub use response::{Response, ResponseFigures};
 pub use road::RoadInput;

@@ -45,7 +45,7 @@ pub struct ResponseFigures {
     pub saturated_share: f64,
     /// Which figures describe the car as it is, and so judge its limits.
     pub judged_on: Basis,
-    /// How much of each limit the car uses.
+    /// The share of each signal's limit that the car uses. Above 1, the limit is exceeded.
     pub limit_shares: IndexMap<&'static str, f64>,
     /// The linear car's modes.
     pub modes: Vec<Mode>,

@@ -91,6 +91,7 @@ pub fn ablate(
     let dataset = Dataset::new(logs, split)?;
     let bins = all.oversample.unwrap_or(USUAL_BINS);
     let outputs: Vec<_> = logs.iter().flat_map(|log| log.outputs.iter().copied()).collect();
+    // A scaled unit is half the range.
     let range = 2.0 * Scaling::min_max(&outputs, 1).unit(0);
 
     let with_noise = Preparation { oversample: None, ..all };
@@ -182,7 +183,7 @@ impl Histogram {
 }
 
 impl Variant {
-    /// The errors held out, split afterwards, and of the nearest row.
+    /// Its `held_out`, `split_afterwards` and `nearest_row` errors, in that order.
     pub fn each(&self) -> [ScaledErrors; 3] {
         [self.held_out, self.split_afterwards, self.nearest_row]
     }

@@ -12,6 +12,7 @@ use crate::rounding::{significant, six_decimals};
 
 /// Replaces the layout by its parts, if the corner needs that.
 pub(super) fn describe(builder: &mut Builder) {
+    // Keys of `[parts]`, each with the TOML text of its value.
     let mut entries = Vec::new();
     let mut bodies = vec!["upright"];
     // Each joint is kept as the TOML text of its inline table.
@@ -21,7 +22,7 @@ pub(super) fn describe(builder: &mut Builder) {
     for arm in builder.arms() {
         let body = arm.body;
         let mut pivots = vec![format!("{body}_front"), format!("{body}_rear")];
-        let rubber = builder.corner.fact(|statement| match *statement {
+        let bushing = builder.corner.fact(|statement| match *statement {
             Statement::Bushing { arm, linear_n_per_mm: along, rotational_nmm_per_deg: about }
                 if arm == body =>
             {
@@ -29,8 +30,9 @@ pub(super) fn describe(builder: &mut Builder) {
             }
             _ => None,
         });
-        if let Some(((along, about), source)) = rubber {
-            let (pivot, provenance) = (format!("{body}_pivot"), Provenance::Given(source));
+        if let Some(((along, about), source)) = bushing {
+            let pivot = format!("{body}_pivot");
+            let provenance = Provenance::Given(source);
             let middle = point(arm.pivots[0].midpoint(arm.pivots[1]).map(six_decimals));
             builder.draft.set(
                 &format!("points.{pivot}"),
@@ -47,7 +49,8 @@ pub(super) fn describe(builder: &mut Builder) {
                 .draft
                 .conclusions
                 .push(format!("`{body}` turns in one bushing, midway between its pivots"));
-            (pivots, has_one_bushing) = (vec![pivot], true);
+            pivots = vec![pivot];
+            has_one_bushing = true;
         }
         bodies.push(body);
         balls.push(format!(r#"{{ bodies = ["{body}", "upright"], point = "{body}_outer" }}"#));
@@ -66,7 +69,7 @@ pub(super) fn describe(builder: &mut Builder) {
         |[a, p]: [&str; 2], [b, q]: [&str; 2]| format!(r#"[["{a}", "{p}"], ["{b}", "{q}"]]"#);
     let mut spring_lower_body = "upright";
     let mut spring_top_body = "chassis";
-    let ball = ["upright", "lca_outer"];
+    let lower_ball = ["upright", "lca_outer"];
     let mut links = vec![("tierod", ends(["rack", "tierod_inner"], ["upright", "tierod_outer"]))];
     match builder.layout {
         Layout::FiveLink => links.extend(LINKS.map(|[inner, outer]| {
@@ -83,14 +86,15 @@ pub(super) fn describe(builder: &mut Builder) {
                 "sliders",
                 format!(r#"[{{ bodies = ["upright", "rod"], axis = {axis} }}]"#),
             ));
-            entries.push(("steer_axis", ends(ball, ["rod", "strut_top"])));
+            entries.push(("steer_axis", ends(lower_ball, ["rod", "strut_top"])));
         }
         Layout::DoubleWishbone | Layout::PushRod => {
             spring_lower_body = "lca";
-            entries.push(("steer_axis", ends(ball, ["upright", "uca_outer"])));
+            entries.push(("steer_axis", ends(lower_ball, ["upright", "uca_outer"])));
         }
     }
     if has_rocker {
+        // The push rod starts on the body that would have carried the spring.
         bodies.push("rocker");
         links.push((
             "pushrod",

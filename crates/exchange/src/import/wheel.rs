@@ -48,21 +48,23 @@ pub(super) fn add(builder: &mut Builder) -> Result<(), Message> {
         )
         .into());
     }
-    let [toe, camber] = alignment(builder, above_patch);
-    let (sin, cos) = camber.0.to_radians().sin_cos();
-    let (toe_sin, toe_cos) = toe.0.to_radians().sin_cos();
+    let [(toe_deg, toe_provenance), (camber_deg, camber_provenance)] =
+        alignment(builder, above_patch);
+    let (camber_sin, camber_cos) = camber_deg.to_radians().sin_cos();
+    let (toe_sin, toe_cos) = toe_deg.to_radians().sin_cos();
     // From the patch to the center, for a radius of one.
-    let rise = DVec3::new(-toe_sin * sin, toe_cos * sin, cos);
+    let rise = DVec3::new(-toe_sin * camber_sin, toe_cos * camber_sin, camber_cos);
 
+    // A guess at the wheel center's height, for a file that gives none.
     let hub_height = match corner.upper_ball() {
         Some(upper) => corner.lower_ball().midpoint(upper).z,
         None => corner.lower_ball().z + 0.35 * corner.arm_length(),
     };
     let height =
         center.map_or(hub_height, |center| center.at.z) - patch.map_or(0.0, |patch| patch.z);
-    let radius = match above_patch {
+    let (radius_mm, radius_provenance) = match above_patch {
         Some(above_patch) => (
-            six_decimals(above_patch.z / cos),
+            six_decimals(above_patch.z / camber_cos),
             Provenance::given("from the wheel center to the contact patch"),
         ),
         None => stated_or_assumed_radius(corner, height),
@@ -80,14 +82,14 @@ pub(super) fn add(builder: &mut Builder) -> Result<(), Message> {
                      it to the y of `wheel_center`"
                 ).into());
             }
-            let provenance = match radius.1 {
+            let provenance = match radius_provenance {
                 _ if offset.is_some() => Provenance::assumed("without the lateral offset"),
                 Provenance::Given(_) => Provenance::given(source),
                 Provenance::Assumed(_) => Provenance::assumed(source),
             };
             builder.draft.set(
                 "points.wheel_center",
-                point((patch + radius.0 * rise).map(six_decimals)),
+                point((patch + radius_mm * rise).map(six_decimals)),
                 &provenance,
             );
         }
@@ -105,18 +107,16 @@ pub(super) fn add(builder: &mut Builder) -> Result<(), Message> {
     }
     let center = builder.draft.point("wheel_center").unwrap_or_default();
     let apart = center.distance(corner.lower_ball());
-    if apart > 2.0 * radius.0.max(0.5 * corner.arm_length()) {
+    if apart > 2.0 * radius_mm.max(0.5 * corner.arm_length()) {
         return Err(format!(
             "{} has its wheel center {apart:.0} mm from its lower ball joint; give both from one origin",
             corner.described()
         ).into());
     }
-    builder.tire_radius_mm = radius.0;
-    for (key, (value, provenance)) in
-        [("radius_mm", radius), ("toe_deg", toe), ("camber_deg", camber)]
-    {
-        builder.draft.set(&format!("wheel.{key}"), value, &provenance);
-    }
+    builder.tire_radius_mm = radius_mm;
+    builder.draft.set("wheel.radius_mm", radius_mm, &radius_provenance);
+    builder.draft.set("wheel.toe_deg", toe_deg, &toe_provenance);
+    builder.draft.set("wheel.camber_deg", camber_deg, &camber_provenance);
     Ok(())
 }
 
@@ -124,6 +124,7 @@ pub(super) fn add(builder: &mut Builder) -> Result<(), Message> {
 /// center is `above_patch`.
 fn alignment(builder: &mut Builder, above_patch: Option<DVec3>) -> [Sourced; 2] {
     let corner = builder.corner;
+    // The toe and the camber of the wheel's axis, in degrees.
     let axis = corner.at("wheel_center").zip(corner.at("spindle")).and_then(|(center, spindle)| {
         let outward = ((center - spindle) * (center.y - spindle.y).signum()).try_normalize()?;
         Some([(-outward.x).atan2(outward.y), -outward.z.asin()].map(f64::to_degrees))

@@ -231,6 +231,7 @@ impl Name {
         } else {
             (LCA, "lca_outer", &LINKS[..2])
         };
+        // Which of two tags comes last in the name: 0 for the first, and 1 for the second.
         let last_of = |tags: [Tag; 2]| {
             self.0.iter().rev().find_map(|tag| tags.iter().position(|other| other == tag))
         };
@@ -239,6 +240,8 @@ impl Name {
         let is_outer = self.has(&[Outer, Upright, Wheel, Spindle])
             || self.has(&[Ball]) && !self.has(&[Inner, Chassis]) && !(is_arm && place.is_some());
         let link = last_of([Lateral, Trailing]).or(last_of([First, Second]).filter(|_| !is_arm));
+        // Each of the `links` is its inner and its outer point. An A-arm has one ball joint, so an outer
+        // point that says which one it is, as `front` does, is a link's.
         match (is_outer, place, link) {
             (true, Some(link), _) | (true, _, Some(link)) => Some(Claim::Point(links[link][1])),
             (true, ..) => Some(Claim::Point(ball)),

@@ -22,9 +22,11 @@ struct PerRegion {
 
 /// A policy in training.
 pub struct Actor {
+    /// The network that each update changes.
     online: Learner,
+    /// A lagging copy of it, which is the center of the trust regions.
     target: Policy,
-    /// Each objective's temperature θ entry a priority of 1. It is NaN until it is first solved for.
+    /// Each objective's temperature θ at a priority of 1. It is NaN until it is first solved for.
     temperatures: Vec<f32>,
     /// The trust regions' Lagrange multipliers.
     multipliers: PerRegion,
@@ -75,7 +77,8 @@ impl Actor {
         let objectives = priorities.len() / batch;
         let draws = values.len() / priorities.len();
         self.temperatures.resize(objectives, f32::NAN);
-        let (mut sums, mut weights) = (vec![0.0; batch * draws], Vec::new());
+        let mut sums = vec![0.0; batch * draws];
+        let mut weights = Vec::new();
         for (objective, temperature) in self.temperatures.iter_mut().enumerate() {
             let own_priorities = || priorities.iter().skip(objective).step_by(objectives);
             let mut advantages: Vec<_> =
@@ -111,9 +114,12 @@ impl Actor {
         sums
     }
 
-    /// The M-step: one step up the weighted log-likelihood. The means are fitted entry the target's deviations and
-    /// the deviations entry its means, each in a trust region of its own_priorities, so that the policy can move
-    /// far before it narrows. Equal weights lead back to the target, so that part is taken exactly.
+    /// The M-step: one step up the weighted log-likelihood. The means are fitted at the target's
+    /// deviations and the deviations at its means, each in a trust region of its own, so that the policy
+    /// can move far before it narrows.
+    ///
+    /// `weights` are less an equal share. With equal weights the likelihood's expected gradient is that
+    /// of the divergence from the target, so that part is taken exactly: it is the 1 in `1 + multiplier`.
     fn fit(&mut self, states: &[f32], actions: &[f32], weights: &[f32], rate: f64) {
         let shape = &self.target.actions;
         let outputs = self.target.network.outputs();
@@ -132,6 +138,7 @@ impl Actor {
             before.chunks(outputs).zip(now.chunks(outputs)).zip(samples)
         {
             // How the weights move each entry's mean, and each continuous one's variance.
+            // A row has the means, then the choices' probabilities, and from `width` on the deviations.
             let mut pulls = vec![0.0; outputs];
             for (action, weight) in actions.chunks(width).zip(weights) {
                 for entry in 0..width {

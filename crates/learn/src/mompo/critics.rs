@@ -20,7 +20,9 @@ pub struct Critics {
     /// The numbers in a state.
     state: usize,
     discount: f32,
+    /// For each objective, the critic that each update changes.
     online: Vec<Learner>,
+    /// Their lagging copies, which give the values.
     targets: Vec<Network<f32>>,
     /// Rows of state, action, next state and rewards.
     replay: Replay,

@@ -20,7 +20,7 @@ pub struct Member {
 }
 
 /// The fittest of a pool, with their weights on the roulette wheel. Infeasible designs only fill
-/// places that are left, by violation.
+/// places that are left, by violation. With `spread`, the feasible ones are picked to cover the front.
 pub fn survivors(mut pool: Vec<Member>, plan: &Plan, spread: bool) -> Vec<Member> {
     pool.sort_by(|a, b| a.score.merit.violation.total_cmp(&b.score.merit.violation));
     let feasible = pool.partition_point(|member| member.score.merit.is_feasible());
@@ -51,7 +51,7 @@ fn rank(members: &mut [Member], plan: &Plan, spread: bool) -> Vec<usize> {
     let fitness: Vec<_> = levels
         .iter()
         .zip(standardized_ranks(&standings))
-        .map(|(k, at)| k - plan.mean_weight * at)
+        .map(|(k, cost_rank)| k - plan.mean_weight * cost_rank)
         .collect();
     // Ties go to the children, which come last, so that a population on one level still moves.
     let mut order: Vec<_> = (0..members.len()).rev().collect();
@@ -64,6 +64,7 @@ fn rank(members: &mut [Member], plan: &Plan, spread: bool) -> Vec<usize> {
 fn graded_levels(objectives: &[f64], m: usize) -> Vec<f64> {
     let rows = objectives.len() / m;
     let extremes = front::extremes(objectives.chunks_exact(m), m).into_iter().enumerate();
+    // Each objective that varies, in units of its ε.
     let columns: Vec<Vec<f64>> = (extremes.filter(|(_, (least, most))| least < most))
         .map(|(objective, (least, most))| {
             let epsilon = EPSILON * (most - least);
@@ -71,6 +72,7 @@ fn graded_levels(objectives: &[f64], m: usize) -> Vec<f64> {
         })
         .collect();
     let mut levels = Vec::new();
+    // One row's graded wins against each other row, and its worst loss, which is negative to a rival.
     let mut wins = vec![0.0; rows];
     let mut worst = vec![0.0; rows];
     for row in 0..rows {

@@ -10,6 +10,7 @@ pub type Chromosome = Vec<u32>;
 /// How chromosomes are read and bred.
 pub struct Genetics<'a> {
     plan: &'a Plan,
+    /// How many genes a chromosome has.
     genes: usize,
     /// A gene with every bit set.
     full: u32,
@@ -39,6 +40,7 @@ impl<'a> Genetics<'a> {
     pub fn decode(&self, chromosome: &[u32]) -> Vec<f64> {
         let level = |gene: u32| match self.plan.coding {
             Coding::Binary => gene,
+            // Each bit of the level is the XOR of the gene's bits from the highest down to it.
             Coding::Gray => [1, 2, 4, 8, 16].iter().fold(gene, |sum, shift| sum ^ (sum >> shift)),
         };
         chromosome.iter().map(|&gene| f64::from(level(gene)) / f64::from(self.full)).collect()
@@ -57,6 +59,7 @@ impl<'a> Genetics<'a> {
         let bits = self.plan.bits;
         let cut = random.random_range(1..self.genes * bits);
         for (gene, (first, second)) in first.iter_mut().zip(second).enumerate() {
+            // A mask of the bits of this gene that the two exchange.
             let swapped = match self.plan.crossover {
                 Crossover::SinglePoint => {
                     self.full.unbounded_shr(cut.saturating_sub(gene * bits) as u32)

@@ -11,9 +11,11 @@ const START_SPREAD: f32 = 0.1;
 /// An episode moves a start near the reference design to a final design, in the unit box.
 ///
 /// The state is the start. But an agent that is to cover a front must be told which part is wanted,
-/// so its state is an aim, and it starts at the reference itself.
+/// so its state is an aim, which is a centered weight for each objective, and it starts at the
+/// reference itself.
 #[derive(Clone, Debug)]
 pub struct Moves {
+    /// The reference design, as a share of each variable's range.
     reference: Vec<f32>,
     /// The move of a full action: enough to get to either bound from any start.
     full_move: Vec<f32>,
@@ -34,7 +36,7 @@ impl Moves {
         self.aimed.unwrap_or(self.reference.len())
     }
 
-    /// `count` states.
+    /// Draws `count` random states, one after another.
     pub fn draw_states(&self, count: usize, random: &mut impl Rng) -> Vec<f32> {
         let Some(m) = self.aimed else {
             return (self.reference.iter().cycle().take(count * self.reference.len()))
@@ -62,14 +64,13 @@ impl Moves {
         self.end(state, action).map(|share| f64::from(share.clamp(0.0, 1.0))).collect()
     }
 
-    /// Writes [`Self::design`] down.
+    /// Records [`Self::design`] as a graph, for an export.
     pub fn write<'g>(&self, state: Value<'g>, action: Value<'g>) -> Value<'g> {
         let wide =
             |values: &[f32]| values.iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
         let moved = action * wide(&self.full_move);
-        if self.aimed.is_some() { moved + wide(&self.reference) } else { moved + state }
-            .max(0.0)
-            .min(1.0)
+        let end = if self.aimed.is_some() { moved + wide(&self.reference) } else { moved + state };
+        end.max(0.0).min(1.0)
     }
 
     /// Where the move would end if there were no bounds.

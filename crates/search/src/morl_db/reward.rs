@@ -38,7 +38,9 @@ impl Reward {
             Self::K { archive, mean_weight } => {
                 let ranks = ranks_by(trials, |_, score| scalarization::cost(&score.merit));
                 let ranked = trials.iter().zip(ranks);
-                ranked.map(|(trial, rank)| k(archive, trial) - *mean_weight * rank).collect()
+                ranked
+                    .map(|(trial, rank)| k_then_archive(archive, trial) - *mean_weight * rank)
+                    .collect()
             }
             Self::Aimed(front) => {
                 let scores = trials.iter().flatten().map(|design| &design.score);
@@ -53,6 +55,7 @@ impl Reward {
     }
 }
 
+/// Each trial's standardized rank, lowest for the best: by violation, and by `cost` if feasible.
 fn ranks_by(trials: &[Trial], cost: impl Fn(usize, &Score) -> f64) -> Vec<f64> {
     let standing = |(index, trial): (usize, &Trial)| match trial {
         Ok(design) if design.score.merit.is_feasible() => (0.0, cost(index, &design.score)),
@@ -62,7 +65,8 @@ fn ranks_by(trials: &[Trial], cost: impl Fn(usize, &Score) -> f64) -> Vec<f64> {
     standardized_ranks(&trials.iter().enumerate().map(standing).collect::<Vec<_>>())
 }
 
-fn k(archive: &mut Archive, trial: &Trial) -> f64 {
+/// A trial's k against the archive, which then takes it in if it is feasible.
+fn k_then_archive(archive: &mut Archive, trial: &Trial) -> f64 {
     match trial {
         Ok(design) if design.score.merit.is_feasible() => {
             let k = archive.k(&design.score.objectives);

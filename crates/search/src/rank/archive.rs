@@ -14,7 +14,9 @@ const LANES: usize = 8;
 
 /// Earlier rows, against which new ones are ranked.
 pub struct Archive {
+    /// The number of objectives.
     m: usize,
+    /// How many of the latest rows are held, if older ones are forgotten.
     window: Option<usize>,
     /// The latest rows, eight to a group, with one entry for each objective of a group.
     recent: Vec<[f64; LANES]>,
@@ -64,6 +66,7 @@ impl Archive {
         }
     }
 
+    /// The k of `row` against the rows that are in no tree yet, eight rivals at a time.
     #[inline(always)]
     fn k_among_recent<S: Simd>(&self, simd: S, row: &[f64]) -> i32 {
         let mut fewest = i64x8::splat(simd, self.m as i64);
@@ -72,6 +75,7 @@ impl Archive {
             let mut rivals = mask64x8::splat(simd, false);
             for (others, &own) in group.iter().zip(row) {
                 let others = f64x8::load_array_ref(simd, others);
+                // A true lane is −1, so subtracting it counts a win.
                 wins -= others.simd_gt(own).to_vector();
                 rivals |= others.simd_lt(own);
             }

@@ -1,12 +1,13 @@
 //! A flat table of objectives, and the comparisons and samples that ranking takes of its rows.
 
-/// The most objectives that can be ranked.
+/// The most objectives that can be ranked, since the search tree counts wins in 16 bits.
 pub const MOST_OBJECTIVES: usize = i16::MAX as usize;
 
 /// Flat objectives, seen as rows.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
     values: &'a [f64],
+    /// The number of objectives, and so the width of a row.
     pub m: usize,
 }
 
@@ -27,7 +28,8 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// The k that `row` has if `other` is the only other row.
+/// The k-optimality level that `row` has if `other` is the only other row: one less than the number
+/// of objectives in which `row` is lower. If `other` is lower in none, it is the highest level, m − 1.
 #[inline(always)]
 pub(super) fn k_against(row: &[f64], other: &[f64]) -> i32 {
     let (wins, losses) = row.iter().zip(other).fold((0, 0), |(wins, losses), (own, other)| {

@@ -1,5 +1,8 @@
 //! A search tree that finds a row's strongest rival without meeting most of the others.
 //!
+//! A row has `m` objectives. Its k is one less than the fewest objectives that it wins against any
+//! rival, which is a row that beats it in at least one.
+//!
 //! Rows are grouped as in a k-d tree, 32 to a leaf. An inner node holds, for each of its 32
 //! children, the best value of each objective below that child. A row wins at least as often
 //! against anything below as against that corner, so a child is skipped unless its corner could
@@ -29,6 +32,7 @@ const ROWS_PER_TASK: usize = 2048;
 
 /// Some of the rows of a table, arranged for search.
 pub(super) struct Tree {
+    /// For each objective, what turns its values into quantiles.
     scales: Vec<Scale>,
     /// The rows, in the order of the leaves.
     members: Vec<usize>,
@@ -190,8 +194,11 @@ struct Search<'a> {
     tree: &'a Tree,
     rows: Rows<'a>,
     batch: &'a [&'a [f64]],
+    /// Each query's quantile in each objective, in both halves of a `u32`.
     quantiles: Vec<u32>,
+    /// Each query's k against the members that it has met so far.
     levels: &'a mut [i32],
+    /// A query's search ends once its level is at or below this.
     floor: i32,
 }
 
@@ -245,6 +252,7 @@ impl Search<'_> {
         );
     }
 
+    /// Lowers the queries' levels by the rows of one leaf, on their true values.
     #[inline(always)]
     fn leaf<S: Simd>(&mut self, simd: S, node: usize, queries: &[usize]) {
         let lanes = &self.tree.tiers[0][node * self.rows.m..][..self.rows.m];
@@ -254,6 +262,7 @@ impl Search<'_> {
                 let rival = self.tree.members[node * FAN_OUT + threats.trailing_zeros() as usize];
                 let k = k_against(self.batch[query], self.rows.get(rival));
                 self.levels[query] = self.levels[query].min(k);
+                // Drops this rival, and those that no longer matter at the lowered level.
                 threats &= (threats - 1)
                     & wins.simd_le(self.most_relevant_wins(query) as i16).to_bitmask();
             }
@@ -279,6 +288,7 @@ impl Search<'_> {
     }
 }
 
+/// The positions of the bits that are 1, from the lowest.
 #[inline(always)]
 fn set_bits(bits: u64) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)))

@@ -30,14 +30,15 @@ struct Decoder {
     encoding: Encoding,
     /// A row for each component; a column for each input, and one for the constant.
     linear: Mat<f64>,
-    /// The size of what the linear part leaves, which is the unit of the network's outputs.
-    rest: f64,
+    /// The RMS size of what the linear part leaves, which is the unit of the network's outputs.
+    remainder_size: f64,
 }
 
 /// One curve's network in training.
 pub(super) struct Fitting<'a> {
     decoder: Decoder,
     inputs: &'a Inputs,
+    /// What the linear part leaves of each design's components, which the network is to learn.
     targets: Vec<f32>,
     regression: Regression<f32>,
     random: Random,
@@ -59,10 +60,10 @@ impl<'a> Fitting<'a> {
         let components = encoding.encode(curves);
         let linear = ridge(terms.as_ref(), components.as_ref(), rows);
         let remainder = components - &linear * terms;
-        let rest = (remainder.norm_l2() / (remainder.ncols() as f64).sqrt()).max(1e-12);
+        let remainder_size = (remainder.norm_l2() / (remainder.ncols() as f64).sqrt()).max(1e-12);
         let targets = remainder
             .col_iter()
-            .flat_map(|column| column.iter().map(|value| (value / rest) as f32))
+            .flat_map(|column| column.iter().map(|value| (value / remainder_size) as f32))
             .collect();
 
         let hidden = (HIDDEN_UNITS, Squareplus);
@@ -82,7 +83,13 @@ impl<'a> Fitting<'a> {
             outlier: 0.03,
         };
         let regression = Regression::new(network, schedule);
-        Self { decoder: Decoder { encoding, linear, rest }, inputs, targets, regression, random }
+        Self {
+            decoder: Decoder { encoding, linear, remainder_size },
+            inputs,
+            targets,
+            regression,
+            random,
+        }
     }
 }
 
@@ -97,6 +104,7 @@ impl Learner for Fitting<'_> {
     }
 }
 
+/// One curve's trained network.
 struct Fitted {
     decoder: Decoder,
     network: Network<f32>,
@@ -104,20 +112,22 @@ struct Fitted {
 
 impl Predictor for Fitted {
     fn write<'g>(&self, inputs: Value<'g>) -> Value<'g> {
-        let Decoder { encoding, linear, rest } = &self.decoder;
+        let Decoder { encoding, linear, remainder_size } = &self.decoder;
         let mut weights: Vec<_> =
             linear.col_iter().flat_map(|column| column.iter().copied()).collect();
         let constants = weights.split_off(weights.len() - linear.nrows());
-        encoding.write(inputs.times(weights) + constants + inputs.through(&self.network) * *rest)
+        encoding.write(
+            inputs.times(weights) + constants + inputs.through(&self.network) * *remainder_size,
+        )
     }
 
     fn predict(&self, inputs: &[f32], pass: &mut Pass<f32>, responses: &mut [Vec<f64>]) {
-        let Decoder { encoding, linear, rest } = &self.decoder;
+        let Decoder { encoding, linear, remainder_size } = &self.decoder;
         let mut components = linear * with_constant(inputs, self.network.inputs());
         for (row, outputs) in self.network.forward(inputs, pass).chunks(linear.nrows()).enumerate()
         {
             for (component, &output) in components.col_as_slice_mut(row).iter_mut().zip(outputs) {
-                *component += rest * f64::from(output);
+                *component += remainder_size * f64::from(output);
             }
         }
         encoding.decode(components.as_ref(), responses);
@@ -133,8 +143,8 @@ fn with_constant(inputs: &[f32], width: usize) -> Mat<f64> {
 /// The map from columns of `terms` to those of `targets`, fitted to the first `training` of them
 /// with the penalty that serves the others best.
 fn ridge(terms: MatRef<f64>, targets: MatRef<f64>, training: usize) -> Mat<f64> {
-    let ((terms, other_terms), (targets, other_targets)) =
-        (terms.split_at_col(training), targets.split_at_col(training));
+    let (terms, other_terms) = terms.split_at_col(training);
+    let (targets, other_targets) = targets.split_at_col(training);
     let gram = terms * terms.transpose();
     let moments = terms * targets.transpose();
     let maps =

@@ -1,4 +1,7 @@
-//! A curve as a few well-behaved numbers, and back.
+//! A curve as a few numbers that a network can learn, and back.
+//!
+//! Each sample of the curve becomes its deviation from the median over all designs. That is
+//! transformed so that it stays small, and the principal components of the result are kept.
 
 use faer::{Mat, MatRef, Side};
 use foundation::statistics::quantile;
@@ -28,12 +31,14 @@ enum Transform {
 
 /// Transforms each sample, and keeps the principal components of the result.
 pub(super) struct Encoding {
+    /// Each sample's median over the training designs.
     medians: Vec<f64>,
     /// The deviation at each sample that counts as 1.
     units: Vec<f64>,
     transform: Transform,
+    /// The mean of each transformed value, which is taken off before the components are.
     means: Vec<f64>,
-    /// A column for each component.
+    /// The principal directions: a column for each component, from the largest variance down.
     basis: Mat<f64>,
 }
 
@@ -47,12 +52,16 @@ impl Encoding {
         let width = |at: usize| band.map_or(1.0, |band| band.upper()[at] - band.lower()[at]);
         let size = |(value, at): (&f64, usize)| (value - medians[at]).abs() / width(at);
         let sizes = curves.iter().zip((0..samples).cycle()).map(size).collect::<Vec<_>>();
-        let [usual, large, most] =
+        let [median_size, large_size, largest_size] =
             [0.5, 0.9, 1.0].map(|share| quantile(sizes.iter().copied(), share));
-        let has_poles = band.is_some() && usual > 0.0 && most > POLE_RATIO * large;
+        let has_poles =
+            band.is_some() && median_size > 0.0 && largest_size > POLE_RATIO * large_size;
         let (transform, unit) = match has_poles {
-            true => (Transform::Wrap, 5.0 * usual),
-            false => (Transform::Compress, if large > 0.0 { 1.5 * large } else { most }),
+            true => (Transform::Wrap, 5.0 * median_size),
+            false => (
+                Transform::Compress,
+                if large_size > 0.0 { 1.5 * large_size } else { largest_size },
+            ),
         };
         let units = (0..samples).map(|at| unit * width(at)).collect();
         let mut encoding = Self { medians, units, transform, means: Vec::new(), basis: Mat::new() };
@@ -65,6 +74,7 @@ impl Encoding {
         let last = covariance.nrows() - 1;
         encoding.basis = match covariance.self_adjoint_eigen(Side::Lower) {
             Ok(eigen) => {
+                // Eigenvalues come in rising order.
                 let variance = |component: usize| eigen.S()[last - component];
                 let matter = (0..=last)
                     .filter(|&component| variance(component) > LEAST_VARIANCE * variance(0));
@@ -103,7 +113,7 @@ impl Encoding {
         }
     }
 
-    /// Writes [`Self::decode`] down.
+    /// Records [`Self::decode`] as a graph, for an export.
     pub fn write<'g>(&self, components: Value<'g>) -> Value<'g> {
         let weights = self.basis.col_iter().flat_map(|column| column.iter().copied()).collect();
         let transformed = components.times(weights) + self.means.clone();
@@ -124,7 +134,8 @@ impl Encoding {
         deviations * self.units.clone() + self.medians.clone()
     }
 
-    /// A column for each curve. Wrapped ones have their heights below the rest.
+    /// A column of transformed samples for each curve. For [`Transform::Wrap`] it has every point's
+    /// first coordinate, and then every point's second, its height.
     fn transform_curves(&self, curves: &[f64]) -> Mat<f64> {
         let samples = self.medians.len();
         let length = if self.transform == Transform::Wrap { 2 * samples } else { samples };
@@ -155,7 +166,8 @@ fn sinh(value: f64) -> f64 {
     (0.5 * (grown + grown / (grown + 1.0))).copysign(value)
 }
 
-/// The deviation at the nearest point of the circle, whose center is at height 1/2.
+/// Undoes [`Transform::Wrap`] at the nearest point of the circle, whose center is at height 1/2. The
+/// deviation is the tangent of half the angle from the circle's top: sin θ/(1 + cos θ).
 fn unwrap(across: f64, height: f64) -> f64 {
     let up = height - 0.5;
     let below = (across * across + up * up).sqrt() + up;

@@ -17,7 +17,7 @@ pub(super) trait Predictor: Send + Sync {
     /// Appends its part to the response of each row of scaled designs.
     fn predict(&self, inputs: &[f32], pass: &mut Pass<f32>, responses: &mut [Vec<f64>]);
 
-    /// Writes that down for one row, for an export.
+    /// Records its prediction for one row as a graph, for an export.
     fn write<'g>(&self, inputs: Value<'g>) -> Value<'g>;
 }
 

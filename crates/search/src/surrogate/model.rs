@@ -41,8 +41,9 @@ pub struct Training {
 /// Networks that predict a problem's responses, and which of its designs fail.
 pub struct Surrogate {
     definition: Definition,
+    /// Takes designs to the networks' inputs.
     scaling: Scaling,
-    /// In the order of the response.
+    /// A predictor for each objective and then for each constraint, as a response has them.
     parts: Vec<Box<dyn Predictor>>,
     /// Whether one more part follows, which is positive where designs fail.
     predicts_failure: bool,
@@ -59,7 +60,8 @@ impl Surrogate {
         training: Training,
         mut report: impl FnMut(f64) -> Result<(), Stop>,
     ) -> Result<(Self, Quality), Stop> {
-        let (definition, Training { kind, seed, .. }) = (&sample.definition, training);
+        let definition = &sample.definition;
+        let Training { kind, seed, .. } = training;
         let solved = |rows: Range<usize>| -> Vec<_> {
             let rows = sample.rows[rows].iter();
             rows.filter_map(|(design, response)| Some((design, response.as_ref()?))).collect()
@@ -70,6 +72,7 @@ impl Surrogate {
         let held_out = drawn.split_off(drawn.len() - (drawn.len() / 10).max(2));
         let validation_share = if kind == Kind::Paper { 0.15 } else { 0.1 };
         let validation_rows = (validation_share * drawn.len() as f64).ceil() as usize;
+        // The drawn rows come last, since the validation rows are taken from the end.
         let rows = [solved(training.drawn..sample.rows.len()), drawn].concat();
 
         let width = definition.variables.len();
@@ -85,8 +88,8 @@ impl Surrogate {
         let objectives = definition.curves().map(|(objective, at)| (objective.band.as_ref(), at));
         let constraints = definition.constraint_range().map(|at| (None, at..at + 1));
         let parts: Vec<(Option<&Band>, _)> = objectives.chain(constraints).collect();
-        let each = |seconds: f64| seconds / (training.rounds * parts.len()) as f64;
-        let seconds = training.seconds.map(each);
+        let per_network = |seconds: f64| seconds / (training.rounds * parts.len()) as f64;
+        let seconds = training.seconds.map(per_network);
         let mut learners: Vec<Box<dyn Learner>> = (parts.par_iter().enumerate())
             .map(|(index, (band, at))| -> Box<dyn Learner> {
                 let values: Vec<_> =
@@ -97,7 +100,7 @@ impl Surrogate {
                         Box::new(curves::Fitting::new(&inputs, &values, *band, seconds, random))
                     }
                     Kind::Paper => {
-                        let seconds = seconds.unwrap_or(each(paper::DEFAULT_SECONDS));
+                        let seconds = seconds.unwrap_or(per_network(paper::DEFAULT_SECONDS));
                         Box::new(paper::Race::new(
                             &inputs,
                             &values,
@@ -135,6 +138,7 @@ impl Surrogate {
         Ok((surrogate, quality))
     }
 
+    /// Compares predictions with designs that were held out, each given with its simulated response.
     fn quality(&self, held_out: &[(&Vec<f64>, &Vec<f64>)]) -> Result<Quality, Stop> {
         let objectives = |responses: Vec<&Vec<f64>>| {
             let scores = responses.into_iter().map(|response| self.definition.score(response));
@@ -150,8 +154,8 @@ impl Surrogate {
         Ok(Quality::new(&simulated?, &predicted?, self.definition.objectives.len()))
     }
 
-    /// From a design to its objectives, its constraints, whether it fails, and its curves' samples.
-    /// The check is on these designs.
+    /// The surrogate as an export: from a design to its objectives, its constraints, whether it fails,
+    /// and its curves' samples. Its own results for the `designs` are stored with it as a check.
     pub(crate) fn portable(&self, designs: &[Vec<f64>]) -> Portable {
         let definition = &self.definition;
         let graph = Graph::default();
@@ -227,7 +231,7 @@ impl Surrogate {
         };
         designs.par_chunks(BLOCK).map_init(Pass::default, block).flatten_iter().map(
             |mut response| {
-                let fails = self.predicts_failure && response.pop() > Some(0.0);
+                let fails = self.predicts_failure && response.pop().is_some_and(|sign| sign > 0.0);
                 (response, fails)
             },
         )

@@ -1,4 +1,5 @@
-//! The paper's surrogate (Table A1): for each objective a network with two logistic layers, whose
+//! The surrogate of "An Application of Reinforcement Learning to the Optimal Design of Road Vehicle
+//! Suspension Systems" (Table A1): for each objective a network with two logistic layers, whose
 //! sizes and seed a genetic search chooses by eq. 13.
 //!
 //! Training every candidate to its end takes hours, so they are raced. Each runs a *heat*, a few
@@ -23,14 +24,19 @@ const WORK_PER_SECOND: f64 = 1.6e11;
 
 const POPULATION: usize = 20;
 const GENERATIONS: usize = 6;
+/// The genetic search ends once the same genes have stayed the fittest for this many more generations.
 const STALE_GENERATIONS: usize = 2;
+/// The fewest units in a hidden layer.
 const NARROWEST: usize = 10;
+/// The most, for a surrogate of the whole box.
 const WIDEST: usize = 35;
+/// The most, for a local surrogate.
 const WIDEST_LOCAL: usize = 22;
 const LAST_SEED: usize = 20;
 
-/// The shares of the work for all the heats, and for each finalist before the fittest is named.
+/// The share of the work for all the heats.
 const HEATS: f64 = 0.25;
+/// The share of the work for each finalist, before the fittest is named.
 const TRIAL: f64 = 0.07;
 const FINALISTS: usize = 3;
 const LEAST_HEAT_EPOCHS: usize = 5;
@@ -58,18 +64,21 @@ pub(super) struct Race<'a> {
     inputs: &'a Inputs,
     scaling: Scaling,
     targets: Vec<f32>,
-    /// Of the scaled targets.
+    /// The variance of the scaled targets.
     variance: f64,
     random: Random,
+    /// The work that the race may take, in the units of [`epoch_work`].
     budget: f64,
+    /// The work that it has taken.
     work: f64,
+    /// The most units that the budget allows in a hidden layer.
     widest: usize,
     population: usize,
     heat_rows: usize,
     heat_epochs: usize,
     /// This generation's candidates that have yet to run their heat.
     waiting: Vec<Genes>,
-    /// Those that have; the fittest first.
+    /// The candidates that have run their heat, the fittest first.
     candidates: Vec<Candidate>,
     /// The fittest after each generation.
     fittest_by_generation: Vec<Genes>,
@@ -93,6 +102,7 @@ impl<'a> Race<'a> {
         };
         let variance = (mean(2) - mean(1).powi(2)).max(f64::EPSILON);
 
+        // With two hidden layers of u units and n inputs, there are (n + u + 3)u + 1 parameters.
         let work = |units: usize, rows| epoch_work((inputs.width + units + 3) * units + 1, rows);
         let affordable = |&units: &usize| LEAST_FINAL_EPOCHS * work(units, rows) <= 0.6 * budget;
         let widest = (NARROWEST..=if local { WIDEST_LOCAL } else { WIDEST })
@@ -224,7 +234,7 @@ impl<'a> Race<'a> {
         }
         let running =
             self.candidates.iter_mut().filter(|finalist| finalist.trainer.ending().is_none());
-        // The first of equals is the fittest.
+        // Finalists that have not had their trial come first, and among equals the fittest.
         let Some(next) = running.min_by_key(|finalist| finalist.work >= TRIAL * self.budget) else {
             return false;
         };

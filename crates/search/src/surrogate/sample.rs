@@ -2,7 +2,8 @@
 
 use crate::{Definition, Objective, Run, Stop};
 
-/// Designs with their responses.
+/// Designs with their responses. A response is what the problem's model gives for a design: the
+/// samples of each objective's curve, and then each constraint's value.
 #[derive(Clone, Debug)]
 pub struct Sample {
     /// The shape of the responses, and so of a surrogate that learns them.
@@ -42,7 +43,7 @@ impl Sample {
         self.rows.iter().filter(|(_, response)| response.is_some()).count()
     }
 
-    /// Simulates points of the unit box, and adds them.
+    /// Simulates and adds designs that are given in the unit box, as shares of the variables' ranges.
     pub fn simulate(&mut self, run: &mut Run, points: &[Vec<f64>]) -> Result<(), Stop> {
         let definition = run.definition();
         // In batches, so that the observer hears of progress.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Sample;
 use crate::range_check::within;
 
-/// The paper's sizes.
+// The paper's numbers of designs: sampled to train on, validated, and evaluated on the surrogate.
 const SAMPLES: usize = 10_000;
 const VALIDATED: usize = 2000;
 const SEARCHED: usize = 400_000;
@@ -47,7 +47,7 @@ pub struct Settings {
     pub table_rows: Option<Sample>,
 }
 
-/// How a budget is spent.
+/// How a budget is spent: the [`Settings`] of the same names, each with a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plan {
     pub samples: usize,
@@ -86,6 +86,7 @@ impl Settings {
             (Some(samples), Some(validated)) => (samples, validated),
             (Some(samples), None) if let Some(rest) = rest(samples) => (samples, rest),
             (None, Some(validated)) if let Some(rest) = rest(validated) => (rest, validated),
+            // Only their ratio counts, since both are scaled down to the budget below.
             _ => (SAMPLES * budget, VALIDATED * budget),
         };
         let total = (samples + validated).min(budget);

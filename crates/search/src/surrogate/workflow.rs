@@ -65,7 +65,8 @@ pub(crate) fn search(
         };
         let mut inner = Run::new(&surrogate, evaluations, observer);
         *outcome = method(&mut inner, seed.wrapping_add(round as u64));
-        // A fit's rows and conflicts are the surrogate's, and no result.
+        // What a fit finds holds for the surrogate only, so it is taken out of the outcome. Its
+        // shortlist still says which designs to validate.
         let shortlist = outcome.findings.take().map(|findings| findings.shortlist);
         let count =
             if outcome.stop.is_some() { 0 } else { validations_left / (plan.rounds - round) };

@@ -9,11 +9,13 @@ use crate::layout::End;
 use crate::mechanism::{BodyId, BodyPoint, Parts};
 use crate::parameters::{Domain, Parameters, Slot};
 
-/// `joints.rs` and `forces.rs` add the parts.
+/// The parts of a mechanism so far, and their numbers. `joints.rs` and `forces.rs` add the parts.
 pub(super) struct Builder<'a> {
     pub file: &'a SuspensionFile,
+    /// Every number of the model, in one list. A [`Slot`] is a place in it.
     pub parameters: Parameters,
     pub parts: Parts,
+    /// Where each named point's coordinates start in that list.
     points: HashMap<&'a str, Slot>,
 }
 
@@ -61,6 +63,7 @@ impl<'a> Builder<'a> {
         Ok([self.body_id(first)?, self.body_id(second)?])
     }
 
+    /// The two ends of a link or a spring, each as a point on a body.
     pub fn ends(&self, [first, second]: &[End; 2]) -> Result<[BodyPoint; 2], Invalid> {
         let resolve = |end: &End| {
             Ok(BodyPoint { body: self.body_id(&end.body)?, point: self.point(&end.point) })

@@ -1,4 +1,8 @@
 //! The equations of balls, guides and links.
+//!
+//! A marker is a point that is fixed in a body. Each constraint adds one equation, and one unknown:
+//! its Lagrange multiplier, which is the force that enforces it. A body's unknowns are three of
+//! translation from `first_unknown` on, and then three of rotation.
 
 use super::configuration::{Configuration, CornerGeometry, Marker, direction};
 use super::equations::{Equations, MarkerState};

@@ -37,10 +37,11 @@ pub(super) struct SolvedCorner<'a, T> {
     rest: &'a [T],
     side: CornerGeometry<'a, T>,
     wheel: &'a Wheel<T>,
+    /// The wheel center.
     center: Vec3<T>,
     /// The wheel's outward spin axis.
     spin: Vec3<T>,
-    /// From the center to the patch.
+    /// From the wheel center to the contact patch.
     arm: Vec3<T>,
 }
 
@@ -124,6 +125,7 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
             Output::AntiDive | Output::AntiLift | Output::AntiSquat => self.anti_pitch(output),
             Output::PatchLateralSlope => self.patch_tangent().y / self.patch_tangent().z,
             Output::SteerAngle => {
+                // Each body has six unknowns, of which the last three are its rotation.
                 let rotation_at_rest = Vec3::at(self.rest, 6 * wheel.upright + 3).gibbs_rotation();
                 toe(spin) - toe(wheel.spin(&rotation_at_rest))
             }
@@ -233,12 +235,13 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
         if matches!(first_body, BodyId::Moving(_)) { -on_first } else { on_first }
     }
 
-    /// This side's own input, for each unit of the rig's.
+    /// How far this side's own input moves for each unit of the rig's input.
     #[inline(always)]
     fn sign(&self, input: Input) -> T {
         self.arm.x.splat(self.equilibrium.inputs.sign(input, self.side.index))
     }
 
+    /// The derivative of the wheel's vertical force by an input.
     #[inline(always)]
     fn vertical_force_rate(&self, input: Input) -> T {
         self.equilibrium.rates(input)[self.wheel.jack_row] * self.sign(input)

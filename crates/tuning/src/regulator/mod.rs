@@ -11,5 +11,5 @@ mod tuner;
 mod verification;
 
 pub use self::methods::{FoundWeights, Method};
-pub use self::outcome::{RegulatorFigures, RegulatorTuning, TradeOff};
+pub use self::outcome::{OnStandardRoad, RegulatorFigures, RegulatorTuning, TradeOff};
 pub use self::tuner::Tuner;

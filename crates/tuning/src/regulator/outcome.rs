@@ -3,7 +3,7 @@
 
 use input::{Message, Source, Wording};
 use rayon::prelude::*;
-use ride::{Course, Signal};
+use ride::{Course, RandomRoad, Signal, Signals, class_roughness};
 use serde::Serialize;
 
 use crate::bundle::Bundle;
@@ -78,7 +78,34 @@ pub struct RegulatorFigures {
     pub warnings: Vec<String>,
 }
 
+/// How the linear cars of a tuning ride on a standard road.
+#[derive(Clone, Debug)]
+pub struct OnStandardRoad {
+    /// The border between two ISO 8608 classes on which the road lies, such as `B-C`.
+    pub class: &'static str,
+    /// The road.
+    pub road: RandomRoad,
+    /// The exact standard deviations of each of the [responses](RegulatorTuning::responses).
+    pub deviations: Vec<Signals>,
+}
+
 impl RegulatorTuning {
+    /// The linear cars on a smooth, an average and a rough road, at the speed that they were tuned for.
+    pub fn on_standard_roads(&self) -> Vec<OnStandardRoad> {
+        let responses = self.responses();
+        let on_road = |class| {
+            let road = RandomRoad { roughness: class_roughness(class)?, ..self.tuner.road };
+            let deviations_of = |response: &&Response| {
+                Signals::from_fn(|signal| {
+                    response.closed.deviation(signal, &road, self.tuner.speed)
+                })
+            };
+            let deviations = responses.iter().map(deviations_of).collect();
+            Some(OnStandardRoad { class, road, deviations })
+        };
+        ["A-B", "B-C", "C-D"].into_iter().filter_map(on_road).collect()
+    }
+
     /// Verifies what a search found on the real car, and drives the cars that it is compared with.
     pub(crate) fn new(
         ride: &Ride,

@@ -61,6 +61,7 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
         unit: Some("m".to_owned()),
         ..ParsedFile::default()
     };
+    // Each key with the part that it belongs to, which is empty for a key at the top level.
     let entries = file.iter().flat_map(|(part, value)| match value.as_object() {
         Some(keys) => keys.iter().map(|(key, value)| (part.as_str(), key, value)).collect(),
         None => vec![("", part, value)],
@@ -82,7 +83,8 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
     for (part, key, value) in entries {
         let place = one_line(format!("{part} {key}").trim());
         let mut add_point = |name: String| {
-            let (at, place) = (value_as::<[f64; 3]>(&place, value)?.into(), place.clone());
+            let at = value_as::<[f64; 3]>(&place, value)?.into();
+            let place = place.clone();
             parsed.rows.push(Row { place, names: vec![name], corner, at, ..Row::default() });
             Ok::<_, String>(())
         };
@@ -110,7 +112,8 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
             ("Tierod", "Bushing Data")
                 if template != "DoubleWishboneReduced" && file[part].get("Mass").is_some() =>
             {
-                // It has this bushing at each end, and the two act in series.
+                // It has this bushing at each end, and the two act in series: half the rate, from N/m
+                // to N/mm.
                 let rate = value_as::<f64>(&place, &value["Stiffness Linear"])? / 2e3;
                 if value["DOF"]["Stiffness Rotational"].as_f64().is_some_and(|rate| rate != 0.0) {
                     parsed.unread.push(format!("{place} DOF Stiffness Rotational"));
@@ -137,11 +140,11 @@ fn springs(file: &Map<String, Value>, parsed: &mut ParsedFile) -> Result<Stateme
         keys.filter(|(key, _)| key.starts_with("Location")).filter_map(point).collect::<Vec<_>>()
     };
     let element = |part| file.get(part).map_or(Ok(None), |data| Element::read(part, data));
-    let is_apart = file.contains_key("Spring")
+    let shock_has_own_points = file.contains_key("Spring")
         && ends("Shock").iter().any(|end| !ends("Spring").contains(end));
     let (part, mut element) = match (element("Spring")?, element("Shock")?) {
         (None, None) => return Ok(Vec::new()),
-        (_, Some(_)) if is_apart => {
+        (_, Some(_)) if shock_has_own_points => {
             return Err(
                 "`Shock` is a spring too, and has other points than `Spring`; a corner has \
                         one spring, so remove that stiffness"
@@ -155,7 +158,7 @@ fn springs(file: &Map<String, Value>, parsed: &mut ParsedFile) -> Result<Stateme
         }
     };
     // Jounce's stops act along the damper, and Chrono's along the spring.
-    if is_apart && element.include_stops() {
+    if shock_has_own_points && element.include_stops() {
         parsed.conclusions.push("the spring's table includes its two stops".to_owned());
     }
     let [first, second] = ends(part)[..] else {

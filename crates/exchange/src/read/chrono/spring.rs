@@ -75,6 +75,7 @@ impl Element {
         } else {
             return Ok(None);
         };
+        // From m to mm, and from tension to push. Adding zero turns −0 into 0.
         let push = |&[extension, tension]: &[f64; 2]| {
             [without_noise(-1e3 * extension) + 0.0, without_noise(preload - tension) + 0.0]
         };
@@ -120,26 +121,28 @@ impl Element {
     /// The element in Jounce's terms, if it is `design_length` long in the design position.
     pub fn statements(self, design_length: f64) -> Vec<Statement> {
         let Self { mut curve, free_length, stops } = self;
-        let ([from, first], [to, last]) = (curve[0], curve[curve.len() - 1]);
-        let rate = (last - first) / (to - from);
+        let [from, first_push] = curve[0];
+        let [to, last_push] = curve[curve.len() - 1];
+        let rate = (last_push - first_push) / (to - from);
         let on_line = |&[x, push]: &[f64; 2]| {
-            (first + rate * (x - from) - push).abs() <= 1e-9 * (last - first)
+            (first_push + rate * (x - from) - push).abs() <= 1e-9 * (last_push - first_push)
         };
         let is_linear = rate > 0.0 && curve.iter().all(on_line);
-        // A linear spring's preload is the same as a longer free length. A map has none of its own.
-        let extra = match free_length {
-            _ if is_linear => first / rate - from,
+        // A linear spring's preload is the same as a longer free length. A map has no free length
+        // of its own, so the design length serves as one.
+        let added_length = match free_length {
+            _ if is_linear => first_push / rate - from,
             Some(0.0) => design_length,
             _ => 0.0,
         };
-        curve.iter_mut().for_each(|row| row[0] = without_noise(row[0] + extra));
+        curve.iter_mut().for_each(|row| row[0] = without_noise(row[0] + added_length));
         let number = |quantity, value| Statement::converted(quantity, without_noise(value));
         let mut all = vec![if is_linear {
             number(Quantity::SpringRate, rate)
         } else {
             Statement::SpringCurve(curve)
         }];
-        all.extend(free_length.map(|free| number(Quantity::FreeLength, free + extra)));
+        all.extend(free_length.map(|free| number(Quantity::FreeLength, free + added_length)));
         if let Some(Stops { shortest, longest }) = stops {
             all.push(Statement::Stop {
                 name: "bump_stop",
