@@ -1,4 +1,7 @@
 //! A trained process: what is stored of it, what it predicts, and the paper's reward.
+//!
+//! An objective's *level* is its prediction in standard deviations from its mean, or for a class the
+//! log-odds of the wanted one.
 
 use learn::Pass;
 use learn::mompo::{Actions, Policy};
@@ -98,9 +101,9 @@ impl Advisor {
     /// The paper's S = 1/(1 + (|∇P|/K)²) for each level of a forecast that has slopes.
     pub(crate) fn stabilities(&self, forecast: &Forecast) -> Vec<f64> {
         let count = self.inputs.continuous;
-        let stability = |(at, gradient_scales): (usize, &f64)| {
+        let stability = |(at, scale): (usize, &f64)| {
             let slopes = &forecast.slopes[at * count..][..count];
-            (1.0 + dot(slopes, slopes) / (gradient_scales * gradient_scales)).recip()
+            (1.0 + dot(slopes, slopes) / (scale * scale)).recip()
         };
         self.gradient_scales
             .iter()
@@ -111,8 +114,9 @@ impl Advisor {
             .collect()
     }
 
-    /// The logarithm of the paper's reward Oᶜ (1 − d) S, for each objective of one row. It ranks
-    /// settings alike, and is as steep far from a target as near it.
+    /// The logarithm of the paper's reward Oᶜ (1 − d) S, for each objective of one row: O is the
+    /// closeness to the target, c the `exponent`, d the `distance` moved and S the stability. It ranks
+    /// settings as the reward does, and is as steep far from a target as near it.
     pub(crate) fn log_rewards(
         &self,
         exponent: f64,

@@ -73,15 +73,18 @@ pub(crate) fn settings_add_skill(
         .filter(|&(row, value)| history.split.folds[row] > 0 && !value.is_nan())
         .map(scored)
         .collect();
-    let follows = |block| predicts_changes(history, &rows, block);
+    let predicts_changes_over = |block| predicts_changes(history, &rows, block);
     let is_time_series = history.split.has_drift && !is_sorted(history);
     (observed_alone.is_none() || beats_baseline(&rows, &history.split.groups))
-        && (!is_time_series || follows(1) || follows(rows.len() / BLOCKS + 1))
+        && (!is_time_series
+            || predicts_changes_over(1)
+            || predicts_changes_over(rows.len() / BLOCKS + 1))
 }
 
 /// Whether the rows were sorted by a quality, or by a setting with many values. That looks like drift, but
 /// the changes from row to row then come from the sorting and say nothing.
 fn is_sorted(history: &History) -> bool {
+    // The value of each run of equal values.
     let runs = |mut values: Vec<f64>| {
         values.retain(|value| !value.is_nan());
         values.dedup();
@@ -93,7 +96,8 @@ fn is_sorted(history: &History) -> bool {
         runs.len() > LEAST_MOVES && is_monotonic(&runs)
     });
     let by_quality = history.objectives.iter().zip(&history.measured).any(|(objective, values)| {
-        let (runs, mut seen) = (runs(values.clone()), HashSet::new());
+        let runs = runs(values.clone());
+        let mut seen = HashSet::new();
         runs.len() > 1
             && match objective.aim {
                 Aim::Class { .. } => runs.iter().all(|class| seen.insert(class.to_bits())),
@@ -113,10 +117,12 @@ fn beats_baseline(rows: &[Scored], group_of_row: &[usize]) -> bool {
             [own.with_settings, own.observed_alone].map(|guess| (guess - own.measured).powi(2));
         let group = groups.entry(group_of_row[own.row]).or_default();
         *group = (group.0 + without - with, group.1 + 1.0);
-        (baseline, gain) = (baseline + without, gain + without - with);
+        baseline += without;
+        gain = gain + without - with;
     }
     // The cluster-robust variance of the summed gain.
-    let (mean, count) = (gain / rows.len() as f64, groups.len() as f64);
+    let mean = gain / rows.len() as f64;
+    let count = groups.len() as f64;
     let squares: f64 = groups.values().map(|(own, size)| (own - mean * size).powi(2)).sum();
     let variance = squares * count / (count - 1.0).max(1.0);
     gain > least_share(rows.len()) * baseline
@@ -140,13 +146,15 @@ fn predicts_changes(history: &History, rows: &[Scored], block: usize) -> bool {
         own.chain([rows[at].observed_alone]).collect()
     });
     let pairs = changes(history, rows, block, |at| vec![rows[at].with_settings, rows[at].measured]);
+    // The degrees of freedom: the changes, less the `count + 1` controls, less two.
     let Some(freedom @ 1..) = (pairs.len() / 2).checked_sub(count + 3) else { return false };
 
     let line = Ridge::new(Examples { inputs: &controls, targets: &pairs }, count + 1).solve(1e-9);
     let mut pass = Pass::default();
     let explained = line.forward(&controls, &mut pass);
-    let left: Vec<f64> = pairs.iter().zip(explained).map(|(own, part)| own - part).collect();
-    let products = |a: usize, b: usize| left.chunks(2).map(|pair| pair[a] * pair[b]).sum::<f64>();
+    let residuals: Vec<f64> = pairs.iter().zip(explained).map(|(own, part)| own - part).collect();
+    let products =
+        |a: usize, b: usize| residuals.chunks(2).map(|pair| pair[a] * pair[b]).sum::<f64>();
     let correlation = products(0, 1) / (products(0, 0) * products(1, 1)).sqrt();
     // t = r √(degrees of freedom) / √(1 − r²)
     correlation * (freedom as f64).sqrt() > LEAST_T * (1.0 - correlation.powi(2)).max(0.0).sqrt()

@@ -10,7 +10,7 @@ use learn::Scores;
 use rand::seq::SliceRandom;
 
 const FOLDS: usize = 5;
-/// With this many rows, and a tenth as many groups, one fold is score enough.
+/// With this many rows, and a tenth as many groups, only one fold is scored.
 const PLENTY: usize = 3000;
 /// With this many distinct settings, the rows that share them count as one observation.
 const MANY_SETTINGS: usize = 20;
@@ -40,7 +40,10 @@ pub(crate) struct Fold {
 }
 
 impl Split {
-    /// The latest rows if there is an `order`. Otherwise each fold gets whole `groups`, long stretches
+    /// `groups` and `settings` are lists of columns, and the first `continuous` settings are numbers.
+    ///
+    /// The latest rows are held out if there is an `order`.
+    /// Otherwise each fold gets whole `groups`, long stretches
     /// if the `settings` drift, or else rows with the same settings. The split does not depend on the seed.
     pub(crate) fn new(
         order: Option<&[f64]>,
@@ -83,9 +86,10 @@ impl Split {
         )?;
         let mut shuffled: Vec<_> = (0..group_count).collect();
         shuffled.shuffle(&mut stream(0, 0));
-        let scored = if rows >= PLENTY && 10 * group_count >= PLENTY { 1 } else { FOLDS };
+        let scored_folds = if rows >= PLENTY && 10 * group_count >= PLENTY { 1 } else { FOLDS };
         let fold = |&group: &usize| {
-            Some(shuffled[group] % FOLDS + 1).filter(|&fold| fold <= scored).unwrap_or(0) as u8
+            let fold = shuffled[group] % FOLDS + 1;
+            if fold <= scored_folds { fold as u8 } else { 0 }
         };
         let name = if groups.is_empty() { "whole settings" } else { "whole groups" };
         let folds = membership.iter().map(fold).collect();

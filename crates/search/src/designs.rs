@@ -15,6 +15,7 @@ pub(crate) struct Designs {
     /// The file with the first rows, and its reader's position in bytes.
     stored: Option<Mutex<(BufReader<File>, u64)>>,
     stored_rows: usize,
+    /// The rows after those in the file, one after another.
     latest: Vec<f64>,
     /// How many values `latest` may hold. It is raised if the disk takes none.
     capacity: usize,
@@ -32,6 +33,7 @@ impl Designs {
         self.latest.extend_from_slice(design);
     }
 
+    /// Moves the `latest` rows to the end of the file. If that fails, they stay in memory.
     fn store(&mut self) -> io::Result<()> {
         let stored = match &mut self.stored {
             Some(stored) => stored,

@@ -62,11 +62,14 @@ pub(super) struct CornerPoints<'a> {
     pub is_track_assumed: bool,
     /// Whether its anti-roll bar has more points than a U-bar with a drop link.
     pub has_other_bar: bool,
+    /// What has been worked out about it, for the user.
     pub conclusions: Vec<String>,
     pub warnings: Vec<Message>,
     /// The names of the rows that mean no point.
     unknown: Vec<String>,
+    /// The sheet that its rows are on.
     sheet: usize,
+    /// Which of that sheet's sets of x, y and z columns they are in.
     set: usize,
     used_rows: RefCell<HashSet<usize>>,
     used_facts: RefCell<HashSet<usize>>,

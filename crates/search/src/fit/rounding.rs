@@ -1,4 +1,4 @@
-//! Difference steps that stay above the rounding of a simulator's printed outputs.
+//! Finite-difference steps that stay above the rounding of a simulator's printed outputs.
 
 use std::ops::Range;
 
@@ -31,7 +31,8 @@ pub(super) fn first_step(precision: Precision, response: &[f64]) -> f64 {
     if precision == Precision::Unknown && looks_rounded() { 0.01 } else { SHORTEST }
 }
 
-/// The step that these `probes` around a `response` call for, where they took `step`.
+/// The step to take next. `probes` are the responses of designs that lay one `step` from the design
+/// that gave `response`.
 pub(super) fn next_step(
     problem: &dyn Problem,
     response: &[f64],
@@ -46,7 +47,8 @@ pub(super) fn next_step(
     let digits_moved = |rows: Range<usize>| {
         let moved = |row: usize| probes.iter().map(move |probe| (probe[row] - response[row]).abs());
         let row = rows.max_by(|a, b| moved(*a).sum::<f64>().total_cmp(&moved(*b).sum()))?;
-        // A value may end in zeros by chance, so the finest last digit counts.
+        // A value may end in zeros by chance, so the finest last digit counts. `last_digit` is its
+        // power of ten.
         let values = probes
             .iter()
             .map(|probe| probe[row])

@@ -4,6 +4,7 @@
 //! Each step predicts the next state from the last few, corrects it by Newton's method, and checks
 //! that the linkage is still on the same branch, which is the same way of assembling its parts.
 //!
+//! Several designs may be solved at once, one in each SIMD lane, and a `Mask` has a bit for each.
 //! Lanes take fixed steps, and a lane in any trouble just drops out. A single design halves its
 //! step instead, so it either gets through or finds where the linkage locks.
 
@@ -220,17 +221,17 @@ impl<'a, T: Real> Continuation<'a, T> {
         let equilibrium = &mut self.equilibrium;
         // In a rigid linkage the forces are linear in a load, so two states give all the others.
         let is_load = leg.input.motion().is_none() && leg.goal == Goal::State;
-        let is_known = is_load && self.predictor.len() >= 2 && equilibrium.is_rigid();
-        if is_known {
+        let is_extrapolation_exact = is_load && self.predictor.len() >= 2 && equilibrium.is_rigid();
+        if is_extrapolation_exact {
             self.predictor.keep(2);
         }
         vectorized!(self.rest[0], {
             self.predictor.extrapolate(value, &mut equilibrium.configuration.state);
-            if is_known {
+            if is_extrapolation_exact {
                 equilibrium.linkage.update_poses(&mut equilibrium.configuration);
             }
         });
-        if is_known {
+        if is_extrapolation_exact {
             return leg.lanes;
         }
         let mut accepted = equilibrium.converge(
