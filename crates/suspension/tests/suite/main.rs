@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod faults;
+mod figures;
 mod findings;
 mod in_memory;
 mod other_programs;
