@@ -16,12 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     suspension.set_point("tierod_outer", [417.0, 750.0, 345.0])?;
 
     // Let the rack's end move, and ask for toe within 0.1° over the whole travel.
-    let toe = BandTable {
-        at: vec![-60.0, 60.0],
-        lower: vec![-0.1, -0.1],
-        upper: vec![0.1, 0.1],
-        ..BandTable::default()
-    };
+    let toe = BandTable::between(-0.1, 0.1).into();
     let description = StudyFile {
         variables: [("points.tierod_inner".into(), RangeEntry::within(60.0))].into(),
         targets: [("parallel_travel".into(), [("toe_deg".into(), toe)].into())].into(),

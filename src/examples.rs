@@ -20,6 +20,7 @@ const EXAMPLES: &[Listing] = &[
     example!("five-link": "study.toml", "suspension.toml"),
     example!("push-rod": "study.toml", "suspension.toml"),
     example!("trailing-arm": "study.toml", "suspension.toml"),
+    example!("race-car": "hard-points.csv", "study.toml"),
     example!("spreadsheet": "hard-points.csv", "study.toml"),
     example!("quarter-car": "ride.toml"),
     example!("semi-active": "ride.toml", "damper.toml"),

@@ -17,6 +17,7 @@ from .arrays import Evaluation, k_levels
 from .design import (
     analyze,
     compare,
+    draft_study,
     export,
     import_,
     infer,
@@ -38,7 +39,8 @@ from .twin import Twin, ValveDamper
 __all__ = [
     "ActiveDamper", "Advisor", "Evaluation", "ForceController", "IncompleteError", "InputError",
     "JounceError", "JounceWarning", "NoResultError", "OutputError", "Process", "Ride", "Study", "Suspension",
-    "Twin", "ValveDamper", "__version__", "analyze", "compare", "export", "force", "generate_road",
+    "Twin", "ValveDamper", "__version__", "analyze", "compare", "draft_study", "export",
+    "force", "generate_road",
     "import_", "infer", "k_levels", "new", "optimize", "process", "rank", "results", "ride", "road",
     "sample", "sensitivity", "tolerance", "tune", "twin",
 ]  # fmt: skip

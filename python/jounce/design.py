@@ -15,6 +15,7 @@ STUDY = partial(Inputs.document, kind="study")
 
 NEW = Command("new", results.Created)
 ANALYZE = Command("analyze", results.Analysis, suspension=Inputs.design)
+DRAFT = Command("study", results.Drafted, suspension=Inputs.path)
 OPTIMIZE = Command("optimize", results.Optimization, on_study=True, study=STUDY)
 INFER = Command("infer", results.Optimization, on_study=True, run=Inputs.path)
 COMPARE = Command("compare", results.Comparison, on_study=True, study=STUDY, methods=names)
@@ -46,6 +47,11 @@ def new(example: str, **common: Unpack[Common]) -> results.Created:
 def analyze(suspension: Document, **common: Unpack[Common]) -> results.Analysis:
     """Runs a suspension's load cases. A lock-up raises `IncompleteError`."""
     return ANALYZE.run(locals())
+
+
+def draft_study(suspension: AnyPath, **common: Unpack[Common]) -> results.Drafted:
+    """Writes a commented study whose bands hold a suspension's figures as they are. `out` is its file."""
+    return DRAFT.run(locals())
 
 
 def optimize(

@@ -216,6 +216,10 @@ class Analysis(Result):
         return "parallel_travel"
 
 
+class Drafted(Result):
+    """Of `draft_study`."""
+
+
 class Optimization(Result):
     """Of `optimize` and `infer`. The table is `designs`."""
 

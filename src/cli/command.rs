@@ -15,6 +15,8 @@ pub enum Command {
     New(jobs::new::Options),
     /// Run a suspension's load cases: curves, gradients and a report
     Analyze(jobs::analyze::Options),
+    /// Write a commented study of a suspension, with bands that hold its figures as they are
+    Study(jobs::draft::Options),
     /// Search a study for designs whose curves meet their bands
     Optimize(jobs::optimize::Options),
     /// Ask a run's trained agent for more designs
@@ -103,6 +105,7 @@ impl Command {
         match self {
             Self::New(options) => shown(jobs::new::run(options, common)),
             Self::Analyze(options) => shown(jobs::analyze::run(options, common)),
+            Self::Study(options) => shown(jobs::draft::run(options, common)),
             Self::Optimize(options) => shown(jobs::optimize::run(options, common, observer)),
             Self::Infer(options) => shown(jobs::infer::run(options, common, observer)),
             Self::Compare(options) => shown(jobs::compare::run(options, common, observer)),

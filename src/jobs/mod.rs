@@ -3,6 +3,7 @@
 
 pub mod analyze;
 pub mod compare;
+pub mod draft;
 pub mod export;
 pub mod force;
 pub mod import;

@@ -15,7 +15,7 @@ use crate::store::Folder;
 #[serde(deny_unknown_fields)]
 pub struct Options {
     /// Which example: double-wishbone, macpherson, five-link, push-rod, trailing-arm (a layout of
-    /// your own), spreadsheet (a table to import), coil-spring (an outside simulator),
+    /// your own), race-car or spreadsheet (tables to import), coil-spring (an outside simulator),
     /// quarter-car, semi-active, active-damper or sandpaper (a process)
     pub example: String,
     /// The folder to write it in; the example's name by default

@@ -1,6 +1,7 @@
 //! Charts and parallel coordinates. Values are stored as `f32`, whose seven digits are more than
 //! a screen shows, and NaN is a gap.
 
+use search::Edges;
 use serde::Serialize;
 
 use super::markup::{Tone, as_json};
@@ -103,6 +104,12 @@ impl Chart {
         }
     }
 
+    /// Gives it another title, and its y axis too.
+    pub fn rename(&mut self, title: String, y_title: String) {
+        self.title = title;
+        self.plot.y.title = y_title;
+    }
+
     /// Draws a series over the earlier ones.
     pub fn add(&mut self, series: Series) {
         self.plot.series.push(series);
@@ -156,9 +163,22 @@ impl Series {
         Self::new(Kind::Band, "Band".to_owned(), outline.map(|(&x, &y)| (x, y)))
     }
 
-    /// A study's band, with the corners that lie between its samples.
-    pub fn target_band(target: &study::Target) -> Self {
-        let outline = target.outline();
+    /// A study's band, with the corners that lie between its samples. On a side that has no limit,
+    /// it reaches past all the `values` that the chart shows.
+    pub fn target_band(target: &study::Target, values: impl Iterator<Item = f64> + Clone) -> Self {
+        let mut outline = target.outline();
+        for corner in &mut outline {
+            let beyond = 0.1 * (corner.upper - corner.lower);
+            match target.edges {
+                Edges::Both => {}
+                Edges::Lower => {
+                    corner.upper = values.clone().fold(corner.lower + beyond, f64::max) + beyond
+                }
+                Edges::Upper => {
+                    corner.lower = values.clone().fold(corner.upper - beyond, f64::min) - beyond
+                }
+            }
+        }
         let lower = outline.iter().map(|edges| (edges.at, edges.lower));
         let upper = outline.iter().rev().map(|edges| (edges.at, edges.upper));
         Self::new(Kind::Band, "Band".to_owned(), lower.chain(upper))

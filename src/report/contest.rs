@@ -31,16 +31,19 @@ pub fn contest(Contest { study, summary, designs }: &Contest) -> String {
         (name.to_owned(), contest.designs_of(name).next().map(|top| top.design.clone()))
     });
     let lineup = Lineup::new(study, tops);
-    let curves = study.targets().iter().enumerate().map(|(objective, target)| {
-        let mut chart = corner::target_chart(target);
-        lineup.draw_band(&mut chart, objective);
-        chart
-    });
+    let curves = study.targets().iter().enumerate().filter(|(_, target)| !target.is_single()).map(
+        |(objective, target)| {
+            let mut chart = corner::target_chart(target);
+            lineup.draw_band(&mut chart, objective);
+            chart
+        },
+    );
     let sections = [
         contest.verdict(),
         contest.optimality(),
         contest.front(),
         charted("Curves", "Each method's top design against the bands.", curves.collect()),
+        lineup.figures(),
         lineup.objectives(),
         lineup.constraints(&[]),
         contest.hard_points(&lineup.designs[0]),

@@ -59,10 +59,19 @@ pub fn chart(case: LoadCase, output: Output) -> Chart {
 /// An empty chart for a study's target.
 pub fn target_chart(target: &study::Target) -> Chart {
     let (mut chart, subtitle) = match target.on_rig {
+        Some((case, output)) if target.is_slope || target.is_relative => {
+            let what = if target.is_slope { "slope" } else { "change from rest" };
+            let mut chart = chart(case, output);
+            chart.rename(format!("{}, {what}", output.label()), target.unit());
+            (chart, heading(case))
+        }
         Some((case, output)) => (chart(case, output), heading(case)),
         None => {
             let x = Axis::new(target.along.clone().unwrap_or_default());
-            (Chart::new(&target.column, x, Axis::default()), target.group.clone())
+            (
+                Chart::new(&target.name[target.group.len() + 1..], x, Axis::default()),
+                target.group.clone(),
+            )
         }
     };
     chart.subtitle = subtitle;

@@ -1,7 +1,7 @@
 //! A few designs side by side, a layer each, against a study's bands, constraints and bounds.
 
-use search::{Definition, Problem};
-use study::{Assessment, BandAssessment, Study};
+use search::{BandRows, Definition, Edges, Problem};
+use study::{Assessment, BandAssessment, BandCorner, Study, Target};
 
 use super::chart::{Axis, Chart, Series};
 use super::page::{Block, Layer, Section, Tone};
@@ -57,7 +57,11 @@ impl<'a> Lineup<'a> {
     pub fn draw_band(&self, chart: &mut Chart, target: usize) {
         let Some(rows) = self.definition.band_rows().nth(target) else { return };
         let inputs = &self.study.targets()[target].inputs;
-        chart.add(Series::target_band(&self.study.targets()[target]));
+        let values = self
+            .designs
+            .iter()
+            .flat_map(|design| &design.assessment.response[rows.samples.clone()]);
+        chart.add(Series::target_band(&self.study.targets()[target], values.copied()));
         let mut remarks = Vec::new();
         for (layer, design) in self.designs.iter().enumerate() {
             let (curve, band) = (
@@ -97,6 +101,41 @@ impl<'a> Lineup<'a> {
         });
         let table = Table::new(&["Target"], &["Band", "Worst residual", "Objective"], rows);
         Section::new("Targets", [Block::Table(table)])
+    }
+
+    /// Each target that is one number: what is wanted, and each layer's value.
+    pub fn figures(&self) -> Section {
+        let targets = self.study.targets().iter().zip(self.definition.band_rows());
+        let row = |(target, rows): (&Target, BandRows)| {
+            let BandCorner { lower, upper, at } = target.limits_at(target.inputs[0]);
+            let wanted = match target.edges {
+                Edges::Both => format!("{} to {}", significant(lower), significant(upper)),
+                Edges::Lower => format!("at least {}", significant(lower)),
+                Edges::Upper => format!("at most {}", significant(upper)),
+            };
+            let change = if target.is_relative { ", change from rest" } else { "" };
+            let place = if target.is_partial { format!(" at {at}") } else { String::new() };
+            let name = target.figure.as_ref().map_or(target.name.as_str(), |figure| figure.label);
+            let cells = |Design { assessment, .. }: &Design| {
+                let (tone, word) = band_verdict(&assessment.bands[rows.objective]);
+                vec![
+                    Cell::number(significant(assessment.response[rows.samples.start])),
+                    Cell::text(word).with_tone(tone),
+                ]
+            };
+            Row {
+                cells: vec![
+                    Cell::text(format!("{name}{change}{place}")),
+                    Cell::text(target.unit()),
+                    Cell::number(wanted),
+                ],
+                layers: self.designs.iter().map(cells).collect(),
+            }
+        };
+        let rows: Vec<_> = targets.filter(|(target, _)| target.is_single()).map(row).collect();
+        let table = (!rows.is_empty())
+            .then(|| Table::new(&["Figure", "Unit", "Wanted"], &["Value", ""], rows));
+        Section::new("Figures", table.map(Block::Table))
     }
 
     /// How far a layer is past each constraint.

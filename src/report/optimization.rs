@@ -14,17 +14,20 @@ pub fn optimization(found: &Optimization) -> String {
     let after = parts.designs_after().filter_map(|design| study.suspension_with(design));
     let suspensions: Vec<_> = study.suspension().cloned().into_iter().chain(after).collect();
 
-    let charts = targets.iter().enumerate().map(|(objective, target)| {
-        let mut chart = corner::target_chart(target);
-        parts.lineup.draw_band(&mut chart, objective);
-        let on_rig = before.as_ref().zip(target.on_rig);
-        if let Some(cause) =
-            on_rig.and_then(|(before, (case, output))| corner::cause_of_gaps(before, case, output))
-        {
-            chart.remark = format!("Gap before: {cause}. {}", chart.remark).trim_end().to_owned();
-        }
-        chart
-    });
+    let charts = targets.iter().enumerate().filter(|(_, target)| !target.is_single()).map(
+        |(objective, target)| {
+            let mut chart = corner::target_chart(target);
+            parts.lineup.draw_band(&mut chart, objective);
+            let on_rig = before.as_ref().zip(target.on_rig);
+            if let Some(cause) = on_rig
+                .and_then(|(before, (case, output))| corner::cause_of_gaps(before, case, output))
+            {
+                chart.remark =
+                    format!("Gap before: {cause}. {}", chart.remark).trim_end().to_owned();
+            }
+            chart
+        },
+    );
     let lock_ups = (before.iter().flat_map(|before| &before.lock_ups))
         .map(|lock_up| Block::notice(Tone::Warning, &format!("before the search: {lock_up}")));
     let is_targeted = |output| {
@@ -34,7 +37,14 @@ pub fn optimization(found: &Optimization) -> String {
 
     let mut sections = vec![
         Section::new("Verdict", parts.verdict().into_iter().chain(lock_ups)),
-        Section::new("Curves", (!targets.is_empty()).then(|| Block::Charts(charts.collect()))),
+        Section::new(
+            "Curves",
+            targets
+                .iter()
+                .any(|target| !target.is_single())
+                .then(|| Block::Charts(charts.collect())),
+        ),
+        parts.lineup.figures(),
         parts.front(),
         parts.lineup.objectives(),
         parts.lineup.constraints(&found.selection.active_margins),

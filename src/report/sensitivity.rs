@@ -84,6 +84,7 @@ pub(super) fn short_names(study: &Study) -> Vec<String> {
     let name = |(index, objective): (usize, &search::Objective)| match study
         .targets()
         .get(index)
+        .filter(|target| target.name == target.source_name())
         .and_then(|target| target.on_rig)
     {
         Some((case, output)) => format!("{} ({})", output.label(), heading(case).to_lowercase()),

@@ -19,7 +19,10 @@ counts each variable over its whole design range, wherever in the sweep that var
 /// Each constraint that the best design breaks and each band that it misses, in words.
 pub(crate) fn misses(summary: &OptimizationSummary) -> impl Iterator<Item = String> {
     let broken = summary.broken_constraints.iter().map(|(rule, excess)| {
-        let excess = with_unit(*excess, &summary.constraints[rule].unit);
+        let excess = with_unit(
+            *excess,
+            summary.constraints.get(rule).map_or("half-widths", |own| &own.unit),
+        );
         format!("broken: {rule}, by {excess}")
     });
     let missed = summary.objectives.iter().filter(|(_, objective)| objective.met == Some(false));

@@ -19,29 +19,40 @@ pub fn tolerance(result: &ToleranceAnalysis) -> String {
     let ToleranceAnalysis { toleranced, summary, nominal, builds, blame } = result;
     let (study, definition) = (&toleranced.study, toleranced.study.definition());
     let curves = study.targets().iter().zip(definition.curves()).zip(summary.bands.values());
-    let charts = curves.map(|((target, (_, rows)), check)| {
-        let (mut chart, x) = (target_chart(target), &target.inputs);
-        let edge = |of: fn(&Envelope) -> f64| {
-            Vec::from_iter(builds.envelopes[rows.clone()].iter().map(of))
-        };
-        let (below, above) =
-            (edge(|it| it.mean - it.deviation()), edge(|it| it.mean + it.deviation()));
-        chart.add(Series::target_band(target));
-        chart.add(
-            Series::spread("All builds", x, &edge(|it| it.least), &edge(|it| it.most)).in_layer(0),
-        );
-        chart.add(Series::spread("Mean ± one deviation", x, &below, &above).in_layer(0));
-        chart.add(Series::line("The design", x, &nominal[rows]).in_layer(0));
-        chart.subtitle += &format!(": {} pass", percent(check.own.share));
-        chart
-    });
+    let charts = curves.filter(|((target, _), _)| !target.is_single()).map(
+        |((target, (_, rows)), check)| {
+            let (mut chart, x) = (target_chart(target), &target.inputs);
+            let edge = |of: fn(&Envelope) -> f64| {
+                Vec::from_iter(builds.envelopes[rows.clone()].iter().map(of))
+            };
+            let (below, above) =
+                (edge(|it| it.mean - it.deviation()), edge(|it| it.mean + it.deviation()));
+            chart.add(Series::target_band(
+                target,
+                [edge(|it| it.least), edge(|it| it.most)].concat().into_iter(),
+            ));
+            chart.add(
+                Series::spread("All builds", x, &edge(|it| it.least), &edge(|it| it.most))
+                    .in_layer(0),
+            );
+            chart.add(Series::spread("Mean ± one deviation", x, &below, &above).in_layer(0));
+            chart.add(Series::line("The design", x, &nominal[rows]).in_layer(0));
+            chart.subtitle += &format!(": {} pass", percent(check.own.share));
+            chart
+        },
+    );
     let key = "The band is green, and the line is the design itself. The light area holds every build, \
                and the darker one is their mean plus and minus one standard deviation.";
     let envelopes = [Block::text(key), Block::Charts(charts.collect())];
 
     let sections = [
         Section::new("Verdict", verdict(summary)),
-        Section::new("Envelopes", envelopes.into_iter().filter(|_| !summary.bands.is_empty())),
+        Section::new(
+            "Envelopes",
+            envelopes
+                .into_iter()
+                .filter(|_| study.targets().iter().any(|target| !target.is_single())),
+        ),
         Section::new("Yields", [Block::text(HOW_BLAME_DIFFERS), Block::Table(yields(summary))]),
         Section::new("Blame", blame_map(toleranced, builds, blame)),
         design_values(study),

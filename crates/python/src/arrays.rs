@@ -111,8 +111,11 @@ impl Designs {
     }
 
     /// A design as a suspension file.
-    fn file_with(&self, design: Vec<f64>) -> PyResult<String> {
+    fn file_with(&self, mut design: Vec<f64>) -> PyResult<String> {
         self.check_design(&design)?;
+        self.0
+            .repair(&mut design)
+            .map_err(|failure| raised(jounce::input::Error::in_argument("design", failure)))?;
         Ok(self.0.file_with(&design))
     }
 }

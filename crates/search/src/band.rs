@@ -5,6 +5,32 @@ use fearless_simd::{Level, dispatch};
 use learn::exp_m1;
 use learn::export::Value;
 
+/// Which of a band's edges limit its curve.
+///
+/// A band with one limit still has two edges. The other one only sets the scale of the residual,
+/// which is zero from the band's middle on toward that side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edges {
+    /// The curve must lie between them.
+    #[default]
+    Both,
+    /// It must be at or above the lower one.
+    Lower,
+    /// It must be at or below the upper one.
+    Upper,
+}
+
+impl Edges {
+    /// As [`residual`], but zero on a side that has no limit.
+    #[inline(always)]
+    pub fn residual(self, value: f64, lower: f64, upper: f64) -> f64 {
+        let residual = residual(value, lower, upper);
+        let is_open =
+            (self == Self::Lower && residual > 0.0) || (self == Self::Upper && residual < 0.0);
+        if is_open { 0.0 } else { residual }
+    }
+}
+
 /// A lower and an upper edge for each sample of a curve.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Band {
@@ -13,6 +39,8 @@ pub struct Band {
     /// λ of eq. 11: twice the band's greatest width.
     decay_length: f64,
     checks_between: usize,
+    edges: Edges,
+    is_must: bool,
 }
 
 impl Band {
@@ -25,7 +53,28 @@ impl Band {
         let widths = || upper.iter().zip(&lower).map(|(upper, lower)| upper - lower);
         assert!(widths().all(|width| width > 0.0));
         let decay_length = 2.0 * widths().fold(0.0, f64::max);
-        Self { lower, upper, decay_length, checks_between: 0 }
+        Self { lower, upper, decay_length, checks_between: 0, edges: Edges::Both, is_must: false }
+    }
+
+    /// The same band, limited only by some of its edges.
+    pub fn with_edges(self, edges: Edges) -> Self {
+        Self { edges, ..self }
+    }
+
+    /// The same band, as a must or not. A design that misses a must is infeasible, so no method gives
+    /// one up for another band.
+    pub fn with_must(self, is_must: bool) -> Self {
+        Self { is_must, ..self }
+    }
+
+    /// Which of its edges limit the curve.
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// Whether a design that misses it is infeasible.
+    pub fn is_must(&self) -> bool {
+        self.is_must
     }
 
     /// The same band, checked at `count` further places between its samples, such as its corners.
@@ -58,7 +107,10 @@ impl Band {
     /// Each sample's distance from the band's middle in half-widths: within ±1 is inside.
     pub fn residuals<'a>(&'a self, curve: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
         let edges = self.lower.iter().zip(&self.upper);
-        curve.iter().zip(edges).map(|(&value, (&lower, &upper))| residual(value, lower, upper))
+        curve
+            .iter()
+            .zip(edges)
+            .map(|(&value, (&lower, &upper))| self.edges.residual(value, lower, upper))
     }
 
     /// The objective, and the largest residual's size. The objective is the mean of ν, which is 0
@@ -71,9 +123,14 @@ impl Band {
     pub(crate) fn write<'g>(&self, curve: Value<'g>) -> Value<'g> {
         let edges = || self.lower.iter().zip(&self.upper);
         let half_widths: Vec<_> = edges().map(|(lower, upper)| 0.5 * (upper - lower)).collect();
-        let size =
-            (curve - edges().map(|(lower, upper)| 0.5 * (lower + upper)).collect::<Vec<_>>()).abs()
-                / half_widths.clone();
+        let offset =
+            curve - edges().map(|(lower, upper)| 0.5 * (lower + upper)).collect::<Vec<_>>();
+        let distance = match self.edges {
+            Edges::Both => offset.abs(),
+            Edges::Lower => (offset.abs() - offset) * 0.5,
+            Edges::Upper => (offset.abs() + offset) * 0.5,
+        };
+        let size = distance / half_widths.clone();
         let far = ((size - 1.0) * half_widths / -self.decay_length).exp() * -9.0 + 10.0;
         (size - 1.0).if_positive(far, size * size).sum() / self.samples() as f64
     }
@@ -93,7 +150,7 @@ impl Band {
             let lower = padded(&self.lower, -1.0);
             let upper = padded(&self.upper, 1.0);
             for lane in 0..LANES {
-                let size = residual(values[lane], lower[lane], upper[lane]).abs();
+                let size = self.edges.residual(values[lane], lower[lane], upper[lane]).abs();
                 let outside = (size - 1.0) * 0.5 * (upper[lane] - lower[lane]);
                 let far = 1.0 - 9.0 * exp_m1(outside * decay);
                 sums[lane] += if size <= 1.0 { size * size } else { far };

@@ -119,6 +119,14 @@ impl Problem for Timed<'_> {
     fn precision(&self) -> Precision {
         self.problem.precision()
     }
+
+    fn repair(&self, design: &mut [f64]) -> Result<(), crate::Failure> {
+        self.problem.repair(design)
+    }
+
+    fn allowed_values(&self, variable: usize) -> Option<&[f64]> {
+        self.problem.allowed_values(variable)
+    }
 }
 
 /// The designs that several runs offer. k is relative to a set, so only here can theirs be

@@ -29,7 +29,7 @@ pub mod surrogate;
 mod tabulation;
 pub mod tolerance;
 
-pub use band::{Band, residual};
+pub use band::{Band, Edges, residual};
 pub use foundation::progress::{Merit, Observer, Progress};
 pub use history::History;
 pub use method::{Method, Settings};
@@ -37,7 +37,7 @@ pub use outcome::Outcome;
 pub use preset::Preset;
 pub use problem::{
     BandRows, Build, Definition, Failure, Objective, Precision, Problem, Response, Scatter, Score,
-    Stop, Variable,
+    Stop, Variable, simulate_repaired,
 };
 pub use run::{Evaluated, Run, Trial};
 pub use tabulation::tabulate;

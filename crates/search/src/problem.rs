@@ -35,6 +35,18 @@ pub trait Problem: Sync {
         Precision::Unknown
     }
 
+    /// Moves a design, within the bounds, to a near one that keeps the problem's rules between its
+    /// variables and has only [allowed values](Self::allowed_values). A [`Run`](crate::Run) does this
+    /// to every design before it is simulated. A design that keeps the rules stays as it is.
+    fn repair(&self, _design: &mut [f64]) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// The values that a variable may take, in rising order, if it may not take all within its bounds.
+    fn allowed_values(&self, _variable: usize) -> Option<&[f64]> {
+        None
+    }
+
     /// How the builds of a design differ from it, under the problem's tolerances.
     fn scatter(&self, _design: &[f64]) -> Scatter {
         Scatter::None
@@ -54,6 +66,26 @@ pub enum Precision {
     Unknown,
     /// They are computed in double precision, and never rounded.
     Full,
+}
+
+/// [Repairs](Problem::repair) each design in place, and simulates it. One that cannot be repaired
+/// fails, and is not simulated. If the observer stops this, only the first responses come back.
+pub fn simulate_repaired(
+    problem: &dyn Problem,
+    designs: &mut [Vec<f64>],
+    observer: Observer,
+) -> Result<Vec<Response>, Stop> {
+    let repairs: Vec<_> = designs.iter_mut().map(|design| problem.repair(design)).collect();
+    if repairs.iter().all(Result::is_ok) {
+        return problem.simulate_observed(designs, observer);
+    }
+    let repaired = designs.iter().zip(&repairs).filter(|(_, repair)| repair.is_ok());
+    let repaired: Vec<_> = repaired.map(|(design, _)| design.clone()).collect();
+    let mut responses = problem.simulate_observed(&repaired, observer)?.into_iter();
+    let response = |repair: Result<(), Failure>| {
+        repair.map_or_else(|failure| Some(Err(failure)), |()| responses.next())
+    };
+    Ok(repairs.into_iter().map_while(response).collect())
 }
 
 /// What a problem knows of the errors with which its designs are built.
@@ -317,6 +349,9 @@ impl Definition {
             objectives[objective] = value;
             merit.bands_met += usize::from(worst <= 1.0);
             merit.worst_residual = merit.worst_residual.max(worst);
+            if band.is_must() {
+                merit.violation += (worst - 1.0).max(0.0);
+            }
         }
         for (name, value) in self.constraints.iter().zip(&response[self.constraint_range()]) {
             if !value.is_finite() {

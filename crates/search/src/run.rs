@@ -4,7 +4,10 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use crate::{Definition, Failure, History, Merit, Observer, Problem, Progress, Score, Stop};
+use crate::{
+    Definition, Failure, History, Merit, Observer, Problem, Progress, Score, Stop,
+    simulate_repaired,
+};
 
 /// A design with its response and score.
 #[derive(Clone, Debug)]
@@ -96,19 +99,19 @@ impl<'a> Run<'a> {
         self.remaining().saturating_sub(held_back)
     }
 
-    /// Evaluates points of the unit box. If they pass the budget, those that fit are evaluated
+    /// Evaluates points of the unit box, each [repaired](Problem::repair) first. If they pass the budget, those that fit are evaluated
     /// and recorded, and the run stops.
     pub fn evaluate(&mut self, points: &[Vec<f64>]) -> Result<Vec<Trial>, Stop> {
         if self.interrupted {
             return Err(Stop::Interrupted);
         }
         let definition = self.definition();
-        let designs: Vec<_> = points
+        let mut designs: Vec<_> = points
             .iter()
             .take(self.affordable())
             .map(|point| definition.design_at(point))
             .collect();
-        let responses = self.problem.simulate_observed(&designs, &mut |batch| {
+        let responses = simulate_repaired(self.problem, &mut designs, &mut |batch| {
             let evaluations = self.progress.evaluations + batch.evaluations;
             self.interrupted |=
                 (self.observer)(&Progress { evaluations, ..self.progress }).is_break();

@@ -1,8 +1,9 @@
 //! Many designs at once, for another program's optimizer.
 
+use foundation::progress::unobserved;
 use rayon::prelude::*;
 
-use crate::{Problem, Stop};
+use crate::{Problem, Stop, simulate_repaired};
 
 /// How many designs a thread simulates and scores in one go.
 const TASK: usize = 32;
@@ -23,8 +24,9 @@ pub fn tabulate(
     let mut rows = vec![f64::NAN; designs.len() / variables * width];
     let tasks = designs.par_chunks(TASK * variables).zip(rows.par_chunks_mut(TASK * width));
     tasks.try_for_each(|(designs, rows)| {
-        let designs: Vec<_> = designs.chunks(variables).map(<[f64]>::to_vec).collect();
-        for (response, row) in problem.simulate(&designs)?.into_iter().zip(rows.chunks_mut(width)) {
+        let mut designs: Vec<_> = designs.chunks(variables).map(<[f64]>::to_vec).collect();
+        let responses = simulate_repaired(problem, &mut designs, &mut unobserved)?;
+        for (response, row) in responses.into_iter().zip(rows.chunks_mut(width)) {
             let Ok(response) = response else { continue };
             let Ok(score) = definition.score(&response) else { continue };
             let bands_met = [score.merit.bands_met as f64];

@@ -63,11 +63,11 @@ impl Study {
     pub fn curves(&self, design: &[f64]) -> Frame {
         let samples = || {
             self.targets().iter().flat_map(|target| {
-                target.inputs.iter().map(move |&at| (target, target.band_at(at)))
+                target.inputs.iter().map(move |&at| (target, target.limits_at(at)))
             })
         };
         Frame::default()
-            .texts("target", samples().map(|(target, _)| target.name()))
+            .texts("target", samples().map(|(target, _)| &target.name))
             .numbers("at", samples().map(|(_, edges)| edges.at))
             .numbers("lower", samples().map(|(_, edges)| edges.lower))
             .numbers("upper", samples().map(|(_, edges)| edges.upper))
@@ -83,7 +83,7 @@ impl Study {
             let target = &self.targets()[index];
             let mut places = target.inputs.clone();
             match &self.model {
-                Model::Solver { exact, .. } => places.extend(exact.between[index].places()),
+                Model::Solver { exact, .. } => places.extend(exact.places_between(index)),
                 Model::Outside(_) => places.extend(between::returned::places(target)),
             }
             places

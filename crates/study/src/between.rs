@@ -1,7 +1,7 @@
 //! Where a band is checked between its samples, and the curve's residuals there.
 
 use foundation::lookup::interpolate;
-use search::residual;
+use search::Edges;
 
 use crate::interpolation::Parabola;
 use crate::targets::{BandCorner, Target};
@@ -27,7 +27,10 @@ fn corners_between<'a>(
 /// and at the band's corners. Each cut that is no sample is checked, and so is the place in each
 /// piece where the curve bulges farthest toward an edge.
 #[derive(Debug)]
-pub(crate) struct Pieces(Vec<Piece>);
+pub(crate) struct Pieces {
+    pieces: Vec<Piece>,
+    edges: Edges,
+}
 
 /// A stretch on which both edges of the band are straight.
 #[derive(Debug)]
@@ -57,22 +60,22 @@ impl Pieces {
                 starts_at_sample: start.0 == 0.0 && row % stride == 0,
             }));
         }
-        Self(pieces)
+        Self { pieces, edges: target.edges }
     }
 
     /// The swept input at or near each check.
     pub fn places(&self) -> impl Iterator<Item = f64> {
-        self.0.iter().flat_map(|Piece { ends: [start, end], starts_at_sample, .. }| {
+        self.pieces.iter().flat_map(|Piece { ends: [start, end], starts_at_sample, .. }| {
             (!starts_at_sample).then_some(start.at).into_iter().chain([start.at.midpoint(end.at)])
         })
     }
 
     /// Appends the residual at each check, of a curve with a value in each of the solver's rows.
     pub fn add_residuals(&self, curve: &[f64], residuals: &mut Vec<f64>) {
-        for &Piece { row, shares, ends: [start, end], starts_at_sample } in &self.0 {
+        for &Piece { row, shares, ends: [start, end], starts_at_sample } in &self.pieces {
             let curve = Parabola::after(curve, row).part(shares[0], shares[1]);
             if !starts_at_sample {
-                residuals.push(residual(curve.start, start.lower, start.upper));
+                residuals.push(self.edges.residual(curve.start, start.lower, start.upper));
             }
             // The residual peaks where the curve runs parallel to a line of constant residual. The
             // line through the middle of the curve's chord stands for that one.
@@ -81,7 +84,7 @@ impl Pieces {
             let across =
                 ((curve.start + 0.5 * curve.rise - lower) / (upper - lower)).clamp(0.0, 1.0);
             let t = curve.where_slope_is(lower_rise + across * (upper_rise - lower_rise));
-            residuals.push(residual(
+            residuals.push(self.edges.residual(
                 curve.at(t),
                 start.lower + t * lower_rise,
                 start.upper + t * upper_rise,
@@ -105,10 +108,13 @@ pub(crate) mod returned {
     /// The residual at each check, from `points` of input and value that rise in their input. A step
     /// with no point of its own has zeros.
     pub fn residuals(target: &Target, points: &[[f64; 2]]) -> Vec<f64> {
+        if target.is_single() {
+            return Vec::new();
+        }
         let (samples, band) = (&target.inputs, &target.corners);
         let (first, last) = (points[0][0], points[points.len() - 1][0]);
         let at_corner = |corner: BandCorner| {
-            residual(
+            target.edges.residual(
                 interpolate(points, corner.at.clamp(first, last), |point| *point),
                 corner.lower,
                 corner.upper,
@@ -131,7 +137,7 @@ pub(crate) mod returned {
                 continue;
             }
             let edges = target.band_at(at);
-            let own = residual(value, edges.lower, edges.upper);
+            let own = target.edges.residual(value, edges.lower, edges.upper);
             let step =
                 samples.partition_point(|&sample| sample < at).clamp(1, samples.len() - 1) - 1;
             let [lowest, highest] = extremes[step].get_or_insert([own; 2]);

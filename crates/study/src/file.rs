@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use input::Invalid;
 use search::{Method, Settings, kemoga, morl_db, spheres, surrogate};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A whole study file.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -22,12 +22,17 @@ pub struct StudyFile {
     /// The names of an outside simulator's values to minimize.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub objectives: Vec<String>,
+    /// Gives each quoted figure that has no target a band of this percentage around its value.
+    pub keep_others_within_pct: Option<f64>,
     /// The program that computes the curves, in place of the built-in solver.
     pub simulator: Option<SimulatorTable>,
     /// What may change, by its key in the suspension file.
     pub variables: IndexMap<String, RangeEntry>,
-    /// The bands, by load case and then by output.
-    pub targets: IndexMap<String, IndexMap<String, BandTable>>,
+    /// What must hold between the variables, by any name.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub rules: IndexMap<String, RuleTable>,
+    /// The bands, by load case and then by output; or under `gradients` by the figure's key.
+    pub targets: IndexMap<String, IndexMap<String, Bands>>,
     /// Limits on outputs and loads, by `LOAD_CASE.OUTPUT`, or on a simulator's values.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub constraints: IndexMap<String, RangeEntry>,
@@ -131,40 +136,126 @@ impl RangeEntry {
     }
 }
 
-/// A key's value: one number, or three for x, y and z.
+/// One number, or a list such as x, y and z.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "give a number, or a list of numbers")]
 pub enum Numbers {
     /// One number.
     One(f64),
-    /// One for each axis.
-    Three(Vec<f64>),
+    /// A list of them.
+    Several(Vec<f64>),
 }
 
 impl Numbers {
-    /// The one number or the three.
+    /// The one number or the list.
     pub fn as_slice(&self) -> &[f64] {
         match self {
             Self::One(number) => std::slice::from_ref(number),
-            Self::Three(numbers) => numbers,
+            Self::Several(numbers) => numbers,
         }
     }
 }
 
-/// A `[targets.LOAD_CASE.OUTPUT]` table: a band whose edges are straight between the inputs in `at`.
+/// A `[targets.LOAD_CASE.OUTPUT]` table, or an entry of `[targets.gradients]`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct BandTable {
-    /// Values of the swept input, which cover the sweep.
+    /// The values of the swept input at which edges that are lists are given. The edges are straight
+    /// between them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub at: Vec<f64>,
-    /// The lower edge at each of them.
-    pub lower: Vec<f64>,
-    /// The upper edge at each of them.
-    pub upper: Vec<f64>,
+    /// The lower edge, if there is one.
+    pub lower: Option<Numbers>,
+    /// The upper edge, if there is one.
+    pub upper: Option<Numbers>,
+    /// The part of the sweep in which the band holds, or the one place. By default it is all.
+    pub over: Option<Numbers>,
+    /// Whether the band is on the change from the value at zero input.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub relative: bool,
+    /// Whether it is never given up for another band.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub must: bool,
+    /// Bands on the curve's slope, in its unit per unit of the input.
+    pub slope: Option<Bands>,
     /// For an outside simulator: at how many inputs its curve is scored.
     pub samples: Option<usize>,
     /// For an outside simulator: its table's column of the swept input.
     pub along: Option<String>,
+}
+
+impl BandTable {
+    /// A band with level edges over the whole sweep.
+    pub fn between(lower: f64, upper: f64) -> Self {
+        Self {
+            lower: Some(Numbers::One(lower)),
+            upper: Some(Numbers::One(upper)),
+            ..Self::default()
+        }
+    }
+}
+
+/// The bands on one curve. A file gives one as a table, and several as a list of tables.
+#[derive(Clone, Debug, Default)]
+pub struct Bands(pub Vec<BandTable>);
+
+impl From<BandTable> for Bands {
+    fn from(band: BandTable) -> Self {
+        Self(vec![band])
+    }
+}
+
+impl Serialize for Bands {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0[..] {
+            [band] => band.serialize(serializer),
+            bands => bands.serialize(serializer),
+        }
+    }
+}
+
+/// An untagged enum would do, but would lose the message about a mistake inside a table.
+impl<'de> Deserialize<'de> for Bands {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct TableOrList;
+        impl<'de> de::Visitor<'de> for TableOrList {
+            type Value = Bands;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a band, as { lower = 4, upper = 6 }")
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Bands, A::Error> {
+                BandTable::deserialize(de::value::MapAccessDeserializer::new(table))
+                    .map(Bands::from)
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Bands, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Bands)
+            }
+        }
+        deserializer.deserialize_any(TableOrList)
+    }
+}
+
+/// A value under `[rules]`. It has one of `coplanar`, `fixed_length`, `moves_with` and `equal`.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct RuleTable {
+    /// Points that stay in one plane.
+    pub coplanar: Option<Vec<String>>,
+    /// For `coplanar`: two points on a line, such as a rocker's axis, that the plane stays square to.
+    pub normal: Option<[String; 2]>,
+    /// Two points that stay the same distance apart.
+    pub fixed_length: Option<[String; 2]>,
+    /// For `fixed_length`: that distance, if it is not the one that they have.
+    pub length_mm: Option<f64>,
+    /// For `moves_with`: the point that follows.
+    pub point: Option<String>,
+    /// The part, or the one point, that it follows.
+    pub moves_with: Option<String>,
+    /// The keys of numbers that stay equal, such as `points.lca_front.z`.
+    pub equal: Option<Vec<String>>,
 }
 
 /// A `[keep_in.NAME]` or `[keep_out.NAME]` table: a box or a cylinder that is fixed to the chassis.

@@ -18,13 +18,17 @@
 mod assessment;
 mod between;
 mod contest;
+mod derivation;
+mod draft;
 mod error;
+mod extent;
 pub mod file;
 mod interpolation;
 mod limits;
 mod optimization;
 mod outside;
 mod packaging;
+mod rules;
 mod sample;
 mod sensitivity;
 mod side_effects;
@@ -33,6 +37,7 @@ mod specification;
 mod study;
 mod summary;
 mod surrogate_table;
+mod target_tables;
 mod targets;
 mod tolerance_analysis;
 mod toleranced;
@@ -44,6 +49,7 @@ pub use contest::{
     Contest, ContestDesign, ContestOptions, ContestSummary, MethodSummary, OverRuns, RunSummary,
     TopDesign,
 };
+pub use draft::draft;
 pub use error::Error;
 pub use file::StudyFile;
 pub use limits::Constraint;

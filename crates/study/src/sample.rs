@@ -145,12 +145,12 @@ impl Study {
         observer: Observer,
     ) -> Result<Piece<T>, Stop> {
         let definition = self.definition();
-        let designs: Vec<_> = points.iter().map(|point| definition.design_at(point)).collect();
+        let mut designs: Vec<_> = points.iter().map(|point| definition.design_at(point)).collect();
         let scored = |response: Vec<f64>| {
             let score = definition.score(&response)?;
             Ok([&score.objectives, &response[definition.constraint_range()]].concat())
         };
-        let responses = self.simulate_observed(&designs, observer)?;
+        let responses = search::simulate_repaired(self, &mut designs, observer)?;
         let results: Vec<_> =
             responses.into_iter().map(|response| response.and_then(scored)).collect();
         let failures = results.iter().filter_map(|result| result.as_ref().err().cloned()).collect();

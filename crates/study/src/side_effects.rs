@@ -1,9 +1,10 @@
 //! The figures that a design changes a lot although the study has no target for them.
 
 use serde::Serialize;
-use suspension::{Gradient, Input, LoadCase, Output, RigTest, Suspension};
+use suspension::{Gradient, LoadCase, Output, RigTest, Suspension};
 
 use crate::study::Study;
+use crate::target_tables::USUAL_RADIUS_MM;
 
 /// A figure at rest, before and after a search.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,13 +28,11 @@ impl Study {
         let Some((given, changed)) = self.suspension().zip(self.suspension_with(design)) else {
             return Vec::new();
         };
-        let parameters = given.parameters();
-        let radius = parameters.slots("wheel.radius_mm").map(|at| parameters.values()[at.start]);
-        let scale = radius.unwrap_or(USUAL_RADIUS_MM) / USUAL_RADIUS_MM;
+        let scale = given.wheel_radius_mm() / USUAL_RADIUS_MM;
         let mut effects = Vec::new();
         for (before, after) in figures(given).into_iter().zip(figures(&changed)) {
             let size = (after.value - before.value).abs() / notable_change(&before, scale);
-            if size > 1.0 && !self.has_target_for(&before) {
+            if size > 1.0 && !self.targets().iter().any(|target| target.governs(&before)) {
                 let Gradient { name, label, unit, value, .. } = before;
                 effects.push((
                     size,
@@ -44,26 +43,9 @@ impl Study {
         effects.sort_by(|a, b| b.0.total_cmp(&a.0));
         effects.into_iter().map(|(_, effect)| effect).collect()
     }
-
-    /// A value at rest is held by a band on its output in any load case. A slope is held only by a
-    /// band in a load case that moves the wheel the same way.
-    fn has_target_for(&self, figure: &Gradient) -> bool {
-        let motion = |case: LoadCase| match case.input() {
-            Input::Roll => Input::Travel,
-            input => input,
-        };
-        let mut curves = self.targets().iter().filter_map(|target| target.on_rig);
-        curves.any(|(case, output)| {
-            let output = if output == Output::CamberToRoad { Output::Camber } else { output };
-            output == figure.output && (!figure.is_slope || motion(case) == motion(figure.case))
-        })
-    }
 }
 
-/// The wheel radius of the cars for which [`notable_change`] gives its lengths.
-const USUAL_RADIUS_MM: f64 = 300.0;
-
-/// The quoted figures, and the lengths of the spring and the damper at rest.
+/// The quoted figures that restate no others, and the lengths of the spring and the damper at rest.
 fn figures(suspension: &Suspension) -> Vec<Gradient> {
     let case = LoadCase::ParallelTravel;
     let lengths = [Output::SpringLength, Output::DamperLength].into_iter();
@@ -74,11 +56,18 @@ fn figures(suspension: &Suspension) -> Vec<Gradient> {
         lengths.iter().map(|&output| (case, output)),
     );
     let curves = test.run(suspension.parameters().values()).values;
+    let mut figures = suspension.gradients();
+    figures.retain(|figure| figure.usual_size.is_some());
+    // The first figure is toe, which is a value at rest in parallel travel as these lengths are.
+    let at_rest = figures[0].clone();
     let lengths = lengths.into_iter().zip(curves.chunks(3)).map(|(output, curve)| {
-        let (name, label, unit) = (output.name(), output.label(), output.unit());
-        Gradient { name, label, unit, value: curve[1], case, output, is_slope: false }
+        let mut figure = at_rest.clone();
+        (figure.name, figure.label, figure.unit) = (output.name(), output.label(), output.unit());
+        (figure.output, figure.value) = (output, curve[1]);
+        figure
     });
-    suspension.gradients().into_iter().chain(lengths).collect()
+    figures.extend(lengths);
+    figures
 }
 
 /// The least change of a figure that is worth a line, on a car of `scale` times the usual size.

@@ -3,9 +3,10 @@
 use input::{Invalid, did_you_mean};
 use rayon::prelude::*;
 use search::{Failure, Objective, Response};
-use suspension::{Curves, Gauge, LoadCase, Output, RigTest, Suspension};
+use suspension::{Curves, FigureTest, Gauge, LoadCase, Output, RigTest, Suspension};
 
 use crate::between::Pieces;
+use crate::derivation::Derivation;
 use crate::file::StudyFile;
 use crate::interpolation::extremes;
 use crate::limits::{Constraint, Limit};
@@ -34,6 +35,22 @@ impl Resolution {
     }
 }
 
+/// Where a target's values come from.
+#[derive(Debug)]
+enum Reading {
+    Curve {
+        /// Its index among the measured curves.
+        index: usize,
+        derivation: Option<Derivation>,
+        /// The checks between its samples.
+        pieces: Pieces,
+    },
+    Figure {
+        /// Its index among the measured figures.
+        index: usize,
+    },
+}
+
 /// The solver, set up to measure what one study needs at one resolution.
 #[derive(Debug)]
 pub(crate) struct SolverModel {
@@ -42,8 +59,10 @@ pub(crate) struct SolverModel {
     rows: usize,
     /// Every so many of them is a sample.
     stride: usize,
-    /// Each target's checks between its samples. The targets' curves are the first that are measured.
-    pub between: Vec<Pieces>,
+    /// The figures that have targets, if any have.
+    figures: Option<FigureTest>,
+    /// Where each target's values come from.
+    readings: Vec<Reading>,
     /// The entries of `[constraints]`, each after the index of its curve.
     limits: Vec<(usize, Limit)>,
     checks: Vec<Check>,
@@ -64,11 +83,27 @@ impl SolverModel {
         let rows = stride * (samples - 1) + 1;
         let resampled = suspension.resampled(rows);
 
-        let (mut gauges, mut between) = (Gauges::default(), Vec::new());
-        for (target, (case, output)) in targets.iter().filter_map(|it| Some((it, it.on_rig?))) {
-            gauges.0.push((case, output.into()));
-            between.push(Pieces::new(target, &resampled.load_cases().inputs(case), stride));
+        let (mut gauges, mut figures, mut readings) = (Gauges::default(), Vec::new(), Vec::new());
+        for target in targets {
+            if let Some((case, output)) = target.on_rig {
+                let sweep = resampled.load_cases().inputs(case);
+                let derivation = Derivation::new(target, &sweep);
+                let pieces = Pieces::new(
+                    target,
+                    derivation.as_ref().map_or(&sweep, |own| &own.inputs),
+                    stride,
+                );
+                readings.push(Reading::Curve {
+                    index: gauges.index_of(case, output.into()),
+                    derivation,
+                    pieces,
+                });
+            } else {
+                readings.push(Reading::Figure { index: figures.len() });
+                figures.extend(target.figure.clone());
+            }
         }
+        let figures = (!figures.is_empty()).then(|| FigureTest::new(suspension, &figures));
         let (mut placed_limits, mut constraints) = (Vec::new(), Vec::new());
         for limit in limits {
             let (case, gauge, unit) = gauge_named(&limit.name, suspension)?;
@@ -86,13 +121,31 @@ impl SolverModel {
             }
         }
         let test = RigTest::new(&resampled, gauges.0);
-        Ok(Self { test, rows, stride, between, limits: placed_limits, checks, constraints })
+        Ok(Self {
+            test,
+            rows,
+            stride,
+            figures,
+            readings,
+            limits: placed_limits,
+            checks,
+            constraints,
+        })
     }
 
     /// The targets' objectives, as this resolution checks their bands.
     pub fn objectives(&self, targets: &[Target]) -> Vec<Objective> {
-        let checks = self.between.iter().map(|pieces| pieces.places().count());
-        targets.iter().zip(checks).map(|(target, checks)| target.objective(checks)).collect()
+        let objective =
+            |(index, target): (usize, &Target)| target.objective(self.places_between(index).len());
+        targets.iter().enumerate().map(objective).collect()
+    }
+
+    /// The swept input at or near each of a target's checks between its samples.
+    pub fn places_between(&self, target: usize) -> Vec<f64> {
+        match &self.readings[target] {
+            Reading::Curve { pieces, .. } => pieces.places().collect(),
+            Reading::Figure { .. } => Vec::new(),
+        }
     }
 
     /// A response for each set of the suspension's numbers.
@@ -110,32 +163,42 @@ impl SolverModel {
 
     fn measure(&self, designs: &[Vec<f64>]) -> Vec<Curves> {
         // In small batches, since the constraints may take far more curves than are kept.
-        let batches = designs
-            .par_chunks(8)
-            .flat_map_iter(|designs| self.test.run_many(designs).into_iter().zip(designs));
-        batches
-            .map(|(curves, design)| Curves {
-                values: self.response(design, &curves.values),
-                ..curves
-            })
-            .collect()
+        let batch = |designs: &[Vec<f64>]| {
+            let mut measured = self.test.run_many(designs);
+            let figures = self.figures.as_ref().map(|test| test.run_many(designs));
+            for (index, (curves, design)) in measured.iter_mut().zip(designs).enumerate() {
+                let figures = figures.as_ref().map(|all| &all[index]);
+                curves.values =
+                    self.response(design, &curves.values, figures.map_or(&[], |own| &own.values));
+                curves.lock_ups.extend(figures.into_iter().flat_map(|own| own.lock_ups.clone()));
+            }
+            measured
+        };
+        designs.par_chunks(8).flat_map_iter(batch).collect()
     }
 
-    fn response(&self, parameters: &[f64], curves: &[f64]) -> Vec<f64> {
+    fn response(&self, parameters: &[f64], curves: &[f64], figures: &[f64]) -> Vec<f64> {
         let design = Measured { parameters, curves, rows: self.rows };
         let mut response =
-            Vec::with_capacity(2 * self.between.len() * self.rows + self.constraints.len());
-        for target in 0..self.between.len() {
-            response.extend(design.curve(target).iter().step_by(self.stride));
+            Vec::with_capacity(2 * self.readings.len() * self.rows + self.constraints.len());
+        let mut between = Vec::with_capacity(self.readings.len() * self.rows);
+        for reading in &self.readings {
+            match reading {
+                Reading::Curve { index, derivation, pieces } => {
+                    let derived = derivation.as_ref().map(|own| own.apply(design.curve(*index)));
+                    let curve = derived.as_deref().unwrap_or(design.curve(*index));
+                    response.extend(curve.iter().step_by(self.stride));
+                    pieces.add_residuals(curve, &mut between);
+                }
+                Reading::Figure { index } => response.push(figures[*index]),
+            }
         }
         let limits = self.limits.iter();
         response.extend(
-            limits.map(|(place, limit)| limit.worst_excess(extremes(design.curve(*place)))),
+            limits.map(|(index, limit)| limit.worst_excess(extremes(design.curve(*index)))),
         );
         response.extend(self.checks.iter().map(|check| check.excess(&design)));
-        for (target, pieces) in self.between.iter().enumerate() {
-            pieces.add_residuals(design.curve(target), &mut response);
-        }
+        response.extend(between);
         response
     }
 }

@@ -4,6 +4,7 @@ use input::Source;
 use search::Definition;
 
 use crate::limits::{Constraint, Limit};
+use crate::rules::Rules;
 use crate::targets::Target;
 use crate::variables::Variables;
 
@@ -11,6 +12,8 @@ use crate::variables::Variables;
 #[derive(Clone, Debug)]
 pub(crate) struct Specification {
     pub variables: Variables,
+    /// What must hold between the variables.
+    pub rules: Rules,
     /// The curves that have bands. They are the first objectives, in this order.
     pub targets: Vec<Target>,
     /// The entries of `[constraints]`.

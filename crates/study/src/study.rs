@@ -13,15 +13,15 @@ use search::{
 use serde::Serialize;
 use suspension::Suspension;
 
-use crate::between;
 use crate::file::StudyFile;
 use crate::limits::{Constraint, Limit};
 use crate::outside::{Simulator, Workplace};
 use crate::solver_model::{Resolution, SolverModel};
 use crate::specification::Specification;
-use crate::targets::{self, MOST_SAMPLES, Target};
+use crate::targets::{MOST_SAMPLES, Target};
 use crate::tolerances::StudyTolerances;
 use crate::variables::{Variables, VariedValue};
+use crate::{between, rules, target_tables};
 
 const MOST_OBJECTIVES: usize = 1000;
 
@@ -68,30 +68,53 @@ impl Study {
 
     /// A study from its document. The suspension file that it names is read unless it is given too.
     pub fn from_sources(source: Source, suspension: Option<Source>) -> Result<Self, Error> {
+        Self::around(source, suspension, None)
+    }
+
+    /// As [`Self::from_sources`]. Figures that are kept as they are take their values from the
+    /// `baseline`, if one is given in place of the suspension.
+    fn around(
+        source: Source,
+        suspension: Option<Source>,
+        baseline: Option<&Suspension>,
+    ) -> Result<Self, Error> {
         let file: StudyFile = source.parse()?;
         let suspension_source = match (suspension, &file.suspension) {
             (None, Some(name)) => Some(linked_suspension(&source, name)?),
             (given, _) => given,
         };
         let suspension = suspension_source.as_ref().map(compiled).transpose()?;
-        Self::assemble(file, source.clone(), suspension_source, suspension)
+        Self::assemble(file, source.clone(), suspension_source, suspension, baseline)
             .map_err(|invalid| source.error(invalid))
     }
 
     /// The study of a document at another design: a suspension file or, for a study that has no
-    /// suspension, the variables as a search writes them. The study's own suspension file is not read.
+    /// suspension, the variables as a search writes them. The study's own suspension file is read
+    /// only if some bands are taken from it.
     pub fn from_source_at(source: Source, design: Source) -> Result<Self, Error> {
-        let has_suspension = source.parse::<StudyFile>()?.suspension.is_some();
-        Self::with_design(source, design, has_suspension)
+        let file: StudyFile = source.parse()?;
+        let own = file.suspension.as_ref().filter(|_| file.keep_others_within_pct.is_some());
+        let baseline = own.map(|name| compiled(&linked_suspension(&source, name)?)).transpose()?;
+        Self::with_design(source, design, file.suspension.is_some(), baseline.as_ref())
     }
 
     /// The same study at another design, as in [`Self::from_source_at`].
     pub fn at(&self, design: Source) -> Result<Self, Error> {
-        Self::with_design(self.source.clone(), design, self.suspension.is_some())
+        Self::with_design(
+            self.source.clone(),
+            design,
+            self.suspension.is_some(),
+            self.suspension.as_ref(),
+        )
     }
 
-    fn with_design(source: Source, design: Source, is_suspension: bool) -> Result<Self, Error> {
-        let mut study = Self::from_sources(source, is_suspension.then(|| design.clone()))?;
+    fn with_design(
+        source: Source,
+        design: Source,
+        is_suspension: bool,
+        baseline: Option<&Suspension>,
+    ) -> Result<Self, Error> {
+        let mut study = Self::around(source, is_suspension.then(|| design.clone()), baseline)?;
         if !is_suspension {
             let variables = &mut Arc::make_mut(&mut study.specification).variables;
             variables.set(&design.parse()?).map_err(|invalid| design.error(invalid))?;
@@ -111,16 +134,27 @@ impl Study {
         source: Source,
         suspension_source: Option<Source>,
         suspension: Option<Suspension>,
+        baseline: Option<&Suspension>,
     ) -> Result<Self, Invalid> {
         let is_outside = file.simulator.is_some();
         let no_model = "name the suspension file here, or another program under [simulator]";
         Invalid::unless(is_outside || suspension.is_some(), "suspension", no_model)?;
         let parameters = suspension.as_ref().map(Suspension::parameters);
-        let variables = Variables::new(&file.variables, parameters)?;
-        let count = file.objectives.len() + file.targets.values().map(IndexMap::len).sum::<usize>();
+        let mut variables = Variables::new(&file.variables, parameters)?;
+        suspension_source.iter().try_for_each(|source| variables.refuse_tabled_axes(source))?;
+        let rules = rules::compile(&file.rules, &mut variables, suspension.as_ref())?;
         let advice = format!("give at most {MOST_OBJECTIVES}, with the bands");
-        Invalid::unless(count <= MOST_OBJECTIVES, "objectives", &advice)?;
-        let targets = targets::read(&file.targets, suspension.as_ref(), is_outside)?;
+        let bands: usize =
+            file.targets.values().flat_map(IndexMap::values).map(|bands| bands.0.len()).sum();
+        Invalid::unless(file.objectives.len() + bands <= MOST_OBJECTIVES, "objectives", &advice)?;
+        let mut targets = target_tables::read(&file.targets, suspension.as_ref(), is_outside)?;
+        if let Some(percent) = file.keep_others_within_pct {
+            let given = baseline.or(suspension.as_ref()).filter(|_| !is_outside);
+            let given = given.ok_or_else(|| {
+                Invalid::new("keep_others_within_pct", "this needs the built-in solver")
+            })?;
+            targets.extend(target_tables::hold_others(&targets, given, percent)?);
+        }
         let mut objectives = simulator_objectives(&file, &targets, &variables)?;
         let limits = Limit::all(&file.constraints)?;
         let settings = file.settings()?;
@@ -144,11 +178,12 @@ impl Study {
                 Model::Outside(Simulator::new(table.clone().unwrap_or_default(), &source)?.into())
             }
         };
-        let rules = constraints.iter().map(|constraint| constraint.rule.clone()).collect();
+        let names = constraints.iter().map(|constraint| constraint.rule.clone()).collect();
         let definition =
-            Definition { variables: variables.list.clone(), objectives, constraints: rules };
+            Definition { variables: variables.list.clone(), objectives, constraints: names };
         let specification = Specification {
             variables,
+            rules,
             targets,
             limits,
             constraints,
@@ -424,6 +459,15 @@ impl Problem for Study {
         let is_exact =
             matches!(&self.model, Model::Solver { quick, exact } if Arc::ptr_eq(quick, exact));
         if is_exact { None } else { Some(Box::new(self.at_exact_resolution()?)) }
+    }
+
+    fn repair(&self, design: &mut [f64]) -> Result<(), search::Failure> {
+        self.specification.rules.repair(&self.specification.variables, design)
+    }
+
+    fn allowed_values(&self, variable: usize) -> Option<&[f64]> {
+        let allowed = &self.specification.variables.allowed_values[variable];
+        (!allowed.is_empty()).then_some(allowed)
     }
 
     fn precision(&self) -> Precision {

@@ -40,7 +40,7 @@ pub struct OptimizationSummary {
     pub objectives: IndexMap<String, ObjectiveSummary>,
     /// Whether the best design keeps every constraint.
     pub feasible: bool,
-    /// How far it is past each that it breaks.
+    /// How far it is past each that it breaks; and, in half-widths, past each must that it misses.
     pub broken_constraints: IndexMap<String, f64>,
     /// How it stands against each constraint, the one with the least margin for its kind first.
     pub constraints: IndexMap<String, ConstraintSummary>,
@@ -237,6 +237,11 @@ impl OptimizationSummary {
         let constraints = constraints_of(study, &selection.active_margins, &assessment);
         let broken = constraints.iter().filter(|(_, own)| own.margin < 0.0);
 
+        let bands = study.targets().iter().zip(&assessment.bands);
+        let missed_musts = bands.filter(|(target, band)| target.is_must && !band.is_met());
+        let missed_musts = missed_musts
+            .map(|(target, band)| (format!("the must {}", target.name), band.worst_residual - 1.0));
+
         let (mut conflicts, mut blocking_constraints) = (IndexMap::new(), IndexMap::new());
         let name = |&objective: &usize| definition.objectives[objective].name.clone();
         for conflict in selection
@@ -265,7 +270,10 @@ impl OptimizationSummary {
             lowest_mean_objective: progress.lowest_mean_objective,
             objectives: objectives_of(definition, best, &assessment),
             feasible: best.score.merit.is_feasible(),
-            broken_constraints: broken.map(|(rule, own)| (rule.clone(), -own.margin)).collect(),
+            broken_constraints: broken
+                .map(|(rule, own)| (rule.clone(), -own.margin))
+                .chain(missed_musts)
+                .collect(),
             constraints,
             side_effects: study.side_effects(&best.design),
             choices: choices_of(definition, &selection.designs),

@@ -1,12 +1,9 @@
-//! The bands that a study's curves should stay in.
+//! The bands that a study's curves and figures should stay in.
 
-use foundation::lookup::{evenly, interpolate};
-use indexmap::IndexMap;
+use foundation::lookup::interpolate;
 use input::{Invalid, did_you_mean};
-use search::{Band, Objective};
-use suspension::{LoadCase, Output, Suspension};
-
-use crate::file::BandTable;
+use search::{Band, Edges, Objective};
+use suspension::{Gradient, LoadCase, Output, Suspension};
 
 /// A band is scored at every sample, so more of them only cost time.
 pub(crate) const MOST_SAMPLES: usize = 1001;
@@ -22,27 +19,110 @@ pub struct BandCorner {
     pub upper: f64,
 }
 
-/// A curve that has a band.
-#[derive(Clone, Debug, PartialEq)]
+/// A curve, a place on one, or a quoted figure that has a band.
+#[derive(Clone, Debug)]
 pub struct Target {
-    /// Its load case, or an outside simulator's table.
+    /// Its name as an objective, such as `parallel_travel.toe_deg.slope`.
+    pub name: String,
+    /// Its load case, an outside simulator's table, or `gradients`.
     pub group: String,
-    /// Its output, or its column in that table.
+    /// Its output, its column in that table, or its figure's key.
     pub column: String,
     /// The name of the swept input, if it is known.
     pub along: Option<String>,
-    /// The swept input at each sample.
+    /// The swept input at each sample. A place has one, and a figure has the input 0.
     pub inputs: Vec<f64>,
-    /// The band, which is straight between these corners. They rise, and cover the sweep.
+    /// The band, which is straight between these corners. They rise, and cover the samples.
     pub corners: Vec<BandCorner>,
-    /// What it is on the built-in rig, if that has it.
+    /// Which of the band's edges are limits.
+    pub edges: Edges,
+    /// Whether the band holds only in a part of the sweep, or at one place.
+    pub is_partial: bool,
+    /// Whether the band is on the curve's slope.
+    pub is_slope: bool,
+    /// Whether the band is on the change from zero input.
+    pub is_relative: bool,
+    /// Whether it is never given up for another.
+    pub is_must: bool,
+    /// Its curve on the built-in rig, if that has it.
     pub on_rig: Option<(LoadCase, Output)>,
+    /// The figure that it is, if it is one that the study's suspension has.
+    pub figure: Option<Gradient>,
 }
 
 impl Target {
-    /// Its name as an objective, such as `parallel_travel.toe_deg`.
-    pub fn name(&self) -> String {
+    /// The name of its curve or figure as a model gives it, such as `parallel_travel.toe_deg`.
+    pub fn source_name(&self) -> String {
         format!("{}.{}", self.group, self.column)
+    }
+
+    /// Whether it is one number, and no curve.
+    pub fn is_single(&self) -> bool {
+        self.inputs.len() == 1
+    }
+
+    /// The unit of its values and edges; empty for a ratio, or if it is unknown.
+    pub fn unit(&self) -> String {
+        match (&self.figure, self.on_rig) {
+            (Some(figure), _) => figure.unit.into(),
+            (_, Some((case, output))) if self.is_slope => {
+                let unit = if output.unit().is_empty() { "1" } else { output.unit() };
+                format!("{unit} per {}", case.input().unit())
+            }
+            (_, Some((_, output))) => output.unit().into(),
+            (None, None) => String::new(),
+        }
+    }
+
+    /// The limits at an input. One that the band does not have is NaN.
+    pub fn limits_at(&self, at: f64) -> BandCorner {
+        let band = self.band_at(at);
+        match self.edges {
+            Edges::Both => band,
+            Edges::Lower => BandCorner { upper: f64::NAN, ..band },
+            Edges::Upper => BandCorner { lower: f64::NAN, ..band },
+        }
+    }
+
+    /// Whether its band already has a say in a figure. A value at rest is held by a band on its
+    /// output in any load case. Any other figure is held only in a load case that moves the wheel
+    /// the same way.
+    pub(crate) fn governs(&self, figure: &Gradient) -> bool {
+        let family = |output| if output == Output::CamberToRoad { Output::Camber } else { output };
+        let motion = |case: LoadCase| match case.input() {
+            suspension::Input::Roll => suspension::Input::Travel,
+            input => input,
+        };
+        let (case, output, holds_rest, holds_change) = match (&self.figure, self.on_rig) {
+            (Some(own), _) => (own.case, own.output, own.is_at_rest(), !own.is_at_rest()),
+            (None, Some((case, output))) => {
+                (case, output, !self.is_slope && !self.is_relative, true)
+            }
+            (None, None) => return false,
+        };
+        let holds = if figure.is_at_rest() {
+            holds_rest
+        } else {
+            holds_change && motion(case) == motion(figure.case)
+        };
+        holds && family(output) == family(figure.output)
+    }
+
+    /// Whether a figure has to change along with this target, so that holding the one would forbid
+    /// changing the other. The roll stiffness follows from the wheel rate, for example.
+    pub(crate) fn entails(&self, figure: &Gradient) -> bool {
+        use Output::*;
+        let own_figure = self.figure.as_ref().map(|own| own.output);
+        matches!(
+            (own_figure.or(self.on_rig.map(|(_, output)| output)), figure.output),
+            (Some(Ackermann), Ackermann)
+                | (Some(WheelRate), RollStiffness)
+                | (Some(RollCenterHeight), TrackChange)
+                | (
+                    Some(MotionRatio | DamperMotionRatio),
+                    MotionRatio | DamperMotionRatio | DamperLength | SpringLength
+                )
+        )
     }
 
     /// The band at any input that it covers.
@@ -67,61 +147,12 @@ impl Target {
     pub(crate) fn objective(&self, checks_between: usize) -> Objective {
         let edges = self.inputs.iter().map(|&at| self.band_at(at));
         let (lower, upper) = edges.map(|edges| (edges.lower, edges.upper)).unzip();
-        let band = Band::new(lower, upper).with_checks_between(checks_between);
-        Objective { name: self.name(), band: Some(band) }
+        let band = Band::new(lower, upper)
+            .with_checks_between(checks_between)
+            .with_edges(self.edges)
+            .with_must(self.is_must);
+        Objective { name: self.name.clone(), band: Some(band) }
     }
-}
-
-/// Each `[targets.GROUP.COLUMN]`. An outside simulator's may have any names.
-pub(crate) fn read(
-    tables: &IndexMap<String, IndexMap<String, BandTable>>,
-    suspension: Option<&Suspension>,
-    is_outside: bool,
-) -> Result<Vec<Target>, Invalid> {
-    let mut targets = Vec::<Target>::new();
-    for (group, column, points) in tables.iter().flat_map(|(group, bands)| {
-        bands.iter().map(move |(column, points)| (group, column, points))
-    }) {
-        let key = format!("targets.{group}.{column}");
-        let on_rig = match on_rig(&key, group, column, suspension) {
-            Err(invalid) if !is_outside => return Err(invalid),
-            found => found.ok(),
-        };
-        let inputs = match (on_rig.zip(suspension), points.samples) {
-            (Some(((case, _), suspension)), None) => suspension.load_cases().inputs(case),
-            (_, samples) => points.own_inputs(&key, samples.unwrap_or(21))?,
-        };
-        let own_keys = points.samples.is_some() || points.along.is_some();
-        Invalid::unless(
-            is_outside || !own_keys,
-            &key,
-            "`samples` and `along` are for a [simulator]; the load case sets both",
-        )?;
-        let (group, column) = match on_rig.filter(|_| !is_outside) {
-            Some((case, output)) => (case.name().to_owned(), output.name().to_owned()),
-            None => (group.clone(), column.clone()),
-        };
-        let swept = LoadCase::ALL
-            .into_iter()
-            .find(|case| case.name() == group)
-            .map(|case| case.input().name().to_owned());
-        let corners = points.corners(&key, &inputs)?;
-        let target = Target {
-            group,
-            column,
-            along: points.along.clone().or(swept),
-            inputs,
-            corners,
-            on_rig,
-        };
-        Invalid::unless(
-            targets.iter().all(|other| other.name() != target.name()),
-            &key,
-            "this is given twice; remove one",
-        )?;
-        targets.push(target);
-    }
-    Ok(targets)
 }
 
 /// The rig's curve that `key` names by its load case and output.
@@ -145,69 +176,5 @@ pub(crate) fn on_rig(
     match suspension.and_then(|suspension| suspension.lacks(case, output)) {
         Some(cause) => Err(Invalid::new(key, cause)),
         None => Ok((case, output)),
-    }
-}
-
-impl BandTable {
-    /// Samples in equal steps over the band's own extent.
-    fn own_inputs(&self, key: &str, samples: usize) -> Result<Vec<f64>, Invalid> {
-        Invalid::unless(
-            (2..=MOST_SAMPLES).contains(&samples),
-            format!("{key}.samples"),
-            &format!("make this between 2 and {MOST_SAMPLES}"),
-        )?;
-        Invalid::unless(
-            self.at.len() >= 2,
-            format!("{key}.at"),
-            "give at least the curve's two ends",
-        )?;
-        let (first, last) = (self.at[0], self.at[self.at.len() - 1]);
-        Ok(evenly(first.min(last), first.max(last), samples))
-    }
-
-    /// The band's corners in rising order, checked to cover a sweep's rising `inputs`.
-    fn corners(&self, key: &str, inputs: &[f64]) -> Result<Vec<BandCorner>, Invalid> {
-        let invalid = |name: &str, message: String| Invalid::new(format!("{key}.{name}"), message);
-        for (name, edge) in [("lower", &self.lower), ("upper", &self.upper)] {
-            if edge.len() != self.at.len() {
-                let message = format!(
-                    "this has {} numbers; give one for each of the {} in `at`",
-                    edge.len(),
-                    self.at.len()
-                );
-                return Err(invalid(name, message));
-            }
-        }
-        let mut points: Vec<_> = (0..self.at.len())
-            .map(|index| [self.at[index], self.lower[index], self.upper[index]])
-            .collect();
-        if points.is_sorted_by(|a, b| a[0] > b[0]) {
-            points.reverse();
-        }
-        if !points.is_sorted_by(|a, b| a[0] < b[0]) {
-            return Err(invalid("at", "list these in rising order, each once".into()));
-        }
-        if let Some([at, lower, upper]) = points.iter().find(|[_, lower, upper]| lower >= upper) {
-            let advice = if lower > upper { "swap them" } else { "give the band some width" };
-            return Err(invalid(
-                "lower",
-                format!(
-                    "at {at} the lower edge {lower} is not below the upper edge {upper}; {advice}"
-                ),
-            ));
-        }
-        let (first, last) = (inputs[0], inputs[inputs.len() - 1]);
-        if !(points.first().is_some_and(|point| point[0] <= first)
-            && points[points.len() - 1][0] >= last)
-        {
-            let message = format!(
-                "the band does not cover its sweep; extend it from {first} to {last}, or shorten the load case"
-            );
-            return Err(invalid("at", message));
-        }
-        let usable =
-            points.iter().all(|[_, lower, upper]| (1e-12..1e15).contains(&(upper - lower)));
-        Invalid::unless(usable, key, "keep the band's width between 1e-12 and 1e15")?;
-        Ok(points.into_iter().map(|[at, lower, upper]| BandCorner { at, lower, upper }).collect())
     }
 }

@@ -212,9 +212,11 @@ impl ToleranceAnalysis {
     fn envelopes(&self) -> Frame {
         let rows = self.toleranced.row_labels();
         let (mut lower, mut upper) = (vec![f64::NAN; rows.len()], vec![f64::NAN; rows.len()]);
-        for own in self.toleranced.study.definition().band_rows() {
-            lower[own.samples.clone()].copy_from_slice(own.band.lower());
-            upper[own.samples].copy_from_slice(own.band.upper());
+        let targets = self.toleranced.study.targets().iter();
+        let limits =
+            targets.flat_map(|target| target.inputs.iter().map(|&at| target.limits_at(at)));
+        for (row, limits) in limits.enumerate() {
+            (lower[row], upper[row]) = (limits.lower, limits.upper);
         }
         let over_builds = |figure: fn(&Envelope) -> f64| self.builds.envelopes.iter().map(figure);
         Frame::default()

@@ -8,6 +8,7 @@ use search::sensitivity::Rates;
 use search::tolerance::Tolerances;
 
 use crate::study::{Model, Study};
+use crate::target_tables::GRADIENTS;
 
 /// A study in which every value that has a tolerance can be varied.
 #[derive(Clone, Debug)]
@@ -76,7 +77,7 @@ impl Toleranced {
         let (definition, mut labels) = (self.study.definition(), Vec::new());
         for (index, objective) in definition.objectives.iter().enumerate() {
             let name = objective.name.as_str();
-            match self.study.targets().get(index) {
+            match self.study.targets().get(index).filter(|target| target.group != GRADIENTS) {
                 Some(target) => {
                     labels.extend(target.inputs.iter().map(|&at| RowLabel { name, at: Some(at) }))
                 }

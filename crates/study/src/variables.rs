@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use input::{Invalid, did_you_mean};
+use input::{Invalid, Source, did_you_mean};
 use search::Variable;
 use serde::Serialize;
+use serde::de::IgnoredAny;
 use suspension::Parameters;
 
+use crate::extent::{Extent, extent, own_start};
 use crate::file::{Numbers, RangeEntry};
 
 /// The methods' work and memory grow with the square of this, or faster.
@@ -24,6 +26,51 @@ pub struct VariedValue {
     pub variables: Vec<Option<usize>>,
 }
 
+/// The numbers of a model that a key names.
+pub(crate) struct Named {
+    /// The key, without any `.x`, `.y` or `.z`.
+    pub key: String,
+    /// The slots of that key.
+    pub all_slots: Range<usize>,
+    /// Those that are named.
+    pub slots: Range<usize>,
+}
+
+impl Named {
+    /// What a key names among a suspension's numbers.
+    pub fn among(parameters: &Parameters, key: &str) -> Result<Self, String> {
+        Self::by(key, |key| parameters.slots(key)).ok_or_else(|| {
+            format!("the suspension has no such value; {}", did_you_mean(key, parameters.keys()))
+        })
+    }
+
+    /// What a key names, where `slots_of` knows the whole keys.
+    pub fn by(key: &str, slots_of: impl Fn(&str) -> Option<Range<usize>>) -> Option<Self> {
+        if let Some(slots) = slots_of(key) {
+            return Some(Self { key: key.into(), all_slots: slots.clone(), slots });
+        }
+        let (whole, axis) = key.rsplit_once('.')?;
+        let all_slots = slots_of(whole).filter(|slots| slots.len() == 3)?;
+        let slot = all_slots.start
+            + ["x", "y", "z"].iter().position(|name| name.eq_ignore_ascii_case(axis))?;
+        Some(Self { key: whole.into(), all_slots, slots: slot..slot + 1 })
+    }
+
+    fn name_of(&self, slot: usize) -> String {
+        Variables::name_of(&self.key, slot - self.all_slots.start, self.all_slots.len())
+    }
+}
+
+/// The keys in a list such as `points.lca_front, lca_rear`. A name with no dot of its own takes the
+/// place of the last name of the first key.
+fn listed_in(list: &str) -> Vec<String> {
+    let first = list.split(',').next().unwrap_or_default();
+    let table = first.rfind('.').map_or("", |dot| &first[..=dot]);
+    let whole =
+        |name: &str| if name.contains('.') { name.to_owned() } else { format!("{table}{name}") };
+    list.split(',').map(str::trim).map(whole).collect()
+}
+
 /// The variables, and where each goes among the model's numbers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Variables {
@@ -33,6 +80,10 @@ pub(crate) struct Variables {
     pub values: Vec<f64>,
     /// Each variable's slot.
     pub slots: Vec<usize>,
+    /// The values that each variable may take, in rising order; none if it may take all within its bounds.
+    pub allowed_values: Vec<Vec<f64>>,
+    /// The slots that an entry names, also those that it fixes.
+    listed_slots: Vec<usize>,
     /// Each key, with all of its slots.
     pub keys: Vec<(String, Range<usize>)>,
 }
@@ -46,7 +97,11 @@ impl Variables {
         let values = parameters.map_or(Vec::new(), |parameters| parameters.values().to_vec());
         let mut variables = Self { values, ..Self::default() };
         for (key, entry) in RangeEntry::by_key(entries) {
-            variables.add(&key, entry, parameters)?;
+            let keys = if parameters.is_some() { listed_in(&key) } else { vec![key.clone()] };
+            for own in keys {
+                let at_entry = |invalid| Invalid { key: format!("variables.{key}"), ..invalid };
+                variables.add(&own, entry, parameters).map_err(at_entry)?;
+            }
             let advice = format!("give at most {MOST_VARIABLES}");
             Invalid::unless(variables.list.len() <= MOST_VARIABLES, "variables", &advice)?;
         }
@@ -57,6 +112,7 @@ impl Variables {
     pub fn push(&mut self, variable: Variable, slot: usize, key: (String, Range<usize>)) {
         self.list.push(variable);
         self.slots.push(slot);
+        self.allowed_values.push(Vec::new());
         if !self.keys.contains(&key) {
             self.keys.push(key);
         }
@@ -84,7 +140,7 @@ impl Variables {
         let values = self.apply(design);
         let numbers = |slots: &Range<usize>| match values[slots.clone()] {
             [number] => Numbers::One(number),
-            ref numbers => Numbers::Three(numbers.to_vec()),
+            ref numbers => Numbers::Several(numbers.to_vec()),
         };
         self.keys.iter().map(|(key, slots)| (key.as_str(), numbers(slots))).collect()
     }
@@ -118,6 +174,7 @@ impl Variables {
         if axes == 1 { key.to_owned() } else { format!("{key}.{}", ["x", "y", "z"][axis]) }
     }
 
+    /// Adds the variables of one entry. Its key may end in `.x`, `.y` or `.z` to name one of three numbers.
     fn add(
         &mut self,
         key: &str,
@@ -130,28 +187,29 @@ impl Variables {
                 "give bounds, as { within = 40 } or { min = 0.8, max = 1.2 }".into(),
             ));
         };
-        let slots = match parameters {
+        let named = match parameters {
             Some(_) if table.contains_key("start") => {
                 Err("the suspension file gives the start; remove `start`".into())
             }
-            Some(parameters) => parameters.slots(key).ok_or_else(|| {
-                format!(
-                    "the suspension has no such value; {}",
-                    did_you_mean(key, parameters.keys())
-                )
+            Some(parameters) => Named::among(parameters, key),
+            None => self.declare(table).map(|slots| Named {
+                key: key.into(),
+                all_slots: slots.clone(),
+                slots,
             }),
-            None => self.declare(table),
         };
-        let slots = slots.map_err(invalid)?;
-        if self.keys.iter().any(|(other, _)| other == key) {
+        let named = named.map_err(invalid)?;
+        if named.slots.clone().any(|slot| self.listed_slots.contains(&slot)) {
             return Err(invalid("this is given twice; remove one".into()));
         }
-        let hard_point = key.starts_with("points.").then_some(self.keys.len());
-        for (axis, slot) in slots.clone().enumerate() {
+        self.listed_slots.extend(named.slots.clone());
+        let key_index = self.index_of_key(&named);
+        for (axis, slot) in named.slots.clone().enumerate() {
             let value = self.values[slot];
-            let (lower, upper) = bounds(table, value, axis, slots.len()).map_err(invalid)?;
+            let Extent { lower, upper, allowed } =
+                extent(table, value, axis, named.slots.len()).map_err(invalid)?;
             if let Some(rule) =
-                [lower, upper].iter().find_map(|&bound| parameters?.refusal(key, bound))
+                [lower, upper].iter().find_map(|&bound| parameters?.refusal(&named.key, bound))
             {
                 return Err(invalid(format!(
                     "this ranges from {lower} to {upper}; keep it {rule}"
@@ -164,89 +222,80 @@ impl Variables {
                     "`start` {value} is not within a finite range, {lower} to {upper}"
                 )));
             } else if lower < upper {
+                let hard_point = key.starts_with("points.").then_some(key_index);
                 self.list.push(Variable {
-                    name: Self::name_of(key, axis, slots.len()),
+                    name: named.name_of(slot),
                     lower,
                     upper,
                     start: value.clamp(lower, upper),
                     hard_point,
                 });
                 self.slots.push(slot);
+                self.allowed_values.push(allowed);
             } else if lower != value {
                 return Err(invalid(format!(
                     "this is fixed at {lower}, but the suspension has {value}; change it there"
                 )));
             }
         }
-        self.keys.push((key.to_owned(), slots));
         Ok(())
+    }
+
+    /// Makes a variable of a number that a rule moves, unless the study lists that number itself.
+    pub fn add_follower(&mut self, named: &Named, slot: usize, bounds: [f64; 2]) {
+        let [lower, upper] = bounds;
+        if self.listed_slots.contains(&slot) || lower >= upper {
+            return;
+        }
+        self.listed_slots.push(slot);
+        // It is no hard point, since its move follows from the others' and should not count again.
+        let start = self.values[slot].clamp(lower, upper);
+        let variable =
+            Variable { name: named.name_of(slot), lower, upper, start, hard_point: None };
+        self.push(variable, slot, (named.key.clone(), named.all_slots.clone()));
+    }
+
+    /// Refuses to vary a bushing's stiffness along an axis for which the suspension has a table.
+    pub fn refuse_tabled_axes(&self, suspension: &Source) -> Result<(), Invalid> {
+        for variable in &self.list {
+            let ["bushings", bushing, term, axis] = Vec::from_iter(variable.name.split('.'))[..]
+            else {
+                continue;
+            };
+            let table =
+                suspension.get::<IgnoredAny>(&format!("bushings.{bushing}.table_{axis}_mm_N"));
+            let clashes = matches!(term, "stiffness_N_per_mm" | "cubic_N_per_mm3")
+                && matches!(table, Ok(Some(_)));
+            let advice = format!(
+                "a table gives this bushing's force along {axis}; fix that axis here, and vary the bushing's `scale`"
+            );
+            Invalid::unless(!clashes, format!("variables.bushings.{bushing}.{term}"), &advice)?;
+        }
+        Ok(())
+    }
+
+    /// The variable at a slot, if that number can move.
+    pub fn at_slot(&self, slot: usize) -> Option<usize> {
+        self.slots.iter().position(|&own| own == slot)
+    }
+
+    /// The index of a key among the varied ones, to which it is added if it is new.
+    fn index_of_key(&mut self, named: &Named) -> usize {
+        self.keys.iter().position(|(key, _)| *key == named.key).unwrap_or_else(|| {
+            self.keys.push((named.key.clone(), named.all_slots.clone()));
+            self.keys.len() - 1
+        })
     }
 
     /// Gives one of the study's own variables its slots. It starts midway unless it says otherwise.
     fn declare(&mut self, table: &IndexMap<String, RangeEntry>) -> Result<Range<usize>, String> {
-        let axes =
-            if table.values().any(|entry| matches!(entry, RangeEntry::List(_))) { 3 } else { 1 };
+        let has_triples = table
+            .iter()
+            .any(|(name, entry)| name != "values" && matches!(entry, RangeEntry::List(_)));
+        let axes = if has_triples { 3 } else { 1 };
         for axis in 0..axes {
-            let number = |name| number(table, name, axis, axes);
-            let middle = number("min")?.zip(number("max")?).map(|(min, max)| min.midpoint(max));
-            self.values.push(
-                number("start")?
-                    .or(middle)
-                    .ok_or("give `min` and `max`, or `start` and `within`")?,
-            );
+            self.values.push(own_start(table, axis, axes)?);
         }
         Ok(self.values.len() - axes..self.values.len())
-    }
-}
-
-/// A key's number for one of the entry's axes.
-fn number(
-    table: &IndexMap<String, RangeEntry>,
-    name: &str,
-    axis: usize,
-    axes: usize,
-) -> Result<Option<f64>, String> {
-    match table.get(name) {
-        None => Ok(None),
-        Some(RangeEntry::Number(number)) => Ok(Some(*number)),
-        Some(RangeEntry::List(list)) if list.len() == axes => Ok(Some(list[axis])),
-        Some(_) if axes == 1 => Err(format!("give one number for `{name}`")),
-        Some(_) => Err(format!("give one number for `{name}`, or three as [x, y, z]")),
-    }
-}
-
-/// One entry's bounds, around its given `value`.
-fn bounds(
-    table: &IndexMap<String, RangeEntry>,
-    value: f64,
-    axis: usize,
-    axes: usize,
-) -> Result<(f64, f64), String> {
-    const KEYS: [&str; 6] = ["within", "min", "max", "minus", "plus", "start"];
-    if let Some(name) = table.keys().find(|name| !KEYS.contains(&name.as_str())) {
-        return Err(format!("unknown key `{name}`; {}", did_you_mean(name, KEYS)));
-    }
-    let number = |name| number(table, name, axis, axes);
-    let (lower, upper) = match (
-        number("within")?,
-        number("min")?,
-        number("max")?,
-        number("minus")?,
-        number("plus")?,
-    ) {
-        (Some(within), None, None, None, None) if within >= 0.0 => (value - within, value + within),
-        (None, Some(min), Some(max), None, None) => (min, max),
-        (None, None, None, Some(minus), Some(plus)) if minus >= 0.0 && plus >= 0.0 => {
-            (value - minus, value + plus)
-        }
-        _ => return Err(
-            "give `within`, or `min` and `max`, or `minus` and `plus`; distances are zero or more"
-                .into(),
-        ),
-    };
-    if lower > upper {
-        Err(format!("`min` {lower} is above `max` {upper}; swap them"))
-    } else {
-        Ok((lower, upper))
     }
 }

@@ -296,13 +296,17 @@ fn evaluate_design(run: &mut Run, design: &[f64]) -> Result<Iterate, StartError>
     }
     let point: Vec<_> = definition.point_of(design).iter().map(|at| at.clamp(0.0, 1.0)).collect();
     let evaluated = run.evaluate(std::slice::from_ref(&point))?.remove(0)?;
-    Ok(Iterate::new(definition, point, evaluated))
+    Ok(Iterate::new(run, point, evaluated))
 }
 
-/// Of the bands that tie for the worst, the one without which the model does best.
+/// Of the bands that tie for the worst, the one without which the model does best. A must is
+/// chosen only when no other band is left.
 fn most_obstructive(definition: &Definition, model: &Model, bands: &[bool]) -> Option<usize> {
     let worst = model.current.worst_residuals(definition);
-    let wanted = || (0..bands.len()).filter(|&band| bands[band]);
+    let is_must =
+        |band: usize| definition.objectives[band].band.as_ref().is_some_and(crate::Band::is_must);
+    let has_others = (0..bands.len()).any(|band| bands[band] && !is_must(band));
+    let wanted = || (0..bands.len()).filter(|&band| bands[band] && !(has_others && is_must(band)));
     let largest = wanted().map(|band| worst[band]).fold(0.0, f64::max);
     let cost_without = |band: usize| {
         let mut rest = bands.to_vec();

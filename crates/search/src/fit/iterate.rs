@@ -15,8 +15,13 @@ pub(super) struct Iterate {
 }
 
 impl Iterate {
-    pub fn new(definition: &Definition, point: Vec<f64>, evaluated: Evaluated) -> Self {
+    /// The iterate for a `point` that the run has evaluated. It lies elsewhere if the run repaired it.
+    pub fn new(run: &Run, mut point: Vec<f64>, evaluated: Evaluated) -> Self {
         let Evaluated { mut response, row, .. } = evaluated;
+        let (definition, design) = (run.definition(), run.history().design(row));
+        if design != definition.design_at(&point) {
+            point = definition.point_of(&design);
+        }
         let residuals = definition.residuals(&response);
         response.truncate(definition.constraint_range().end);
         Self { point, residuals, response, row }
@@ -24,10 +29,9 @@ impl Iterate {
 
     /// Evaluates points; one that fails gives `None`.
     pub fn evaluate(run: &mut Run, points: Vec<Vec<f64>>) -> Result<Vec<Option<Self>>, Stop> {
-        let definition = run.definition();
         let trials = run.evaluate(&points)?;
         let iterates = points.into_iter().zip(trials);
-        Ok(iterates.map(|(point, trial)| Some(Self::new(definition, point, trial.ok()?))).collect())
+        Ok(iterates.map(|(point, trial)| Some(Self::new(run, point, trial.ok()?))).collect())
     }
 
     /// Evaluates one point, which gives `None` if it fails.
@@ -51,6 +55,13 @@ impl Iterate {
         objectives.map(|(objective, worst)| objective.band.is_some() && worst <= 1.0).collect()
     }
 
+    /// How many of the bands that are musts it is inside.
+    pub fn musts_met(&self, definition: &Definition) -> usize {
+        let met = self.bands_met(definition);
+        definition.band_rows().filter(|rows| rows.band.is_must() && met[rows.objective]).count()
+    }
+
+    /// Whether it keeps every constraint.
     pub fn is_feasible(&self, definition: &Definition) -> bool {
         self.residuals[definition.constraint_range()].iter().all(|&value| value <= 0.0)
     }

@@ -50,6 +50,7 @@ pub struct Findings {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Standing {
     is_feasible: bool,
+    musts_met: usize,
     bands_met: usize,
 }
 
@@ -57,6 +58,7 @@ impl Standing {
     fn of(compromise: &Compromise, definition: &Definition) -> Self {
         Self {
             is_feasible: compromise.model.current.is_feasible(definition),
+            musts_met: compromise.model.current.musts_met(definition),
             bands_met: compromise.met.iter().filter(|is_met| **is_met).count(),
         }
     }
@@ -81,12 +83,17 @@ pub(crate) fn search_from(
     let reserve = (SHARE_FOR_CHOICE * run.remaining() as f64) as usize;
     let mut best: Option<Compromise> = None;
     let mut best_standing = None;
-    let complete = Standing { is_feasible: true, bands_met: definition.bands() };
+    let musts = definition.band_rows().filter(|rows| rows.band.is_must()).count();
+    let complete = Standing { is_feasible: true, musts_met: musts, bands_met: definition.bands() };
     let drawn = (0..).map(|attempt| starting_point(definition, attempt, &mut rng));
     for start in first.into_iter().chain(drawn).take(attempts) {
         let Some(iterate) = Iterate::evaluate_one(run, start)? else { continue };
         let fitter = Fitter::on_model(Model::new(run, iterate)?);
-        if let Some(found) = step_to_end(run, fitter, best_standing)? {
+        if let Some(found) = step_to_end(
+            run,
+            fitter,
+            best_standing.filter(|best: &Standing| best.musts_met == musts),
+        )? {
             let standing = Some(Standing::of(&found, definition));
             if standing > best_standing {
                 findings.shortlist = vec![found.model.current.row];

@@ -1,5 +1,7 @@
 //! A linear model of the residuals around one design.
 
+use std::sync::Arc;
+
 use faer::{Col, ColRef, Mat};
 
 use super::iterate::Iterate;
@@ -17,6 +19,8 @@ pub(super) struct Model {
     pub constraint_units: Vec<f64>,
     /// Set to learn whether the constraints are what keeps a band from being met.
     pub ignores_constraints: bool,
+    /// For each variable, the points of the unit range that it may take; none if it may take all.
+    pub levels: Arc<[Vec<f64>]>,
     /// For each variable, whether it must keep its value.
     pinned: Vec<bool>,
     /// The finite-difference step, as a share of each variable's range.
@@ -31,9 +35,14 @@ impl Model {
         let jacobian = Mat::zeros(current.residuals.len(), current.point.len());
         let difference_step = first_step(run.problem().precision(), &current.response);
         let pinned = vec![false; current.point.len()];
+        let levels = run.definition().variables.iter().enumerate().map(|(index, variable)| {
+            let values = run.problem().allowed_values(index).unwrap_or_default();
+            values.iter().map(|&value| variable.to_unit(value)).collect()
+        });
         let mut model = Self {
             current,
             jacobian,
+            levels: levels.collect(),
             constraint_units: Vec::new(),
             ignores_constraints: false,
             pinned,
@@ -100,14 +109,17 @@ impl Model {
     /// the other side is tried. If rounding drowns the differences, they are taken again, longer.
     pub fn measure(&mut self, run: &mut Run) -> Result<(), Stop> {
         let mut probes: Vec<Option<Iterate>> = vec![None; self.current.point.len()];
+        // The step that each probe was asked to take. The problem's rules may have moved it elsewhere,
+        // and the Jacobian then includes what they did.
+        let mut steps = vec![0.0; probes.len()];
         for side in [1.0, -1.0] {
             let needs_probe =
                 |&variable: &usize| !self.pinned[variable] && probes[variable].is_none();
             let missing: Vec<_> = (0..probes.len()).filter(needs_probe).collect();
             let point = |&variable: &usize| {
                 let mut point = self.current.point.clone();
-                let step = side * self.difference_step.copysign(0.5 - point[variable]);
-                point[variable] = (point[variable] + step).clamp(0.0, 1.0);
+                point[variable] = self.probed_value(variable, side);
+                steps[variable] = point[variable] - self.current.point[variable];
                 point
             };
             if !missing.is_empty() {
@@ -119,7 +131,7 @@ impl Model {
         }
         for (variable, probe) in probes.iter().enumerate() {
             let Some(probe) = probe else { continue };
-            let step = probe.point[variable] - self.current.point[variable];
+            let step = steps[variable];
             for (row, (moved, current)) in
                 probe.residuals.iter().zip(&self.current.residuals).enumerate()
             {
@@ -135,9 +147,27 @@ impl Model {
         if self.difference_step >= 8.0 * taken { self.measure(run) } else { Ok(()) }
     }
 
+    /// Where a probe takes a variable: toward the middle of its range on the `side` 1, and away on
+    /// the side -1. A variable with levels goes to the next of them.
+    fn probed_value(&self, variable: usize, side: f64) -> f64 {
+        let (at, levels) = (self.current.point[variable], &self.levels[variable]);
+        let step = side * self.difference_step.copysign(0.5 - at);
+        if levels.is_empty() {
+            return (at + step).clamp(0.0, 1.0);
+        }
+        let next = match step > 0.0 {
+            true => levels.iter().find(|&&level| level > at + 1e-9),
+            false => levels.iter().rfind(|&&level| level < at - 1e-9),
+        };
+        next.copied().unwrap_or(at)
+    }
+
     /// Broyden's rule: the least change of the Jacobian that explains another iterate.
     pub fn broyden_update(&mut self, other: &Iterate) {
         let step = ColRef::from_slice(&other.point) - ColRef::from_slice(&self.current.point);
+        if step.squared_norm_l2() < 1e-24 {
+            return;
+        }
         let change =
             ColRef::from_slice(&other.residuals) - ColRef::from_slice(&self.current.residuals);
         let unexplained: Col<f64> = (change - &self.jacobian * &step) / step.squared_norm_l2();

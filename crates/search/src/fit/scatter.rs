@@ -105,8 +105,11 @@ impl LinearScatter {
         errors.extend(
             (0..directions).map(|direction| svd.V().col(direction).iter().copied().collect()),
         );
+        let problem = run.problem();
         let builds_at = |point: &Vec<f64>| {
-            let design = definition.design_at(point);
+            let mut design = definition.design_at(point);
+            // A point that the rules refuse is measured as it is.
+            _ = problem.repair(&mut design);
             errors
                 .iter()
                 .map(move |errors| Build { design: design.clone(), errors: errors.clone() })

@@ -15,10 +15,45 @@ pub(super) struct Step {
     pub point: Vec<f64>,
     /// The goal's cost there, by the linear model.
     pub predicted_cost: f64,
+    /// That cost plus the damping term.
+    damped_cost: f64,
 }
 
-/// Minimizes `goal(r + J s) + damping |s|²` by projected Newton steps.
+/// Minimizes `goal(r + J s) + damping |s|²`. Each variable that has levels is rounded in turn, to
+/// the level beside it from which the others can do best.
 pub(super) fn best_step(definition: &Definition, model: &Model, goal: &Goal, damping: f64) -> Step {
+    let (origin, mut pinned) = (&model.current.point, model.pinned().to_vec());
+    let mut best = continuous_step(definition, model, goal, damping, origin.clone(), &pinned);
+    for (variable, levels) in model.levels.iter().enumerate() {
+        if levels.is_empty() || std::mem::replace(&mut pinned[variable], true) {
+            continue;
+        }
+        let above = levels
+            .partition_point(|&level| level < best.point[variable])
+            .clamp(1, levels.len() - 1);
+        let rounded_to = |level: f64| {
+            let mut start = best.point.clone();
+            start[variable] = level;
+            continuous_step(definition, model, goal, damping, start, &pinned)
+        };
+        let steps = [origin[variable], levels[above - 1], levels[above]].map(rounded_to);
+        best = steps
+            .into_iter()
+            .min_by(|a, b| a.damped_cost.total_cmp(&b.damped_cost))
+            .expect("there are three");
+    }
+    best
+}
+
+/// Minimizes the same by projected Newton steps from `start`, with any value allowed.
+fn continuous_step(
+    definition: &Definition,
+    model: &Model,
+    goal: &Goal,
+    damping: f64,
+    start: Vec<f64>,
+    pinned: &[bool],
+) -> Step {
     let origin = &model.current.point;
     let mut derivatives = Derivatives::new(model.current.residuals.len());
     // The cost with the damping term, and without it.
@@ -29,7 +64,7 @@ pub(super) fn best_step(definition: &Definition, model: &Model, goal: &Goal, dam
         let value = goal.cost(definition, &residuals, derivatives) + goal.proximal.cost(point);
         (value + damping * step.squared_norm_l2(), value)
     };
-    let mut point = origin.clone();
+    let mut point = start;
     let (first, mut value) = cost(&point, &mut derivatives);
     let mut least = first;
     for _ in 0..MOST_ITERATIONS {
@@ -49,8 +84,7 @@ pub(super) fn best_step(definition: &Definition, model: &Model, goal: &Goal, dam
         for variable in 0..point.len() {
             hessian[(variable, variable)] += 2.0 * (damping + goal.proximal.weight(variable));
         }
-        let Some(direction) = bounded_newton_step(&hessian, &gradient, &point, model.pinned())
-        else {
+        let Some(direction) = bounded_newton_step(&hessian, &gradient, &point, pinned) else {
             break;
         };
 
@@ -82,7 +116,7 @@ pub(super) fn best_step(definition: &Definition, model: &Model, goal: &Goal, dam
             break;
         }
     }
-    Step { point, predicted_cost: value }
+    Step { point, predicted_cost: value, damped_cost: least }
 }
 
 /// The Newton step with each variable held at a bound that the step would cross. The variables

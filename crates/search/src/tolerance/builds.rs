@@ -204,8 +204,12 @@ impl Builds {
             let sample = row - samples.start;
             let lower = band.lower()[sample];
             let upper = band.upper()[sample];
-            ((envelope.mean - lower.midpoint(upper)).abs() + 3.0 * envelope.deviation())
-                / (upper - lower)
+            let size = |deviations: f64| {
+                band.edges()
+                    .residual(envelope.mean + deviations * envelope.deviation(), lower, upper)
+                    .abs()
+            };
+            size(-3.0).max(size(3.0))
         };
         samples.clone().max_by(|a, b| risk(a).total_cmp(&risk(b))).unwrap_or_default()
     }

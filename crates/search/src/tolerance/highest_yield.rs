@@ -173,7 +173,9 @@ impl YieldAscent<'_> {
             spend(variables.len(), step)?;
             let (gradient, hessian) = self.quadratic(&design, &model, &estimate);
             let point: Vec<_> = variables.iter().zip(&design).map(|(v, &x)| v.to_unit(x)).collect();
-            let pinned = vec![false; point.len()];
+            let pinned: Vec<_> = (0..point.len())
+                .map(|index| self.problem.allowed_values(index).is_some())
+                .collect();
             let mut moved = false;
             for _ in 0..12 {
                 let identity = Mat::<f64>::identity(point.len(), point.len());
@@ -186,7 +188,12 @@ impl YieldAscent<'_> {
                     trial[index] = variable.from_unit(point[index] + change[index]);
                 }
                 spend(1, step)?;
-                let judged = self.measure(&trial).filter(|model| self.passes(model));
+                let judged = self
+                    .problem
+                    .repair(&mut trial)
+                    .ok()
+                    .and_then(|()| self.measure(&trial))
+                    .filter(|model| self.passes(model));
                 let judged = judged.map(|model| (self.estimator.estimate(&model), model));
                 if let Some(better) = judged.filter(|(it, _)| it.cost < estimate.cost) {
                     ((estimate, model), design) = (better, trial);
@@ -218,7 +225,7 @@ impl YieldAscent<'_> {
             let step = STEP.copysign(0.5 - variable.to_unit(design[index]));
             let mut probe = design.to_vec();
             probe[index] += step * (variable.upper - variable.lower);
-            let measured = self.measure(&probe);
+            let measured = self.problem.repair(&mut probe).ok().and_then(|()| self.measure(&probe));
             let moved = measured.as_ref().unwrap_or(model);
             let mut slope = Slope { cost: 0.0, values: Vec::new(), margins: Vec::new() };
             for (row, &value) in model.values.iter().enumerate() {

@@ -11,7 +11,9 @@ use serde_json::Value;
 use table::Table;
 
 use crate::between::{ROUNDED_INPUT, returned};
+use crate::derivation;
 use crate::specification::Specification;
+use crate::target_tables::GRADIENTS;
 use crate::targets::Target;
 
 pub(super) const RESULT: &str = "result.json";
@@ -81,10 +83,18 @@ impl<'a> Results<'a> {
 
     /// A target's curve, from `result.json` or else from its group's table.
     pub fn curve(&mut self, target: &Target) -> Result<ReturnedCurve, String> {
-        let (name, inputs) = (target.name(), &target.inputs);
+        let (name, inputs) = (target.source_name(), &target.inputs);
+        if target.group == GRADIENTS {
+            return Ok(ReturnedCurve { samples: vec![self.number(&name)?], between: Vec::new() });
+        }
         let (first, last) = (inputs[0], inputs[inputs.len() - 1]);
         let (at, values) = match self.json.get(&name).map(Curve::deserialize) {
             None => self.columns(target)?,
+            Some(Ok(Curve::Values(_))) if target.is_partial => {
+                return Err(format!(
+                    "`{name}` has a band on a part of it, so give it as {{at, values}}"
+                ));
+            }
             Some(Ok(Curve::Values(values))) if values.len() == inputs.len() => {
                 (inputs.clone(), values)
             }
@@ -100,9 +110,10 @@ impl<'a> Results<'a> {
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let slack = ROUNDED_INPUT * (last - first);
         match points.as_slice() {
-            [[low, _], .., [high, _]] if *low <= first + slack && *high >= last - slack => {
+            &[[low, _], .., [high, _]] if low <= first + slack && high >= last - slack => {
+                let points = derivation::of_returned(target, points)?;
                 let sample =
-                    |&input: &f64| interpolate(&points, input.clamp(*low, *high), |point| *point);
+                    |&input: &f64| interpolate(&points, input.clamp(low, high), |point| *point);
                 let samples = inputs.iter().map(sample).collect();
                 Ok(ReturnedCurve { samples, between: returned::residuals(target, &points) })
             }
@@ -114,7 +125,7 @@ impl<'a> Results<'a> {
     fn columns(&mut self, target: &Target) -> Result<(Vec<f64>, Vec<f64>), String> {
         let file = format!("{}.csv", target.group);
         let Some(path) = self.folder.map_or(Ok(None), |folder| plain_file(folder, &file))? else {
-            return Err(self.missing(&target.name(), &format!(", and there is no {file}")));
+            return Err(self.missing(&target.source_name(), &format!(", and there is no {file}")));
         };
         let table = match self.tables.entry(file) {
             Entry::Occupied(known) => known.into_mut(),

@@ -29,7 +29,6 @@ fn mistakes_are_named_at_their_line() {
         ("[0.1, -0.1, -0.5]", "[0.1, -0.5]", "lower", "has 2 numbers"),
         ("[-60, 0, 60]", "[-50, 0, 60]", "at =", "does not cover its sweep"),
         ("[-60, 0, 60]", "[-60, 60, 0]", "at =", "rising order"),
-        ("upper = [0.5, 0.1, -0.1]", "", "toe_deg", "`upper` is missing"),
         ("suspension.toml", "missing.toml", "missing.toml", "there is no file"),
         ("[variables]", "method = \"morl\"\n[variables]", "method", "morl-db"),
     ] {

@@ -47,7 +47,7 @@ fn a_constraint_that_keeps_a_band_out_of_reach_is_named_as_the_cause() {
     let study = study_from(&(example_text() + limits)).unwrap();
     let conflicts = optimize(&study, Method::Fit, 3000, 0).selection.conflicts;
     let [conflict] = &conflicts[..] else { panic!("{conflicts:?}") };
-    assert_eq!(study.targets()[conflict.objective].name(), "parallel_travel.caster_deg");
+    assert_eq!(study.targets()[conflict.objective].name, "parallel_travel.caster_deg");
     assert_eq!((&conflict.against[..], &conflict.constraints[..]), (&[][..], &[0][..]));
 }
 

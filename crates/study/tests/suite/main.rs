@@ -5,6 +5,8 @@ mod best;
 mod constraints;
 mod fit;
 mod in_memory;
+mod rules;
+mod targets;
 mod whole_motion;
 
 use std::fmt::Write;
@@ -22,6 +24,20 @@ use suspension::{LoadCase, Output, Suspension};
 /// A path from the repository's root.
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The examples that have a suspension, one for each layout.
+const LAYOUTS: [&str; 5] =
+    ["double-wishbone", "macpherson", "five-link", "push-rod", "trailing-arm"];
+
+fn example_suspension(name: &str) -> Suspension {
+    let path = repository(&format!("examples/{name}/suspension.toml"));
+    Suspension::from_source(&Source::read(&path).unwrap()).unwrap()
+}
+
+fn study_of(suspension: &Suspension, text: &str) -> Study {
+    let suspension = input::Document::to_source(suspension);
+    Study::from_sources(Source::new("", text).unwrap(), Some(suspension)).unwrap()
 }
 
 /// Reads a study from its text.
