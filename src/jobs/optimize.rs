@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use input::Source;
-use search::{Method, Observer};
+use search::{Method, Observer, Problem};
 pub use study::{
     Choice, ConstraintSummary, ObjectiveSummary, QualitySummary, SurrogateSummary, YieldSummary,
     Yields,
@@ -16,7 +16,7 @@ use crate::report::study_words::{self, with_unit};
 use crate::report::terminal::shown;
 use crate::report::{interval, percent};
 use crate::store::run_files::{AGENT, DESIGNS, REPORT, SUMMARY, SURROGATE};
-use crate::store::{Folder, Record};
+use crate::store::{Folder, Record, Search};
 use crate::{Error, report};
 
 /// What to optimize, and how.
@@ -65,8 +65,15 @@ pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Sum
             if options.surrogate { sample_of(&study, plan.budget) } else { "off".to_owned() },
         ),
     ];
-    let folder =
-        options.resume.start(&Record::new("optimize", &study, chosen)?, common, files())?;
+    let mut record = Record::new("optimize", &study, chosen)?;
+    if plan.method == Method::Fit && !options.surrogate && study.quick_model().is_some() {
+        record.search = Search::SpaceMapping;
+    }
+    let folder = options.resume.start(&record, common, files())?;
+    let study = match Record::read(folder.path())?.search {
+        Search::Direct => study.without_quick_model(),
+        Search::SpaceMapping => study,
+    };
     // Resuming is running again from the seed: finished simulations come from the folder.
     let study = study.working_in(common.workplace(&folder))?;
     write(&folder, &study.carry_out(plan, observer)?)

@@ -9,4 +9,4 @@ pub(crate) mod run_files;
 pub(crate) use annotated::header_with;
 pub(crate) use files::{Folder, NewFile};
 pub(crate) use portable::file_name;
-pub(crate) use record::Record;
+pub(crate) use record::{Record, Search};

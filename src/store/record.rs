@@ -36,12 +36,27 @@ struct StoredFile {
     text: String,
 }
 
+/// How a run chooses the designs for its simulator. A resumed run must choose as it did before, or
+/// it would find none of its stored simulations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Search {
+    /// The method works on the study's model alone, as in every run that does not record this.
+    #[default]
+    Direct,
+    /// The fit searches the built-in solver, corrected by the simulator.
+    SpaceMapping,
+}
+
 /// The contents of `run.json`.
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Record {
     job: String,
     /// The options that the designs depend on. The format spells each as its flag, such as `--seed`.
     options: IndexMap<String, String>,
+    /// It is no option, so a resumed run takes it over and does not compare it.
+    #[serde(default)]
+    pub search: Search,
     study: StoredFile,
     suspension: Option<StoredFile>,
     /// The CRC-32 of each of an outside simulator's files, by name.
@@ -85,6 +100,7 @@ impl Record {
         Ok(Self {
             job: job.to_owned(),
             options: options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+            search: Search::Direct,
             study: copy(study.source(), study_text),
             suspension: study.suspension_source().map(|file| copy(file, file.text().to_owned())),
             model_files,

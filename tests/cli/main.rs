@@ -11,6 +11,7 @@ mod process;
 mod process_trust;
 mod rank;
 mod released;
+mod resumed_course;
 mod ride;
 mod road;
 mod saved_files;

@@ -1,6 +1,9 @@
 """Jounce against Exudyn, on designs that are not among the stored references."""
 
+import json
 import re
+import shutil
+import sys
 import tomllib
 
 import numpy as np
@@ -34,17 +37,56 @@ def assert_agree(found, expected):
             assert np.abs(table[name] - column).max() <= share * largest + 1e-5, (case, name)
 
 
-def test_exudyn_confirms_every_band_of_the_best_design(jounce, tmp_path):
-    study = ROOT / "examples/double-wishbone/study.toml"
-    jounce("optimize", study, "--out", tmp_path / "run")
-    curves = exudyn_curves(tmp_path / "run/best.toml", tmp_path / "exudyn")
-    confirmed = 0
+def count_bands_met(study, curves):
+    count = 0
     for case, bands in tomllib.loads(study.read_text())["targets"].items():
         inputs = curves[case][exudyn_reference.INPUT_COLUMNS[exudyn_reference.SWEPT[case][0]]]
         for output, band in bands.items():
             lower, upper = (np.interp(inputs, band["at"], band[edge]) for edge in ("lower", "upper"))
-            confirmed += np.all((lower <= curves[case][output]) & (curves[case][output] <= upper))
-    assert confirmed == 14
+            count += np.all((lower <= curves[case][output]) & (curves[case][output] <= upper))
+    return count
+
+
+def test_exudyn_confirms_every_band_of_the_best_design(jounce, tmp_path):
+    study = ROOT / "examples/double-wishbone/study.toml"
+    jounce("optimize", study, "--out", tmp_path / "run")
+    assert count_bands_met(study, exudyn_curves(tmp_path / "run/best.toml", tmp_path / "exudyn")) == 14
+
+
+# Exudyn on a car that differs from its file in every point, bushing, rate and the tire.
+OTHER_CAR = """
+import sys, tomllib
+from pathlib import Path
+sys.path.insert(0, {tools!r})
+import numpy as np, exudyn_reference, layouts
+rng = np.random.default_rng({seed})
+file = tomllib.loads(Path(sys.argv[1]).read_text())
+for name, point in file["points"].items():
+    file["points"][name] = list(point + rng.uniform(-3, 3, 3))
+for bushing in file["bushings"].values():
+    bushing["stiffness_N_per_mm"] = list(bushing["stiffness_N_per_mm"] * rng.uniform(0.9, 1.3, 3))
+file["spring"]["rate_N_per_mm"] *= rng.uniform(0.95, 1.05)
+file["wheel"]["radius_mm"] *= rng.uniform(0.96, 1.0)
+exudyn_reference.write_curves(layouts.expand(file), Path(sys.argv[2]))
+"""
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_fit_meets_every_band_of_another_car_in_eight_calls_of_exudyn(jounce, tmp_path, seed):
+    shutil.copytree(ROOT / "examples/double-wishbone", tmp_path, dirs_exist_ok=True)
+    study, script, run = tmp_path / "study.toml", tmp_path / "car.py", tmp_path / "run"
+    script.write_text(OTHER_CAR.format(tools=str(ROOT / "tools"), seed=seed))
+    command = [sys.executable, "car.py", "suspension.toml", "."]
+    study.write_text(f"{study.read_text()}[simulator]\ncommand = {json.dumps(command)}\n")
+    summary = jounce("optimize", study, "--out", run)
+    print("met after", summary["evaluations_to_meet_targets"], "of", summary["evaluations"], "calls")
+    assert summary["evaluations_to_meet_targets"] <= 8 and summary["evaluations"] <= 16
+
+    simulations = {(path / "suspension.toml").read_text(): path for path in (run / "simulations").iterdir()}
+    assert len(simulations) == summary["evaluations"]
+    assert count_bands_met(study, read_curves(simulations[(run / "best.toml").read_text()])) == 14
+    jounce("analyze", run / "best.toml", "--out", tmp_path / "file")
+    assert count_bands_met(study, read_curves(tmp_path / "file")) < 14, "the file alone would not do"
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in REFERENCE.glob("*-[cr][oi]*")))

@@ -4,16 +4,14 @@ import csv
 import json
 import os
 import random
-import shutil
 import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
-from conftest import JOUNCE, ROOT
+from conftest import JOUNCE
 
 STUDY = """
 objectives = ["f", "g"]
@@ -198,16 +196,6 @@ def test_a_changed_study_is_refused_with_the_difference_named(jounce, tmp_path):
     record = tmp_path / "run/run.json"
     record.write_text(record.read_text().replace('"version":1', '"version":2'))
     assert "format version 2" in refusal(*command, "--resume")
-
-
-def test_fit_meets_every_band_through_exudyn_in_150_calls(jounce, tmp_path):
-    shutil.copytree(ROOT / "examples/double-wishbone", tmp_path, dirs_exist_ok=True)
-    command = [sys.executable, str(ROOT / "tools/exudyn_reference.py"), "suspension.toml", "."]
-    with Path(tmp_path / "study.toml").open("a") as study:
-        study.write(f"[simulator]\ncommand = {json.dumps(command)}\n")
-    summary = jounce("optimize", tmp_path / "study.toml", "--evaluations", 150, "--out", tmp_path / "run")
-    assert summary["targets_met"] == 14 and summary["evaluations_to_meet_targets"] <= 150
-    print("met after", summary["evaluations_to_meet_targets"])
 
 
 def test_more_time_tries_again_what_timed_out(jounce, tmp_path):

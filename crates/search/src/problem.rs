@@ -30,6 +30,13 @@ pub trait Problem: Sync {
         None
     }
 
+    /// A quick approximation, if this problem is slow, has one, and has a band on every objective.
+    /// It has the same definition, and gives whole responses. The [fit](crate::fit) searches it,
+    /// corrected by its difference from this problem, and evaluates this one only to check.
+    fn quick_model(&self) -> Option<Box<dyn Problem + '_>> {
+        None
+    }
+
     /// How exact its responses are. The fit chooses its finite-difference steps by this.
     fn precision(&self) -> Precision {
         Precision::Unknown

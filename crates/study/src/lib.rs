@@ -28,6 +28,7 @@ mod limits;
 mod optimization;
 mod outside;
 mod packaging;
+mod quick_model;
 mod rules;
 mod sample;
 mod sensitivity;

@@ -16,6 +16,7 @@ use suspension::Suspension;
 use crate::file::StudyFile;
 use crate::limits::{Constraint, Limit};
 use crate::outside::{Simulator, Workplace};
+use crate::quick_model::{QuickModel, without_simulator};
 use crate::solver_model::{Resolution, SolverModel};
 use crate::specification::Specification;
 use crate::targets::{MOST_SAMPLES, Target};
@@ -48,6 +49,8 @@ pub struct Study {
     pub(crate) specification: Arc<Specification>,
     pub(crate) tolerances: Arc<StudyTolerances>,
     pub(crate) model: Model,
+    /// Whether the built-in solver may serve as an outside simulator's quick model.
+    allows_quick_model: bool,
     /// The name of the design that takes the place of the study's own, if one does.
     other_design: Option<String>,
     source: Source,
@@ -197,6 +200,7 @@ impl Study {
             specification: specification.into(),
             tolerances: tolerances.into(),
             model,
+            allows_quick_model: true,
             other_design: None,
             source,
             suspension,
@@ -242,6 +246,12 @@ impl Study {
             None => self.model.clone(),
         };
         Ok(Self { model, ..self.clone() })
+    }
+
+    /// The same study, on whose outside simulator the fit takes finite differences from the start,
+    /// with no help from the built-in solver.
+    pub fn without_quick_model(&self) -> Self {
+        Self { allows_quick_model: false, ..self.clone() }
     }
 
     /// Opens an outside simulator's place now, so that a fault there is reported as bad input.
@@ -459,6 +469,16 @@ impl Problem for Study {
         let is_exact =
             matches!(&self.model, Model::Solver { quick, exact } if Arc::ptr_eq(quick, exact));
         if is_exact { None } else { Some(Box::new(self.at_exact_resolution()?)) }
+    }
+
+    fn quick_model(&self) -> Option<Box<dyn Problem + '_>> {
+        self.simulator().filter(|_| self.allows_quick_model)?;
+        let suspension = self.suspension_source()?.clone();
+        // The built-in solver refuses a study with a target, objective or constraint that it lacks.
+        let source = without_simulator(&self.source).ok()?;
+        let solver = Self::from_sources(source, Some(suspension)).ok()?;
+        let on_solver = solver.specification.clone();
+        Some(Box::new(QuickModel::new(&self.specification, on_solver, Box::new(solver))?))
     }
 
     fn repair(&self, design: &mut [f64]) -> Result<(), search::Failure> {

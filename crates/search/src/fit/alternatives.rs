@@ -7,7 +7,41 @@ use super::descent::{Until, descend};
 use super::fitter::Compromise;
 use super::goal::{Goal, ProximalTerm};
 use super::model::Model;
-use crate::{Run, Stop};
+use crate::{Definition, Run, Stop};
+
+const THOROUGH: Until = Until { gain: 1e-3, jacobians: 30 };
+const BRIEF: Until = Until { gain: 0.03, jacobians: 3 };
+
+/// A design that stands out among those that meet the same bands.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Alternative {
+    /// It has the lowest mean objective.
+    Balanced,
+    /// Its worst residual is least.
+    Centered,
+    /// It is nearest the starting design.
+    LeastMoved,
+}
+
+impl Alternative {
+    pub const ALL: [Self; 3] = [Self::Balanced, Self::Centered, Self::LeastMoved];
+
+    /// The goal that leads to it within the bands that are `met`, and when that descent ends.
+    pub fn descent(self, definition: &Definition, met: &[bool]) -> (Goal, Until) {
+        match self {
+            Self::Balanced => (weighted(vec![1.0; met.len()], met), THOROUGH),
+            Self::Centered => (Goal::center(met, 64), Until { gain: 1e-3, jacobians: 15 }),
+            Self::LeastMoved => {
+                let proximal = ProximalTerm {
+                    point: definition.unit_start(),
+                    weights: definition.distance_weights(),
+                };
+                let goal = Goal { proximal, held: met.to_vec(), ..Goal::default() };
+                (goal, Until { gain: 2e-3, jacobians: 20 })
+            }
+        }
+    }
+}
 
 /// Moves within the bands that are met: to their center, toward the starting design, to the lowest
 /// mean objective, and in favor of each objective and of random mixes of them. The row at
@@ -22,41 +56,40 @@ pub(super) fn find(
     let definition = run.definition();
     let met = &from.met;
     let count = met.len();
-    let mut add_descent = |run: &mut Run, from: &Model, goal: Goal, gain: f64, jacobians: usize| {
+    let mut add_descent = |run: &mut Run, from: &Model, (goal, until): (Goal, Until)| {
         let mut model = from.clone();
-        let outcome = descend(run, &mut model, &goal, Until { gain, jacobians });
+        let outcome = descend(run, &mut model, &goal, until);
         shortlist.push(model.current.row);
         outcome.map(|()| model)
     };
-    let weighted = |weights: Vec<f64>, held: &[bool]| {
-        let total: f64 = weights.iter().sum();
-        Goal {
-            weights: weights.iter().map(|weight| weight / total).collect(),
-            held: held.to_vec(),
-            ..Goal::default()
-        }
-    };
 
-    let balanced = add_descent(run, &from.model, weighted(vec![1.0; count], met), 1e-3, 30)?;
-    add_descent(run, &balanced, Goal::center(met, 64), 1e-3, 15)?;
-    let proximal =
-        ProximalTerm { point: definition.unit_start(), weights: definition.distance_weights() };
-    let least_moved = Goal { proximal, held: met.clone(), ..Goal::default() };
-    add_descent(run, &balanced, least_moved, 2e-3, 20)?;
+    let balanced = add_descent(run, &from.model, Alternative::Balanced.descent(definition, met))?;
+    add_descent(run, &balanced, Alternative::Centered.descent(definition, met))?;
+    add_descent(run, &balanced, Alternative::LeastMoved.descent(definition, met))?;
     // Where the bands hold the mean objective up, it is also lowered without them.
     if met.contains(&false)
         || balanced.current.worst_residuals(definition).iter().any(|&worst| worst > 0.95)
     {
-        add_descent(run, &balanced, weighted(vec![1.0; count], &[]), 1e-3, 30)?;
+        add_descent(run, &balanced, (weighted(vec![1.0; count], &[]), THOROUGH))?;
     }
     for favored in 0..count {
         let weights =
             (0..count).map(|index| if index == favored { 3.0 * count as f64 } else { 1.0 });
-        add_descent(run, &balanced, weighted(weights.collect(), met), 0.03, 3)?;
+        add_descent(run, &balanced, (weighted(weights.collect(), met), BRIEF))?;
     }
     for _ in 0..RANDOM_MIXES {
         let weights = (0..count).map(|_| rng.random::<f64>().powi(4) + 0.01);
-        add_descent(run, &balanced, weighted(weights.collect(), met), 0.03, 3)?;
+        add_descent(run, &balanced, (weighted(weights.collect(), met), BRIEF))?;
     }
     Ok(())
+}
+
+/// Lowers a weighted mean of the objectives within the `held` bands.
+fn weighted(weights: Vec<f64>, held: &[bool]) -> Goal {
+    let total: f64 = weights.iter().sum();
+    Goal {
+        weights: weights.iter().map(|weight| weight / total).collect(),
+        held: held.to_vec(),
+        ..Goal::default()
+    }
 }

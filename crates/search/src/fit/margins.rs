@@ -30,7 +30,7 @@ const LEAST_GAIN: f64 = 0.005;
 const FIRST_RADIUS: f64 = 1.0;
 /// Beside the bands' half-widths, a constraint's margin is measured in this share of its change
 /// across the bounds.
-const CONSTRAINT_HALF_WIDTH: f64 = 0.1;
+pub(super) const CONSTRAINT_HALF_WIDTH: f64 = 0.1;
 
 /// The designs with margin that were found, as rows of the run's history.
 #[derive(Clone, Debug, Default)]

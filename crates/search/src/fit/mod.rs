@@ -5,11 +5,17 @@
 //! about a hundred evaluations. The fit first meets as many bands as it can, and then moves
 //! within them to offer a choice, or to trace the front of any objectives that have no band.
 //!
+//! A slow problem that has a [quick model](crate::Problem::quick_model) is spared the differences
+//! for as long as that model leads the right way.
+//!
 //! [`search`] does all of that. A [`Fitter`] does the first part from one design, a step at a time.
 
 mod alternatives;
+mod attempts;
 mod band_descent;
+mod checks;
 mod conflict;
+mod corrected;
 mod derivatives;
 mod descent;
 mod fitter;
@@ -18,24 +24,23 @@ mod goal;
 mod iterate;
 pub(crate) mod margins;
 mod model;
+mod proposal;
 mod rejects;
 mod rounding;
 mod scatter;
+mod space_mapping;
 mod step;
 
-use foundation::random::{Random, stream};
-use rand::RngExt;
+use foundation::random::stream;
 
+pub(crate) use self::attempts::Starts;
+use self::attempts::best_compromise;
 pub use self::conflict::Conflict;
-use self::fitter::Compromise;
 pub use self::fitter::{Fitter, StartError, Status};
-use self::iterate::Iterate;
-use self::model::Model;
+use self::margins::Margins;
+use self::space_mapping::{Ending, SpaceMapping};
 pub(crate) use self::step::bounded_newton_step;
-use crate::{Definition, Run, Stop};
-
-/// The share of the budget that is kept for the choice, when not every band can be met.
-const SHARE_FOR_CHOICE: f64 = 0.3;
+use crate::{Run, Stop};
 
 /// What the fit found, besides the run's history.
 #[derive(Clone, Debug, Default)]
@@ -44,67 +49,35 @@ pub struct Findings {
     pub shortlist: Vec<usize>,
     /// Why each band that it gave up cannot be met.
     pub conflicts: Vec<Conflict>,
-}
-
-/// How well an attempt ended. Feasibility counts first, and the greater standing is the better.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Standing {
-    is_feasible: bool,
-    musts_met: usize,
-    bands_met: usize,
-}
-
-impl Standing {
-    fn of(compromise: &Compromise, definition: &Definition) -> Self {
-        Self {
-            is_feasible: compromise.model.current.is_feasible(definition),
-            musts_met: compromise.model.current.musts_met(definition),
-            bands_met: compromise.met.iter().filter(|is_met| **is_met).count(),
-        }
-    }
+    /// The best design's margin, if a quick model has given it that already.
+    pub(crate) margins: Option<Margins>,
 }
 
 /// Runs the fit. `findings` holds what was found, even if the run stops early.
 pub fn search(run: &mut Run, seed: u64, findings: &mut Findings) -> Result<(), Stop> {
-    search_from(run, None, usize::MAX, seed, findings)
+    let Some(quick) = run.problem().quick_model() else {
+        return search_from(run, Starts::new(None, usize::MAX), seed, findings);
+    };
+    let mut mapping = SpaceMapping::new(&*quick, seed);
+    match mapping.search(run, &mut findings.shortlist, &mut findings.margins)? {
+        Ending::Finished => Ok(()),
+        Ending::NeedsDifferences(first) => {
+            let starts = Starts::new(first, usize::MAX).knowing(mapping.checks);
+            search_from(run, starts, seed, findings)
+        }
+    }
 }
 
-/// As [`search`], but tries the point `first` before the starting design, and makes a limited
-/// number of attempts.
+/// As [`search`], by differences alone and from the given starts.
 pub(crate) fn search_from(
     run: &mut Run,
-    first: Option<Vec<f64>>,
-    attempts: usize,
+    starts: Starts,
     seed: u64,
     findings: &mut Findings,
 ) -> Result<(), Stop> {
     let definition = run.definition();
     let mut rng = stream(seed, 0);
-    let reserve = (SHARE_FOR_CHOICE * run.remaining() as f64) as usize;
-    let mut best: Option<Compromise> = None;
-    let mut best_standing = None;
-    let musts = definition.band_rows().filter(|rows| rows.band.is_must()).count();
-    let complete = Standing { is_feasible: true, musts_met: musts, bands_met: definition.bands() };
-    let drawn = (0..).map(|attempt| starting_point(definition, attempt, &mut rng));
-    for start in first.into_iter().chain(drawn).take(attempts) {
-        let Some(iterate) = Iterate::evaluate_one(run, start)? else { continue };
-        let fitter = Fitter::on_model(Model::new(run, iterate)?);
-        if let Some(found) = step_to_end(
-            run,
-            fitter,
-            best_standing.filter(|best: &Standing| best.musts_met == musts),
-        )? {
-            let standing = Some(Standing::of(&found, definition));
-            if standing > best_standing {
-                findings.shortlist = vec![found.model.current.row];
-                best = Some(found);
-                best_standing = standing;
-            }
-        }
-        if best_standing == Some(complete) || run.remaining() < reserve {
-            break;
-        }
-    }
+    let best = best_compromise(run, starts, &mut rng, &mut findings.shortlist)?;
     let Some(best) = best else { return Ok(()) };
     for conflict in &best.conflicts {
         findings.conflicts.push(conflict.explained(run, &best.model, &best.met)?);
@@ -114,30 +87,4 @@ pub(crate) fn search_from(
     } else {
         alternatives::find(run, &best, &mut rng, &mut findings.shortlist)
     }
-}
-
-/// Steps a fitter until it ends, unless it falls so far behind the best attempt that it is not
-/// worth finishing.
-fn step_to_end(
-    run: &mut Run,
-    mut fitter: Fitter,
-    best: Option<Standing>,
-) -> Result<Option<Compromise>, Stop> {
-    while fitter.step(run)? == Status::Moving {
-        if best.is_some_and(|best| best.is_feasible && fitter.bands_wanted() + 2 <= best.bands_met)
-        {
-            return Ok(None);
-        }
-    }
-    Ok(Some(fitter.into_compromise()))
-}
-
-/// The starting design, and then points drawn from ever more of the box around it.
-fn starting_point(definition: &Definition, attempt: usize, rng: &mut Random) -> Vec<f64> {
-    let spread = (0.2 * attempt as f64).min(1.0);
-    definition
-        .unit_start()
-        .iter()
-        .map(|start| start + spread * (rng.random::<f64>() - start))
-        .collect()
 }

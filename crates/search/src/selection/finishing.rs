@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::verify;
 use crate::choice::choose;
 use crate::fit::margins::{self, Margins};
-use crate::fit::{self, Conflict, Findings};
+use crate::fit::{self, Conflict, Findings, Starts};
 use crate::{Merit, Outcome, Problem, Progress, Run, Scatter, Score, Stop};
 
 /// A quick problem's descents may take this many evaluations for each variable, on top of the
@@ -50,11 +50,16 @@ pub fn hold_back_for_finishing(run: &mut Run) {
     }
 }
 
-/// Runs the descents from the best design of a search, unless that was stopped.
+/// Runs the descents from the best design of a search, unless that was stopped or has given it margin.
 pub(super) fn finish(run: &mut Run, outcome: &mut Outcome, seed: u64) -> Finished {
     let conflicts = outcome.findings.as_ref().map(|findings| findings.conflicts.clone());
     let mut finished = Finished { conflicts: conflicts.unwrap_or_default(), ..Finished::default() };
-    if let (None, Some(incumbent)) = (&outcome.stop, incumbent(run, outcome)) {
+    if let Some(margins) = outcome.findings.as_ref().and_then(|own| own.margins.clone()) {
+        finished.rows.extend(margins.buildable);
+        finished.buildable = margins.buildable;
+        finished.constraint_half_widths = margins.constraint_half_widths;
+        finished.ample_margins = margins.ample_margins;
+    } else if let (None, Some(incumbent)) = (&outcome.stop, incumbent(run, outcome)) {
         let ended = finished.go_on_from(run, incumbent, outcome.surrogate.is_some(), seed);
         outcome.stop = ended.err().filter(|stop| *stop != Stop::Budget);
     }
@@ -127,7 +132,8 @@ impl Finished {
 
         let mut findings = Findings::default();
         let (found, ended) = self.descend(run, &*exact, |inner| {
-            let ended = fit::search_from(inner, Some(start), EXACT_ATTEMPTS, seed, &mut findings);
+            let starts = Starts::new(Some(start), EXACT_ATTEMPTS);
+            let ended = fit::search_from(inner, starts, seed, &mut findings);
             (findings.shortlist.clone(), ended)
         });
         self.conflicts = findings.conflicts;

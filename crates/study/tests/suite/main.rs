@@ -5,6 +5,7 @@ mod best;
 mod constraints;
 mod fit;
 mod in_memory;
+mod quick_model;
 mod rules;
 mod targets;
 mod whole_motion;
