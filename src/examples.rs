@@ -22,6 +22,7 @@ const EXAMPLES: &[Listing] = &[
     example!("trailing-arm": "study.toml", "suspension.toml"),
     example!("race-car": "hard-points.csv", "study.toml"),
     example!("spreadsheet": "hard-points.csv", "study.toml"),
+    example!("kc-rig": "study.toml", "suspension.toml", "braking.csv", "cornering.csv"),
     example!("quarter-car": "ride.toml"),
     example!("semi-active": "ride.toml", "damper.toml"),
     example!("active-damper": "damper.toml"),

@@ -17,12 +17,14 @@ from .arrays import Evaluation, k_levels
 from .design import (
     analyze,
     compare,
+    correlate,
     draft_study,
     export,
     import_,
     infer,
     new,
     optimize,
+    overlay,
     rank,
     sample,
     sensitivity,
@@ -39,8 +41,7 @@ from .twin import Twin, ValveDamper
 __all__ = [
     "ActiveDamper", "Advisor", "Evaluation", "ForceController", "IncompleteError", "InputError",
     "JounceError", "JounceWarning", "NoResultError", "OutputError", "Process", "Ride", "Study", "Suspension",
-    "Twin", "ValveDamper", "__version__", "analyze", "compare", "draft_study", "export",
-    "force", "generate_road",
-    "import_", "infer", "k_levels", "new", "optimize", "process", "rank", "results", "ride", "road",
-    "sample", "sensitivity", "tolerance", "tune", "twin",
+    "Twin", "ValveDamper", "__version__", "analyze", "compare", "correlate", "draft_study", "export",
+    "force", "generate_road", "import_", "infer", "k_levels", "new", "optimize", "overlay", "process",
+    "rank", "results", "ride", "road", "sample", "sensitivity", "tolerance", "tune", "twin",
 ]  # fmt: skip

@@ -184,6 +184,11 @@ class Inputs:
         has_best = isinstance(file, Path) and os.path.isfile(file / "best.toml")
         return self.path(name, Path(file, "best.toml")) if has_best else file
 
+    def designs(self, name: str, designs: Any) -> list[str | Path]:
+        """Several designs. Those in memory are numbered by their places, from 1."""
+        designs = designs if isinstance(designs, list | tuple) else [designs]
+        return [self.design(f"{name}-{number}", design) for number, design in enumerate(designs, 1)]
+
     def values(self, key: str, value: Any, kind: str | None) -> Any:
         """The plain value for a document's `key`. Where a key names a file, contents become such a name."""
         links = _native.links(kind) if kind else {}

@@ -16,6 +16,8 @@ STUDY = partial(Inputs.document, kind="study")
 NEW = Command("new", results.Created)
 ANALYZE = Command("analyze", results.Analysis, suspension=Inputs.design)
 DRAFT = Command("study", results.Drafted, suspension=Inputs.path)
+OVERLAY = Command("overlay", results.Overlay, suspensions=Inputs.designs)
+CORRELATE = Command("correlate", results.Correlation, study=STUDY)
 OPTIMIZE = Command("optimize", results.Optimization, on_study=True, study=STUDY)
 INFER = Command("infer", results.Optimization, on_study=True, run=Inputs.path)
 COMPARE = Command("compare", results.Comparison, on_study=True, study=STUDY, methods=names)
@@ -52,6 +54,16 @@ def analyze(suspension: Document, **common: Unpack[Common]) -> results.Analysis:
 def draft_study(suspension: AnyPath, **common: Unpack[Common]) -> results.Drafted:
     """Writes a commented study whose bands hold a suspension's figures as they are. `out` is its file."""
     return DRAFT.run(locals())
+
+
+def overlay(suspensions: Sequence[Document], **common: Unpack[Common]) -> results.Overlay:
+    """Compares two or more suspensions with the first. A lock-up raises `IncompleteError`."""
+    return OVERLAY.run(locals())
+
+
+def correlate(study: Document, **common: Unpack[Common]) -> results.Correlation:
+    """Fits a study's variables to a K&C rig's curves. A `table` under `measured` may be a DataFrame."""
+    return CORRELATE.run(locals())
 
 
 def optimize(

@@ -220,6 +220,18 @@ class Drafted(Result):
     """Of `draft_study`."""
 
 
+class Overlay(Result):
+    """Of `overlay`. The tables are `gradients`, `points` and each load case."""
+
+
+class Correlation(Result):
+    """Of `correlate`. The tables are `values` and `curves`. It may be given as its fitted suspension."""
+
+    def _as_input(self) -> MemoryFile | Path:
+        given = super()._as_input()
+        return given / "fitted.toml" if isinstance(given, Path) else given
+
+
 class Optimization(Result):
     """Of `optimize` and `infer`. The table is `designs`."""
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 from . import _native, results
 from ._document import Described
 from ._inputs import Document
-from ._jobs import Delegated
+from ._jobs import Delegated, Running
 from ._tables import from_columns
 from .arrays import Evaluation, as_rows
-from .design import COMPARE, OPTIMIZE, SAMPLE, SENSITIVITY, TOLERANCE
+from .design import COMPARE, CORRELATE, OPTIMIZE, SAMPLE, SENSITIVITY, TOLERANCE
 from .errors import InputError
 from .suspension import Suspension
 
@@ -85,6 +85,10 @@ class Study(Described):
     def sample(self, *, count: int | None = None, **common: Unpack[Delegated]) -> results.Sample:
         """Evaluates `count` designs that fill the variables' bounds."""
         return SAMPLE.compute(locals())
+
+    def correlate(self, **common: Unpack[Running]) -> results.Correlation:
+        """Fits the variables to the curves under `measured`, and gives each a 90% interval."""
+        return CORRELATE.compute(locals())
 
     def sensitivity(
         self, *, design: Document | None = None, **common: Unpack[Delegated]

@@ -17,6 +17,10 @@ pub enum Command {
     Analyze(jobs::analyze::Options),
     /// Write a commented study of a suspension, with bands that hold its figures as they are
     Study(jobs::draft::Options),
+    /// Compare two or more suspensions: their curves, their gradients and what moved
+    Overlay(jobs::overlay::Options),
+    /// Fit a study's variables to a K&C rig's curves, with an interval for each
+    Correlate(jobs::correlate::Options),
     /// Search a study for designs whose curves meet their bands
     Optimize(jobs::optimize::Options),
     /// Ask a run's trained agent for more designs
@@ -106,6 +110,8 @@ impl Command {
             Self::New(options) => shown(jobs::new::run(options, common)),
             Self::Analyze(options) => shown(jobs::analyze::run(options, common)),
             Self::Study(options) => shown(jobs::draft::run(options, common)),
+            Self::Overlay(options) => shown(jobs::overlay::run(options, common)),
+            Self::Correlate(options) => shown(jobs::correlate::run(options, common, observer)),
             Self::Optimize(options) => shown(jobs::optimize::run(options, common, observer)),
             Self::Infer(options) => shown(jobs::infer::run(options, common, observer)),
             Self::Compare(options) => shown(jobs::compare::run(options, common, observer)),

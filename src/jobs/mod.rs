@@ -3,6 +3,7 @@
 
 pub mod analyze;
 pub mod compare;
+pub mod correlate;
 pub mod draft;
 pub mod export;
 pub mod force;
@@ -10,6 +11,7 @@ pub mod import;
 pub mod infer;
 pub mod new;
 pub mod optimize;
+pub mod overlay;
 pub mod process;
 pub mod rank;
 pub mod ride;

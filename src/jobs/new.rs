@@ -15,7 +15,8 @@ use crate::store::Folder;
 #[serde(deny_unknown_fields)]
 pub struct Options {
     /// Which example: double-wishbone, macpherson, five-link, push-rod, trailing-arm (a layout of
-    /// your own), race-car or spreadsheet (tables to import), coil-spring (an outside simulator),
+    /// your own), race-car or spreadsheet (tables to import), kc-rig (measured curves),
+    /// coil-spring (an outside simulator),
     /// quarter-car, semi-active, active-damper or sandpaper (a process)
     pub example: String,
     /// The folder to write it in; the example's name by default
@@ -60,6 +61,9 @@ impl fmt::Display for Summary {
             "ride.toml" => write!(f, "Next: jounce ride {}", first.display()),
             "damper.toml" => write!(f, "Next: jounce force train --damper {}", first.display()),
             "process.toml" => write!(f, "Next: jounce process train {}", first.display()),
+            "study.toml" if self.files.contains(&"cornering.csv") => {
+                write!(f, "Next: jounce correlate {}", first.display())
+            }
             "study.toml" => write!(f, "Next: jounce optimize {}", first.display()),
             _ => {
                 write!(f, "Next: jounce import {} --out {}", first.display(), suspension.display())

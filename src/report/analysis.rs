@@ -2,15 +2,12 @@
 
 use std::slice;
 
-use suspension::{Analysis, Output, PeakLoad, Sweep};
+use suspension::{Analysis, PeakLoad, Sweep};
 
 use super::chart::Series;
 use super::corner;
 use super::page::{Block, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table, significant};
-
-/// No rig resolves a change this small, in any output's unit.
-const FLAT: f64 = 0.005;
 
 /// The HTML page of an analysis: its warnings, gradients, linkage, curves and peak loads.
 pub fn analysis(analysis: &Analysis) -> String {
@@ -52,15 +49,11 @@ fn peak_loads(analysis: &Analysis) -> Section {
 /// A chart of each output in one load case.
 fn curves(analysis: &Analysis, sweep: &Sweep) -> Section {
     let mut curves: Vec<_> = sweep.curves.iter().collect();
-    // Bare coordinates say least, so they come last.
-    curves.sort_by_key(|(output, _)| {
-        use Output::*;
-        matches!(output, WheelCenterX | WheelCenterY | WheelCenterZ | PatchX | PatchY | PatchZ)
-    });
+    curves.sort_by_key(|(output, _)| corner::is_coordinate(*output));
     let charts = curves.into_iter().map(|(output, curve)| {
         let mut chart = corner::chart(sweep.case, *output);
         chart.add(Series::line(output.label(), &sweep.inputs, curve).in_layer(0));
-        chart.keep_flat_below(FLAT);
+        chart.keep_flat_below(corner::FLAT);
         if let Some(cause) = corner::cause_of_gaps(analysis, sweep.case, *output) {
             chart.remark = format!("Gap: {cause}");
         }

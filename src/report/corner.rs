@@ -8,6 +8,15 @@ use super::linkage::Linkage;
 use super::page::{Block, Section, capitalized};
 use super::table::{Cell, Row, Table};
 
+/// No rig resolves a change this small, in any output's unit.
+pub const FLAT: f64 = 0.005;
+
+/// Whether an output is a bare coordinate. Those say least, so their charts come last.
+pub fn is_coordinate(output: Output) -> bool {
+    use Output::*;
+    matches!(output, WheelCenterX | WheelCenterY | WheelCenterZ | PatchX | PatchY | PatchZ)
+}
+
 /// The quoted figures beside the view of the linkage.
 pub fn gradients_and_linkage(suspensions: &[Suspension]) -> Section {
     let gradients: Vec<_> = suspensions.iter().map(Suspension::gradients).collect();

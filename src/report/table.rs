@@ -110,6 +110,12 @@ pub fn significant(value: f64) -> String {
     fixed(value, if value == 0.0 { 0 } else { decimals_for(value, 3) })
 }
 
+/// A suspension's number, or its triple, as a file gives it; to six decimals at most.
+pub fn as_typed(numbers: &[f64]) -> String {
+    let texts: Vec<_> = numbers.iter().map(|it| ((it * 1e6).round() / 1e6).to_string()).collect();
+    if texts.len() == 1 { texts.concat() } else { format!("[{}]", texts.join(", ")) }
+}
+
 /// How many decimals show a number of this `size` to so many `digits`.
 pub fn decimals_for(size: f64, digits: u8) -> usize {
     (f64::from(digits) - 1.0 - size.abs().log10().floor()).clamp(0.0, 15.0) as usize

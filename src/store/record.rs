@@ -91,7 +91,8 @@ impl Record {
                 .map_err(|cause| input::Error::in_file(path, format!("cannot be read: {cause}")))?;
             model_files.insert(file_name(path), crc32fast::hash(&bytes));
         }
-        let study_text = portable::without_folders(study.source().text(), &private_folders);
+        let self_contained = study.source_without_measured()?;
+        let study_text = portable::without_folders(self_contained.text(), &private_folders);
         // Only an agent is asked for designs later, by `infer`.
         let has_agent = job == "infer"
             || options.iter().any(

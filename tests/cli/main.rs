@@ -7,6 +7,7 @@ mod function_outage;
 #[cfg(unix)]
 mod hardship;
 mod moved_runs;
+mod overlay_and_correlate;
 mod process;
 mod process_trust;
 mod rank;

@@ -124,6 +124,16 @@ def test_a_change_through_a_studys_suspension_reaches_the_study(tmp_path):
     assert study.start[column] == study.suspension.points["tierod_outer"][2] == 330
 
 
+def test_a_rigs_dataframe_is_correlated_as_its_file_is_and_the_fit_can_be_overlaid():
+    study = jounce.Study.example("kc-rig")
+    study["measured.longitudinal_force.table"] = pd.read_csv(EXAMPLES / "kc-rig/braking.csv")
+    found, written = study.correlate(), jounce.correlate(EXAMPLES / "kc-rig/study.toml")
+    assert_same_tables(found, written)
+    changed = jounce.overlay([study.suspension, found, written]).summary["values"]
+    before, in_memory, on_disk = changed["bushings.lca_front.scale"]
+    assert before == [1, 1, 1] and in_memory == on_disk == pytest.approx([0.7, 1, 1], rel=0.02)
+
+
 def test_a_studys_methods_give_what_its_functions_write(tmp_path):
     study = jounce.Study(STUDY)
     found = study.optimize(seed=1)

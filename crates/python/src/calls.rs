@@ -36,6 +36,9 @@ pub fn compute(command: &Command, common: &Common, observer: Observer) -> Result
             let contest = options.contest(seed);
             delegated(open(&options.study, common)?)?.compare_methods(&contest, observer)?.into()
         }
+        Command::Correlate(options) => {
+            open::<Study>(&options.study, common)?.correlate(observer)?.into()
+        }
         Command::Sample(options) => {
             let sample = study::SampleOptions { count: options.count, seed };
             delegated(open(&options.study, common)?)?.sample(sample, observer)?.into()

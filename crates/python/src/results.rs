@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use jounce::foundation::frame::{Frame, Tables};
-use jounce::input::{Model, versioned};
+use jounce::input::{Document, Model, versioned};
 use jounce::tuning::Tuning;
 use jounce::{Error, damper, jobs, process, report, study, suspension, tuning, twin};
 
@@ -79,6 +79,16 @@ computed!(study::Optimization, jobs::optimize, |own| own.summary.clone(), with t
 computed!(study::Contest, jobs::compare, |own| own.summary.clone(), with tables, {
     fn report(&self) -> Option<String> {
         Some(report::contest(self))
+    }
+});
+
+computed!(study::Correlation, jobs::correlate, |own| own.summary.clone(), with tables, {
+    fn report(&self) -> Option<String> {
+        Some(report::correlation(self))
+    }
+
+    fn products(&self) -> Listed {
+        vec![(jobs::correlate::FITTED.into(), self.fitted.to_source().text().into())]
     }
 });
 

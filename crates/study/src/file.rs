@@ -9,6 +9,8 @@ use input::Invalid;
 use search::{Method, Settings, kemoga, morl_db, spheres, surrogate};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::measured::MeasuredTable;
+
 /// A whole study file.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,6 +35,9 @@ pub struct StudyFile {
     pub rules: IndexMap<String, RuleTable>,
     /// The bands, by load case and then by output; or under `gradients` by the figure's key.
     pub targets: IndexMap<String, IndexMap<String, Bands>>,
+    /// What a K&C rig measured, by load case.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub measured: IndexMap<String, MeasuredTable>,
     /// Limits on outputs and loads, by `LOAD_CASE.OUTPUT`, or on a simulator's values.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub constraints: IndexMap<String, RangeEntry>,

@@ -10,6 +10,7 @@
 //! | [`Study::sample`] | [`Sample`]: designs that fill the bounds |
 //! | [`Study::sensitivity`] | [`Sensitivity`]: which value moves which curve |
 //! | [`Study::tolerance`] | [`ToleranceAnalysis`]: how many builds pass |
+//! | [`Study::correlate`] | [`Correlation`]: the values that fit a rig's curves |
 //! | [`Study::assess`] | [`Assessment`]: given designs against the bands |
 //!
 //! None of them touches a file, unless the model is an outside [`Simulator`].
@@ -18,6 +19,7 @@
 mod assessment;
 mod between;
 mod contest;
+mod correlation;
 mod derivation;
 mod draft;
 mod error;
@@ -25,6 +27,8 @@ mod extent;
 pub mod file;
 mod interpolation;
 mod limits;
+mod measured;
+mod measured_bands;
 mod optimization;
 mod outside;
 mod packaging;
@@ -44,16 +48,19 @@ mod tolerance_analysis;
 mod toleranced;
 mod tolerances;
 mod variables;
+mod zeroed;
 
 pub use assessment::{Assessment, BandAssessment};
 pub use contest::{
     Contest, ContestDesign, ContestOptions, ContestSummary, MethodSummary, OverRuns, RunSummary,
     TopDesign,
 };
+pub use correlation::{CorrelatedCurve, Correlation, CorrelationSummary, CurveFit, FittedValue};
 pub use draft::draft;
 pub use error::Error;
 pub use file::StudyFile;
 pub use limits::Constraint;
+pub use measured::{InputColumn, MeasuredCurve, MeasuredTable, OutputColumn, Reading};
 pub use optimization::{MOST_OFFERED, Optimization, SearchOptions, SearchPlan};
 pub use outside::{Delegate, SCRIPTS, Simulator, Workplace, run_task};
 pub use sample::{Sample, SampleOptions, SampleSummary};

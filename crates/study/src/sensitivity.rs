@@ -109,6 +109,7 @@ impl Study {
 impl Toleranced {
     /// Refuses a study that has neither a variable nor a tolerance to move.
     pub fn check_sensitivity(&self) -> Result<(), input::Error> {
+        self.study.check_objectives()?;
         if self.study.definition().variables.is_empty() { self.check() } else { Ok(()) }
     }
 }

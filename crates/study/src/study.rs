@@ -15,6 +15,7 @@ use suspension::Suspension;
 
 use crate::file::StudyFile;
 use crate::limits::{Constraint, Limit};
+use crate::measured::{self, MeasuredCurve, MeasuredTable};
 use crate::outside::{Simulator, Workplace};
 use crate::quick_model::{QuickModel, without_simulator};
 use crate::solver_model::{Resolution, SolverModel};
@@ -22,7 +23,7 @@ use crate::specification::Specification;
 use crate::targets::{MOST_SAMPLES, Target};
 use crate::tolerances::StudyTolerances;
 use crate::variables::{Variables, VariedValue};
-use crate::{between, rules, target_tables};
+use crate::{between, measured_bands, rules, target_tables};
 
 const MOST_OBJECTIVES: usize = 1000;
 
@@ -55,6 +56,7 @@ pub struct Study {
     other_design: Option<String>,
     source: Source,
     suspension: Option<Suspension>,
+    measured: Arc<[MeasuredCurve]>,
 }
 
 impl Study {
@@ -71,15 +73,17 @@ impl Study {
 
     /// A study from its document. The suspension file that it names is read unless it is given too.
     pub fn from_sources(source: Source, suspension: Option<Source>) -> Result<Self, Error> {
-        Self::around(source, suspension, None)
+        Self::around(source, suspension, None, None)
     }
 
     /// As [`Self::from_sources`]. Figures that are kept as they are take their values from the
-    /// `baseline`, if one is given in place of the suspension.
+    /// `baseline`, if one is given in place of the suspension. The rig's tables are read unless
+    /// their `measured` curves are given.
     fn around(
         source: Source,
         suspension: Option<Source>,
         baseline: Option<&Suspension>,
+        measured: Option<Arc<[MeasuredCurve]>>,
     ) -> Result<Self, Error> {
         let file: StudyFile = source.parse()?;
         let suspension_source = match (suspension, &file.suspension) {
@@ -87,7 +91,11 @@ impl Study {
             (given, _) => given,
         };
         let suspension = suspension_source.as_ref().map(compiled).transpose()?;
-        Self::assemble(file, source.clone(), suspension_source, suspension, baseline)
+        let measured = match measured {
+            Some(curves) => curves,
+            None => measured::read(&file.measured, &source, suspension.as_ref())?.into(),
+        };
+        Self::assemble(file, source.clone(), suspension_source, suspension, baseline, measured)
             .map_err(|invalid| source.error(invalid))
     }
 
@@ -117,7 +125,8 @@ impl Study {
         is_suspension: bool,
         baseline: Option<&Suspension>,
     ) -> Result<Self, Error> {
-        let mut study = Self::around(source, is_suspension.then(|| design.clone()), baseline)?;
+        let mut study =
+            Self::around(source, is_suspension.then(|| design.clone()), baseline, None)?;
         if !is_suspension {
             let variables = &mut Arc::make_mut(&mut study.specification).variables;
             variables.set(&design.parse()?).map_err(|invalid| design.error(invalid))?;
@@ -133,11 +142,12 @@ impl Study {
     }
 
     fn assemble(
-        file: StudyFile,
+        mut file: StudyFile,
         source: Source,
         suspension_source: Option<Source>,
         suspension: Option<Suspension>,
         baseline: Option<&Suspension>,
+        measured: Arc<[MeasuredCurve]>,
     ) -> Result<Self, Invalid> {
         let is_outside = file.simulator.is_some();
         let no_model = "name the suspension file here, or another program under [simulator]";
@@ -146,6 +156,7 @@ impl Study {
         let mut variables = Variables::new(&file.variables, parameters)?;
         suspension_source.iter().try_for_each(|source| variables.refuse_tabled_axes(source))?;
         let rules = rules::compile(&file.rules, &mut variables, suspension.as_ref())?;
+        measured_bands::add(&mut file.targets, &measured, suspension.as_ref())?;
         let advice = format!("give at most {MOST_OBJECTIVES}, with the bands");
         let bands: usize =
             file.targets.values().flat_map(IndexMap::values).map(|bands| bands.0.len()).sum();
@@ -204,11 +215,21 @@ impl Study {
             other_design: None,
             source,
             suspension,
+            measured,
         })
     }
 
-    /// Refuses a study in which nothing can change. Only a sensitivity or tolerance study may be one.
+    /// Refuses a study that only has measured curves, which is good for a correlation alone.
+    pub(crate) fn check_objectives(&self) -> Result<(), Error> {
+        let advice =
+            "add a band, as [targets.LOAD_CASE.OUTPUT], or give a measured column a `within`";
+        Invalid::unless(!self.definition().objectives.is_empty(), "targets", advice)
+            .map_err(|invalid| self.source.error(invalid))
+    }
+
+    /// Refuses a study that has nothing to search: no objective, or nothing that can change.
     pub fn check_variables(&self) -> Result<(), Error> {
+        self.check_objectives()?;
         let can_move = !self.definition().variables.is_empty();
         Invalid::unless(can_move, "variables", "give at least one value room to move")
             .map_err(|invalid| self.source.error(invalid))
@@ -217,6 +238,19 @@ impl Study {
     /// The study's document.
     pub fn source(&self) -> &Source {
         &self.source
+    }
+
+    /// The study's document with the bands around its measured curves in place of `[measured]`.
+    /// That gives the same targets, and needs none of the rig's tables.
+    pub fn source_without_measured(&self) -> Result<Source, Error> {
+        let mut source = self.source.clone();
+        if !self.measured.is_empty() {
+            let mut targets = source.parse::<StudyFile>()?.targets;
+            measured_bands::add(&mut targets, &self.measured, self.suspension.as_ref())?;
+            source.remove("measured")?;
+            source.set("targets", targets)?;
+        }
+        Ok(source)
     }
 
     /// The suspension's document, if the study has one.
@@ -262,6 +296,11 @@ impl Study {
     /// The curves that have bands. They are the first objectives, in this order.
     pub fn targets(&self) -> &[Target] {
         &self.specification.targets
+    }
+
+    /// The curves of the tables under `[measured]`.
+    pub fn measured(&self) -> &[MeasuredCurve] {
+        &self.measured
     }
 
     /// The constraints, in the order of the definition's.
@@ -417,7 +456,7 @@ fn simulator_objectives(
         objectives.push(Objective { name: name.clone(), band: None });
     }
     Invalid::unless(
-        !objectives.is_empty(),
+        !objectives.is_empty() || !file.measured.is_empty(),
         "targets",
         "add a band, as [targets.LOAD_CASE.OUTPUT]",
     )?;
@@ -425,8 +464,22 @@ fn simulator_objectives(
 }
 
 impl Document for Study {
-    const LINKS: &[&str] = &["suspension", "surrogate.table", "simulator.files"];
-    const TABLE_LINKS: &[&str] = &["surrogate.table"];
+    const LINKS: &[&str] = &[
+        "suspension",
+        "simulator.files",
+        // All from here on are tables.
+        "surrogate.table",
+        "measured.parallel_travel.table",
+        "measured.opposite_travel.table",
+        "measured.longitudinal_force.table",
+        "measured.lateral_force.table",
+        "measured.steering.table",
+        "measured.aligning_torque.table",
+        "measured.body_roll.table",
+        "measured.travel_rack_right.table",
+        "measured.travel_rack_left.table",
+    ];
+    const TABLE_LINKS: &[&str] = Self::LINKS.split_at(2).1;
 
     fn from_source(source: &Source) -> Result<Self, Error> {
         Self::from_sources(source.clone(), None)
@@ -436,10 +489,19 @@ impl Document for Study {
         self.source.clone()
     }
 
-    /// The suspension stays, with any changes to it, unless the document now names another.
+    /// The suspension stays, with any changes to it, unless the document now names another. So do
+    /// the measured curves.
     fn rebuilt(&self, source: &Source) -> Result<Self, Error> {
         let is_same = source.get::<String>("suspension")? == self.source.get("suspension")?;
-        Self::from_sources(source.clone(), self.suspension_source().filter(|_| is_same).cloned())
+        let suspension = self.suspension_source().filter(|_| is_same).cloned();
+        let tables = |source: &Source| source.get::<IndexMap<String, MeasuredTable>>("measured");
+        let has_same_tables = is_same && tables(source)? == tables(&self.source)?;
+        Self::around(
+            source.clone(),
+            suspension,
+            None,
+            has_same_tables.then(|| self.measured.clone()),
+        )
     }
 }
 

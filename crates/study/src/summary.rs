@@ -11,6 +11,7 @@ use crate::assessment::Assessment;
 use crate::side_effects::SideEffect;
 use crate::study::Study;
 use crate::toleranced::Toleranced;
+use crate::zeroed;
 
 /// The outcome of a search.
 #[derive(Clone, Debug, Serialize)]
@@ -257,6 +258,8 @@ impl OptimizationSummary {
                 blocking_constraints.insert(name(&conflict.objective), rules.collect());
             }
         }
+        let mut warnings = warnings_of(study, &best.design);
+        warnings.extend(zeroed::warning(study, &assessment));
         Self {
             method: end.method,
             seed: end.seed,
@@ -282,7 +285,7 @@ impl OptimizationSummary {
             surrogate: surrogates.and_then(|record| SurrogateSummary::new(definition, record)),
             highest_yield: None,
             stopped: end.stop.as_ref().map(Stop::to_string),
-            warnings: warnings_of(study, &best.design),
+            warnings,
         }
     }
 }

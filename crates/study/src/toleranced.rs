@@ -53,6 +53,7 @@ impl Toleranced {
 
     /// Refuses a study that has no tolerance, or nothing that a build could miss.
     pub fn check(&self) -> Result<(), Error> {
+        self.study.check_objectives()?;
         let definition = self.study.definition();
         let has_checks = definition.bands() + definition.constraints.len() > 0;
         let advice = "give a value a tolerance, as `\"KEY\" = 0.5` under [tolerances]";

@@ -3,6 +3,7 @@
 mod bad_input;
 mod best;
 mod constraints;
+mod correlation;
 mod fit;
 mod in_memory;
 mod quick_model;
