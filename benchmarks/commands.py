@@ -166,7 +166,7 @@ def show(job: Job, figures: str) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for example in (ROOT / "examples").iterdir():
+        for example in filter(Path.is_dir, (ROOT / "examples").iterdir()):
             make("new", example.name, "--seed", 11)
         if sys.argv[1:] == ["largest"]:
             for job in largest():

@@ -11,6 +11,7 @@
 //! | Ride and its control | [`ride::Car`], [`ride::Lqr`] and [`tuning::Ride`] |
 //! | Dampers | [`twin::fit`], [`damper::ValveDamper`] and [`damper::Controller`] |
 //! | A production line's settings | [`process::train`] and [`process::Advisor`] |
+//! | The k levels of a table's rows | [`ranking`] |
 //! | Networks, agents and their export | [`learn`] |
 //! | People's files | [`table::Table`], [`input::Source`] and [`exchange`] |
 //!
