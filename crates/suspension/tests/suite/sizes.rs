@@ -117,7 +117,7 @@ fn studies_and_gradients_keep_their_accuracy_at_any_size() {
 
             for (full, other) in full.gradients().iter().zip(car.gradients()) {
                 let power = match full.unit {
-                    "mm" | "N/mm" => 1,
+                    "mm" | "N/mm" | "mm/deg" => 1,
                     "N" => 2,
                     "Nm/deg" => 3,
                     "deg/m" | "mm/kN" => -1,
