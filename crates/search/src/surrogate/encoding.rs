@@ -52,8 +52,12 @@ impl Encoding {
         let width = |at: usize| band.map_or(1.0, |band| band.upper()[at] - band.lower()[at]);
         let size = |(value, at): (&f64, usize)| (value - medians[at]).abs() / width(at);
         let sizes = curves.iter().zip((0..samples).cycle()).map(size).collect::<Vec<_>>();
-        let [median_size, large_size, largest_size] =
-            [0.5, 0.9, 1.0].map(|share| quantile(sizes.iter().copied(), share));
+        // Each is the size whose rank is nearest to that share of the way from the first to the last.
+        let count = sizes.len() as f64;
+        let [median_size, large_size, largest_size] = [0.5, 0.9, 1.0].map(|share| {
+            let rank = (share * (count - 1.0)).round();
+            quantile(sizes.iter().copied(), (rank + 0.5) / count)
+        });
         let has_poles =
             band.is_some() && median_size > 0.0 && largest_size > POLE_RATIO * large_size;
         let (transform, unit) = match has_poles {
