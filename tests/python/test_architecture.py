@@ -4,7 +4,6 @@ import re
 import tomllib
 
 import imports
-
 from conftest import ROOT
 
 
