@@ -22,6 +22,7 @@ from .design import (
     export,
     import_,
     infer,
+    loads,
     new,
     optimize,
     overlay,
@@ -42,6 +43,6 @@ __all__ = [
     "ActiveDamper", "Advisor", "Evaluation", "ForceController", "IncompleteError", "InputError",
     "JounceError", "JounceWarning", "NoResultError", "OutputError", "Process", "Ride", "Study", "Suspension",
     "Twin", "ValveDamper", "__version__", "analyze", "compare", "correlate", "draft_study", "export",
-    "force", "generate_road", "import_", "infer", "k_levels", "new", "optimize", "overlay", "process",
-    "rank", "results", "ride", "road", "sample", "sensitivity", "tolerance", "tune", "twin",
+    "force", "generate_road", "import_", "infer", "k_levels", "loads", "new", "optimize", "overlay",
+    "process", "rank", "results", "ride", "road", "sample", "sensitivity", "tolerance", "tune", "twin",
 ]  # fmt: skip

@@ -15,6 +15,7 @@ STUDY = partial(Inputs.document, kind="study")
 
 NEW = Command("new", results.Created)
 ANALYZE = Command("analyze", results.Analysis, suspension=Inputs.design)
+LOADS = Command("loads", results.Loads, suspension=Inputs.design)
 DRAFT = Command("study", results.Drafted, suspension=Inputs.path)
 OVERLAY = Command("overlay", results.Overlay, suspensions=Inputs.designs)
 CORRELATE = Command("correlate", results.Correlation, study=STUDY)
@@ -49,6 +50,11 @@ def new(example: str, **common: Unpack[Common]) -> results.Created:
 def analyze(suspension: Document, **common: Unpack[Common]) -> results.Analysis:
     """Runs a suspension's load cases. A lock-up raises `IncompleteError`."""
     return ANALYZE.run(locals())
+
+
+def loads(suspension: Document, **common: Unpack[Common]) -> results.Loads:
+    """Solves the cases under a suspension's `loads`. A tube that fails raises `IncompleteError`."""
+    return LOADS.run(locals())
 
 
 def draft_study(suspension: AnyPath, **common: Unpack[Common]) -> results.Drafted:

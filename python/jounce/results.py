@@ -216,6 +216,13 @@ class Analysis(Result):
         return "parallel_travel"
 
 
+class Loads(Result):
+    """Of `loads`. The tables are `worst`, `cases`, `members` and `points`."""
+
+    def _usual_table(self) -> str:
+        return "worst"
+
+
 class Drafted(Result):
     """Of `draft_study`."""
 

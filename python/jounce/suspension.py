@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _native, results
 from ._document import Described, Section
+from .design import LOADS
 from .errors import InputError
 
 
@@ -41,3 +42,7 @@ class Suspension(Described):
     def analyze(self) -> results.Analysis:
         """Runs the load cases. A lock-up raises `IncompleteError`."""
         return results.Analysis(self._native.analyze())._checked(stacklevel=3)
+
+    def design_loads(self) -> results.Loads:
+        """Solves the cases under `loads`. A tube that fails raises `IncompleteError`."""
+        return LOADS.compute({"self": self, "common": {}})

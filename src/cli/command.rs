@@ -15,6 +15,8 @@ pub enum Command {
     New(jobs::new::Options),
     /// Run a suspension's load cases: curves, gradients and a report
     Analyze(jobs::analyze::Options),
+    /// Find each part's worst load over the named cases, and its margin against yield and buckling
+    Loads(jobs::loads::Options),
     /// Write a commented study of a suspension, with bands that hold its figures as they are
     Study(jobs::draft::Options),
     /// Compare two or more suspensions: their curves, their gradients and what moved
@@ -109,6 +111,7 @@ impl Command {
         match self {
             Self::New(options) => shown(jobs::new::run(options, common)),
             Self::Analyze(options) => shown(jobs::analyze::run(options, common)),
+            Self::Loads(options) => shown(jobs::loads::run(options, common)),
             Self::Study(options) => shown(jobs::draft::run(options, common)),
             Self::Overlay(options) => shown(jobs::overlay::run(options, common)),
             Self::Correlate(options) => shown(jobs::correlate::run(options, common, observer)),

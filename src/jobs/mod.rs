@@ -9,6 +9,7 @@ pub mod export;
 pub mod force;
 pub mod import;
 pub mod infer;
+pub mod loads;
 pub mod new;
 pub mod optimize;
 pub mod overlay;

@@ -6,6 +6,7 @@ mod full_output;
 mod function_outage;
 #[cfg(unix)]
 mod hardship;
+mod loads;
 mod moved_runs;
 mod overlay_and_correlate;
 mod process;

@@ -134,6 +134,14 @@ def test_a_rigs_dataframe_is_correlated_as_its_file_is_and_the_fit_can_be_overla
     assert before == [1, 1, 1] and in_memory == on_disk == pytest.approx([0.7, 1, 1], rel=0.02)
 
 
+def test_design_loads_in_memory_are_those_that_are_written():
+    car = jounce.Suspension.example("push-rod")
+    car["loads.bump"] = {"vertical_g": 3, "travel_mm": 30}
+    found = car.design_loads()
+    assert_same_tables(found, jounce.loads(car))
+    assert found.table("cases").vertical_force_N[0] == pytest.approx(3 * found.corner_weight_N)
+
+
 def test_a_studys_methods_give_what_its_functions_write(tmp_path):
     study = jounce.Study(STUDY)
     found = study.optimize(seed=1)

@@ -54,6 +54,7 @@ def test_every_job_has_its_commands_options_and_its_summarys_keys():
     jobs = {
         "new": (jounce.new, jounce.new("quarter-car")),
         "analyze": (jounce.analyze, jounce.analyze(loaded("double-wishbone/suspension.toml"))),
+        "loads": (jounce.loads, jounce.loads(loaded("push-rod/suspension.toml") | {"loads": {"rest": {}}})),
         "overlay": (jounce.overlay, jounce.overlay([EXAMPLES / "macpherson/suspension.toml", run])),
         "correlate": (jounce.correlate, jounce.correlate(EXAMPLES / "kc-rig/study.toml")),
         "optimize": (jounce.optimize, run),

@@ -7,6 +7,7 @@ use jounce::foundation::progress::Observer;
 use jounce::input::{Document, Model, Source};
 use jounce::jobs::{self, Common};
 use jounce::study::{Study, ToleranceOptions, Workplace};
+use jounce::suspension::Suspension;
 use jounce::tuning::{Ride, TuneSettings};
 use jounce::twin::Twin;
 use jounce::{Error, damper, process, study, twin};
@@ -35,6 +36,9 @@ pub fn compute(command: &Command, common: &Common, observer: Observer) -> Result
         Command::Compare(options) => {
             let contest = options.contest(seed);
             delegated(open(&options.study, common)?)?.compare_methods(&contest, observer)?.into()
+        }
+        Command::Loads(options) => {
+            open::<Suspension>(&options.suspension, common)?.design_loads()?.into()
         }
         Command::Correlate(options) => {
             open::<Study>(&options.study, common)?.correlate(observer)?.into()

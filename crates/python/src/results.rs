@@ -59,6 +59,12 @@ computed!(suspension::Analysis, jobs::analyze, |own| own.figures(), with tables,
     }
 });
 
+computed!(suspension::DesignLoads, jobs::loads, |own| own.figures.clone(), with tables, {
+    fn report(&self) -> Option<String> {
+        Some(report::design_loads(self))
+    }
+});
+
 computed!(study::Optimization, jobs::optimize, |own| own.summary.clone(), with tables, {
     fn report(&self) -> Option<String> {
         Some(report::optimization(self))

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::compile::compile;
+use crate::design_loads::{check_cases, check_tubes};
 use crate::file::Axle;
 use crate::model::Origin;
 use crate::solver::{Singular, order_elimination};
@@ -52,6 +53,8 @@ impl Suspension {
             origin: Arc::new(origin),
         };
         plausibility::check_spring_sense(file, &suspension)?;
+        check_cases(&file.loads, suspension.mechanism.is_steered)?;
+        check_tubes(&suspension, &file.tubes)?;
         Ok(suspension)
     }
 

@@ -42,6 +42,11 @@ pub(crate) enum Reading {
     Push {
         spring: usize,
     },
+    /// The part of a pivot's force that acts along its leg, in N. The leg runs to the body's outer ball.
+    LegTension {
+        pivot: BodyPoint,
+        force: JointLoad,
+    },
     /// A component of a joint's force or couple.
     JointLoad {
         load: JointLoad,

@@ -6,11 +6,13 @@
 //! A [`Suspension`] is made from a TOML document or from a [`SuspensionFile`]. It is an
 //! [`input::Document`], so it can be read, changed and written back, with every change checked.
 //! [`Suspension::analyze`] runs every load case on it. A [`RigTest`] measures chosen curves on many
-//! variants of it, several to a SIMD register.
+//! variants of it, several to a SIMD register. [`Suspension::design_loads`] gives the loads that
+//! size its parts.
 
 mod analysis;
 mod axle;
 mod compile;
+mod design_loads;
 mod document;
 pub mod file;
 mod findings;
@@ -38,6 +40,9 @@ mod sweep;
 mod warnings;
 
 pub use analysis::{Analysis, Figures, Gaps, PeakLoad};
+pub use design_loads::{
+    DesignLoads, LoadedCorner, MemberLoad, Peak, PointLoad, Side, WorstLoads, WorstOfPart,
+};
 pub use file::SuspensionFile;
 pub use findings::{Fault, Finding};
 pub use gauge::Gauge;

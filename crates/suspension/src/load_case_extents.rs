@@ -126,7 +126,7 @@ impl LoadCases {
     }
 
     /// The first and the last value of a load case's input, unless the file lacks that load case.
-    fn ends(&self, case: LoadCase) -> Option<[f64; 2]> {
+    pub(crate) fn ends(&self, case: LoadCase) -> Option<[f64; 2]> {
         let extent = match case {
             LoadCase::ParallelTravel => self.parallel_travel_mm,
             LoadCase::OppositeTravel => Extent::Limit(self.opposite_travel_mm),

@@ -1,7 +1,7 @@
 //! The forces and couples in a suspension's parts and joints, by name.
 
 use crate::gauge::{JointLoad, Reading};
-use crate::mechanism::{BodyId, GuideKind};
+use crate::mechanism::{BodyId, BodyPoint, GuideKind};
 use crate::{Gauge, Suspension};
 
 /// A force or a couple in a part or a joint.
@@ -13,8 +13,18 @@ pub struct Load {
     pub gauge: Gauge,
 }
 
+/// The straight line from a pivot on the chassis or the rack to the outer ball of the pivot's arm.
+/// A wishbone has two. A link that is a body, since it has a bushing or carries a spring, has one.
+pub(crate) struct Leg {
+    /// The link's name, or for a wishbone the pivot's with `_leg`.
+    pub name: String,
+    /// The pivot and the ball, both on the arm.
+    pub ends: [BodyPoint; 2],
+    pub tension: Reading,
+}
+
 impl Suspension {
-    /// The tension in each link, the push of each spring and stop, and the force in each joint and
+    /// The tension in each link and leg, the push of each spring and stop, and the force in each joint and
     /// bushing: on the chassis where it is one side, and else on the body that is listed second,
     /// such as the upright. With coupled corners the left one's follow, in its mirrored axes.
     pub fn loads(&self) -> Vec<Load> {
@@ -61,6 +71,43 @@ impl Suspension {
             add_vector(bushing.point, "", "N", JointLoad::BushingForce(index));
             add_vector(bushing.point, "_couple", "Nmm", JointLoad::BushingCouple(index));
         }
+        for leg in self.legs() {
+            add(format!("{}_tension_N", leg.name), leg.tension);
+        }
         loads
+    }
+
+    /// The legs of every arm.
+    pub(crate) fn legs(&self) -> Vec<Leg> {
+        let parts = &self.mechanism.parts;
+        let mut joints = Vec::new();
+        for (index, ball) in parts.balls.iter().enumerate() {
+            joints.push((ball.bodies, ball.point, JointLoad::BallForce(index)));
+        }
+        for hinge in &parts.hinges {
+            let guide = &parts.guides[hinge.guide];
+            joints.push((guide.bodies, guide.point, JointLoad::GuideForce(hinge.guide)));
+        }
+        for (index, bushing) in parts.bushings.iter().enumerate() {
+            let bodies = [bushing.ground, BodyId::Moving(bushing.body)];
+            joints.push((bodies, bushing.point, JointLoad::BushingForce(index)));
+        }
+        joints.retain(|([first, _], ..)| !matches!(first, BodyId::Moving(_)));
+
+        let mut legs = Vec::new();
+        for body in (0..parts.bodies.len()).map(BodyId::Moving) {
+            let Some(outer) = parts.outer_ball(body) else { continue };
+            let pivots = Vec::from_iter(joints.iter().filter(|([_, arm], ..)| *arm == body));
+            for &&(_, point, force) in &pivots {
+                let name = match pivots.len() {
+                    1 => self.mechanism.name_of(body).to_owned(),
+                    _ => format!("{}_leg", self.parameters.point_name(point)),
+                };
+                let pivot = BodyPoint { body, point };
+                let tension = Reading::LegTension { pivot, force };
+                legs.push(Leg { name, ends: [pivot, outer], tension });
+            }
+        }
+        legs
     }
 }

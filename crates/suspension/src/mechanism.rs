@@ -86,6 +86,13 @@ pub(crate) enum GuideKind {
     NoSpin,
 }
 
+/// A ball on the chassis and a guide on a line through it, by their indices in [`Parts`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hinge {
+    pub ball: usize,
+    pub guide: usize,
+}
+
 /// Two ends keep their distance: one constraint.
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
@@ -196,6 +203,8 @@ pub(crate) struct Parts {
     pub bodies: Vec<Body>,
     pub balls: Vec<Ball>,
     pub guides: Vec<Guide>,
+    /// The balls and guides that together are a hinge on the chassis.
+    pub hinges: Vec<Hinge>,
     pub links: Vec<Link>,
     pub bushings: Vec<Bushing>,
     /// The main spring, and then the stops.
@@ -203,6 +212,21 @@ pub(crate) struct Parts {
     pub damper: Option<[BodyPoint; 2]>,
     pub anti_roll_bar: Option<AntiRollBar>,
     pub rack_stiffness: Option<Slot>,
+}
+
+impl Parts {
+    /// The ball that an arm's or a link's legs run to. Any other body has none.
+    pub fn outer_ball(&self, body: BodyId) -> Option<BodyPoint> {
+        let BodyId::Moving(index) = body else { return None };
+        // Exactly these bodies take a shim, and their origin is that ball.
+        let Body { shim, origin, .. } = self.bodies[index];
+        shim.map(|_| BodyPoint { body, point: origin })
+    }
+
+    /// The line along which the stops act: the damper's, or else the spring's.
+    pub fn damper_line(&self) -> [BodyPoint; 2] {
+        self.damper.unwrap_or(self.springs[0].ends)
+    }
 }
 
 /// The right-hand corner, compiled.

@@ -7,7 +7,9 @@ use super::forces::DefaultAxes;
 use super::topology::{BAR, BAR_PIVOT, Topology};
 use crate::file;
 use crate::layout::{End, Layout, Mount, Slider};
-use crate::mechanism::{Ball, Body, BodyId, BodyPoint, Direction, Guide, GuideKind, Link, Shim};
+use crate::mechanism::{
+    Ball, Body, BodyId, BodyPoint, Direction, Guide, GuideKind, Hinge, Link, Shim,
+};
 use crate::parameters::{Domain, Slot};
 
 impl<'a> Builder<'a> {
@@ -56,9 +58,13 @@ impl<'a> Builder<'a> {
     /// A second ball between the same two bodies makes a hinge. The first already holds the motion
     /// along their line, so the second is a guide on that line.
     fn add_ball(&mut self, bodies: [BodyId; 2], point: Slot) {
-        let joins_both = |ball: &&Ball| bodies.iter().all(|body| ball.bodies.contains(body));
-        match self.parts.balls.iter().find(joins_both) {
-            Some(first) => {
+        let joins_both = |ball: &Ball| bodies.iter().all(|body| ball.bodies.contains(body));
+        match self.parts.balls.iter().position(joins_both) {
+            Some(ball) => {
+                let first = &self.parts.balls[ball];
+                if bodies[0] == BodyId::Chassis && first.bodies == bodies {
+                    self.parts.hinges.push(Hinge { ball, guide: self.parts.guides.len() });
+                }
                 let axis = Direction::Between([first.point, point]);
                 self.parts.guides.push(Guide { bodies, point, axis, kind: GuideKind::OnLine });
             }

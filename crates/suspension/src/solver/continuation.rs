@@ -87,13 +87,13 @@ impl Leg {
 
 /// Designs settled under their preload, from where any path starts.
 pub(crate) struct Continuation<'a, T> {
-    equilibrium: Equilibrium<'a, T>,
+    pub(super) equilibrium: Equilibrium<'a, T>,
     /// The lanes that have an equilibrium in the design position.
     pub settled: Mask,
     /// The state in the design position, under the preload.
-    rest: Vec<T>,
+    pub(super) rest: Vec<T>,
     /// The signs of the branch determinants there, which every later state must keep.
-    rest_branch: [Mask; 2],
+    pub(super) rest_branch: [Mask; 2],
     /// The latest states of the leg being followed.
     predictor: Predictor<T>,
     /// The first states of the leg being followed. Reversed, they start the leg that runs the other way.

@@ -23,6 +23,21 @@ pub(super) struct Bar<T> {
     pub end_rate: T,
 }
 
+impl<T: Real> Bar<T> {
+    /// The torque about y with which it resists the right arm, in N mm.
+    #[inline(always)]
+    pub fn torque(&self, state: &[T]) -> T {
+        let [right, left] = self.arm_rotations;
+        // A Gibbs vector's y is the tangent of half the rotation, which the mirror leaves as it
+        // is. The half twist is then `atan((right - left) / (1 + right · left))`.
+        let half_twist = atan(
+            state[right] - state[left],
+            self.rate.splat(1.0).add_product(state[right], state[left]),
+        );
+        self.rate * (half_twist + half_twist)
+    }
+}
+
 impl<T: Real> Couplings<T> {
     #[inline(always)]
     pub fn new(mechanism: &Mechanism, values: &[T]) -> Self {
@@ -52,14 +67,8 @@ impl<T: Real> Couplings<T> {
         equations: &mut Equations<T>,
     ) {
         let state = &configuration.state;
-        if let Some(Bar { arm_rotations: [right, left], rate, .. }) = self.bar {
-            // A Gibbs vector's y is the tangent of half the rotation, which the mirror leaves as it
-            // is. The half twist is then `atan((right - left) / (1 + right · left))`.
-            let half_twist = atan(
-                state[right] - state[left],
-                rate.splat(1.0).add_product(state[right], state[left]),
-            );
-            oppose([right, left], rate * (half_twist + half_twist), rate, equations);
+        if let Some(bar) = &self.bar {
+            oppose(bar.arm_rotations, bar.torque(state), bar.rate, equations);
         }
         if let Some(compliance) = self.rack_compliance {
             // One bar joins both tie rods, so only the difference of their pulls moves it.

@@ -1,6 +1,6 @@
 //! Reads the characteristics and loads off an equilibrium.
 
-use super::configuration::{Configuration, CornerGeometry};
+use super::configuration::{Configuration, CornerGeometry, direction};
 use super::joints::Span;
 use super::linkage::Linkage;
 use super::newton::Equilibrium;
@@ -10,7 +10,7 @@ use super::wheel::{Wheel, WheelPose};
 use super::{Real, bushing};
 use crate::file::Axle;
 use crate::gauge::{JointLoad, Reading};
-use crate::mechanism::{BodyId, BodyPoint};
+use crate::mechanism::{BodyId, BodyPoint, Hinge};
 use crate::{Input, Output};
 
 /// The upright's motion for each unit of an input.
@@ -31,18 +31,18 @@ struct SteerAxis<T> {
 /// One corner of an equilibrium, with the wheel's pose, which most gauges share.
 pub(super) struct SolvedCorner<'a, T> {
     equilibrium: &'a Equilibrium<'a, T>,
-    linkage: &'a Linkage<'a, T>,
-    configuration: &'a Configuration<T>,
+    pub linkage: &'a Linkage<'a, T>,
+    pub configuration: &'a Configuration<T>,
     /// The state in the design position, settled.
     rest: &'a [T],
-    side: CornerGeometry<'a, T>,
-    wheel: &'a Wheel<T>,
+    pub side: CornerGeometry<'a, T>,
+    pub wheel: &'a Wheel<T>,
     /// The wheel center.
-    center: Vec3<T>,
+    pub center: Vec3<T>,
     /// The wheel's outward spin axis.
     spin: Vec3<T>,
     /// From the wheel center to the contact patch.
-    arm: Vec3<T>,
+    pub arm: Vec3<T>,
 }
 
 impl<'a, T: Real> SolvedCorner<'a, T> {
@@ -83,13 +83,14 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
                 let spring = self.own(&linkage.springs, spring);
                 spring.push(Span::new(configuration, &spring.markers).length).force
             }
+            Reading::LegTension { pivot, force } => self.joint_load(force).dot(self.leg(pivot)),
             Reading::JointLoad { load, axis } => self.joint_load(load).to_array()[axis],
         }
     }
 
     /// This side's element in a list that has both sides'.
     #[inline(always)]
-    fn own<'b, E>(&self, elements: &'b [E], index: usize) -> &'b E {
+    pub fn own<'b, E>(&self, elements: &'b [E], index: usize) -> &'b E {
         &elements[self.side.index * elements.len() / self.linkage.wheels.len() + index]
     }
 
@@ -98,7 +99,7 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
         let Self { center, spin, arm, wheel, .. } = *self;
         let patch = center + arm;
         let parts = &self.side.mechanism.parts;
-        let damper = parts.damper.unwrap_or(parts.springs[0].ends);
+        let damper = parts.damper_line();
         match output {
             Output::Toe => toe(spin),
             Output::Camber => {
@@ -207,19 +208,25 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
 
     /// The force on the chassis or the rack if that is one side of the joint, and else on the second.
     #[inline(always)]
-    fn joint_load(&self, load: JointLoad) -> Vec3<T> {
+    pub fn joint_load(&self, load: JointLoad) -> Vec3<T> {
         let linkage = self.linkage;
         let configuration = self.configuration;
         let parts = &self.side.mechanism.parts;
         let (on_first, first_body) = match load {
-            JointLoad::BallForce(index) => (
-                Vec3::at(&configuration.state, self.own(&linkage.balls, index).row),
-                parts.balls[index].bodies[0],
-            ),
-            JointLoad::GuideForce(index) => (
-                self.own(&linkage.guides, index).force(configuration),
-                parts.guides[index].bodies[0],
-            ),
+            JointLoad::BallForce(index) => {
+                let mut force = self.ball_force(index);
+                if let Some(&hinge) = parts.hinges.iter().find(|hinge| hinge.ball == index) {
+                    force = force - self.shared_thrust(hinge);
+                }
+                (force, parts.balls[index].bodies[0])
+            }
+            JointLoad::GuideForce(index) => {
+                let mut force = self.own(&linkage.guides, index).force(configuration);
+                if let Some(&hinge) = parts.hinges.iter().find(|hinge| hinge.guide == index) {
+                    force = force + self.shared_thrust(hinge);
+                }
+                (force, parts.guides[index].bodies[0])
+            }
             JointLoad::BushingForce(index) => {
                 let bushing = self.own(&linkage.bushings, index);
                 return bushing.force(&configuration.locate_both(&bushing.markers)).force;
@@ -233,6 +240,43 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
             }
         };
         if matches!(first_body, BodyId::Moving(_)) { -on_first } else { on_first }
+    }
+
+    /// A ball's multipliers, which are the force on its first body.
+    #[inline(always)]
+    fn ball_force(&self, index: usize) -> Vec3<T> {
+        Vec3::at(&self.configuration.state, self.own(&self.linkage.balls, index).row)
+    }
+
+    /// The force along a hinge that its second pivot takes over from its first.
+    ///
+    /// Statics leaves this open for a rigid body, and the solver puts it all on the first pivot.
+    /// An arm of tubes is far stiffer along its legs than across them, so it settles where the forces
+    /// across them are least. With the axis `a`, and `Pi` the projection across leg `i`, the thrust
+    /// `t` minimizes `|P1 (F1 - t a)|² + |P2 (F2 + t a)|²`. A body without legs shares it equally.
+    #[inline(always)]
+    fn shared_thrust(&self, hinge: Hinge) -> Vec3<T> {
+        let parts = &self.side.mechanism.parts;
+        let guide = &parts.guides[hinge.guide];
+        let body = guide.bodies[1];
+        let axis = direction(self.side.values, guide.axis);
+        let [mut across_first, mut across_second] = [axis; 2];
+        if parts.outer_ball(body).is_some() {
+            let first = BodyPoint { body, point: parts.balls[hinge.ball].point };
+            across_first = axis.perpendicular_to(self.leg(first));
+            across_second = axis.perpendicular_to(self.leg(BodyPoint { body, point: guide.point }));
+        }
+        let at_first = self.ball_force(hinge.ball);
+        let at_second = self.own(&self.linkage.guides, hinge.guide).force(self.configuration);
+        let excess = across_first.dot(at_first) - across_second.dot(at_second);
+        axis * (excess / (across_first + across_second).dot(axis))
+    }
+
+    /// The direction from an arm's pivot to its outer ball.
+    #[inline(always)]
+    fn leg(&self, pivot: BodyPoint) -> Vec3<T> {
+        let outer = self.side.mechanism.parts.outer_ball(pivot.body).expect("an arm has a ball");
+        (self.position(outer) - self.position(pivot)).unit()
     }
 
     /// How far this side's own input moves for each unit of the rig's input.
@@ -265,7 +309,7 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
     }
 
     #[inline(always)]
-    fn span(&self, ends: [BodyPoint; 2]) -> Span<T> {
+    pub fn span(&self, ends: [BodyPoint; 2]) -> Span<T> {
         let (markers, _) = self.side.rod(ends);
         Span::new(self.configuration, &markers)
     }
@@ -278,7 +322,7 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
     }
 
     #[inline(always)]
-    fn position(&self, end: BodyPoint) -> Vec3<T> {
+    pub fn position(&self, end: BodyPoint) -> Vec3<T> {
         self.configuration.locate(&self.side.marker(end)).position
     }
 }

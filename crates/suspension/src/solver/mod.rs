@@ -11,7 +11,9 @@
 //!   and `linkage` holds one design's elements.
 //! - `ordering` chooses the pivots once, and `sparse` factors with them. `newton` finds one equilibrium.
 //! - `continuation` follows the equilibrium along a sweep, with `predictor` and `step_checks`.
-//! - `measure` reads gauges off an equilibrium, and `diagnosis` names the part at fault.
+//! - `loading` puts many loads on the wheels at once, and lets them find their travel.
+//! - `measure` reads gauges off an equilibrium, and `free_body` the loads on each body. `diagnosis`
+//!   names the part at fault.
 //!
 //! A "rate" is a derivative of the state with respect to one of the rig's inputs, unless it is a
 //! spring's. Nothing here depends on time.
@@ -26,8 +28,10 @@ mod continuation;
 mod coupling;
 mod diagnosis;
 mod equations;
+mod free_body;
 mod joints;
 mod linkage;
+mod loading;
 mod measure;
 mod newton;
 mod ordering;
@@ -43,7 +47,9 @@ mod wheel;
 pub(crate) use configuration::direction;
 pub(crate) use continuation::{Continuation, Path};
 pub(crate) use diagnosis::Singular;
+pub(crate) use free_body::BodyLoad;
 use linkage::Linkage;
+pub(crate) use loading::{Loaded, Support, WheelLoad};
 pub(crate) use ordering::order_elimination;
 pub(crate) use real::{Lanes, Real, vectorized};
 use scales::{LEVER_MM, STIFFNESS_N_PER_MM};

@@ -2,8 +2,9 @@
 //! under the patch, and holds the rack.
 
 use super::Real;
-use super::configuration::{Configuration, CornerGeometry, Pose};
+use super::configuration::{Configuration, CornerGeometry, Marker, Pose};
 use super::equations::Equations;
+use super::joints::Span;
 use super::vector::{Mat3, Vec3, vec3};
 use crate::Input;
 
@@ -41,6 +42,20 @@ impl Inputs {
     }
 }
 
+/// What the rig does to one wheel alone, on top of the [`Inputs`]. It is in that wheel's own axes.
+pub(super) struct OwnLoad<T> {
+    pub travel: T,
+    /// The horizontal force at the contact patch.
+    pub at_patch: Vec3<T>,
+    /// The force at the wheel center.
+    pub at_center: Vec3<T>,
+    /// In N mm.
+    pub couple: Vec3<T>,
+    /// The damper's ends, and how hard it pushes them apart when it has bottomed.
+    pub damper: [Marker<T>; 2],
+    pub damper_push: T,
+}
+
 /// Where the wheel is now.
 #[derive(Clone, Copy)]
 pub(super) struct WheelPose<T> {
@@ -65,6 +80,8 @@ pub(super) struct Wheel<T> {
     radius: T,
     design_spin: Vec3<T>,
     pub design_patch: Vec3<T>,
+    /// A sweep has none.
+    pub own_load: Option<Box<OwnLoad<T>>>,
 }
 
 impl<T: Real> Wheel<T> {
@@ -93,6 +110,7 @@ impl<T: Real> Wheel<T> {
             radius,
             design_spin,
             design_patch,
+            own_load: None,
         }
     }
 
@@ -129,9 +147,16 @@ impl<T: Real> Wheel<T> {
         // The loads at the patch: the rig's two forces, the jack's, and the torque in N mm.
         let [fx, fy] =
             [inputs.on(Input::LongitudinalForce, side), inputs.on(Input::LateralForce, side)];
-        let force = vec3(zero.splat(fx), zero.splat(fy), state[jack]);
-        let torque =
+        let mut force = vec3(zero.splat(fx), zero.splat(fy), state[jack]);
+        let mut torque =
             Vec3::constant(zero, [0.0, 0.0, 1000.0 * inputs.on(Input::AligningTorque, side)]);
+        let mut travel = zero.splat(inputs.on(Input::Travel, side));
+        if let Some(own) = &self.own_load {
+            (force, torque) = (force + own.at_patch, torque + own.couple);
+            travel = travel + own.travel;
+            equations.load(first, own.at_center);
+            Span::new(configuration, &own.damper).pull(-own.damper_push, zero, equations);
+        }
         equations.load(first, force);
         equations.load(first + 3, arm.cross(force) + torque);
         equations.add(first + 2, jack, -one);
@@ -149,7 +174,6 @@ impl<T: Real> Wheel<T> {
         equations.add_block(first + 3, first + 3, arm_rate.cross_columns(force));
 
         // The jack's constraint: the patch or the wheel center has risen by the travel.
-        let travel = zero.splat(inputs.on(Input::Travel, side));
         equations.add(jack, first + 2, one);
         if inputs.at_patch {
             // In roll the road is a sloping line, which crosses the center plane at design height.

@@ -1,6 +1,7 @@
 //! The solver and its input checks, through the public interface.
 
 mod bad_input;
+mod design_loads;
 mod faults;
 mod figures;
 mod findings;
