@@ -31,6 +31,14 @@ pub(crate) fn check_directions(
     let name = |point| parameters.point_name(point);
 
     for Line { points: [from, to], part } in lines(mechanism) {
+        if from == to {
+            let point = name(from);
+            let message = format!(
+                "`{part}` has an axis or a line from `{point}` to itself; name two different \
+                 points, and for a mount's `x_toward` another point than the mount's own"
+            );
+            return Err(Invalid::new("parts", message).in_part(part));
+        }
         if coincide(from, to) {
             return Err(coincidence(name(from), name(to)).in_part(part));
         }

@@ -74,3 +74,14 @@ fn other_units_and_axes_never_give_curves() {
         }
     }
 }
+
+#[test]
+fn a_mount_that_faces_its_own_point_is_named() {
+    let text = crate::text_of("stiff-trailing-arm.toml");
+    let faulty = text.replace(r#"x_toward = "wheel_center""#, r#"x_toward = "arm_pivot""#);
+    let error = crate::with_text(&faulty).unwrap_err().to_string();
+    assert!(
+        error.contains("from `arm_pivot` to itself") && error.contains("`x_toward`"),
+        "{error}"
+    );
+}
