@@ -14,9 +14,9 @@ use crate::store::Folder;
 #[derive(Clone, Debug, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// Which example: double-wishbone, macpherson, five-link, push-rod, trailing-arm (a layout of
-    /// your own), race-car or spreadsheet (tables to import), kc-rig (measured curves),
-    /// coil-spring (an outside simulator),
+    /// Which example: double-wishbone, macpherson, five-link, push-rod; trailing-arm, camber-links,
+    /// semi-trailing-arm, integral-link or double-pivot-strut (layouts of your own); race-car or
+    /// spreadsheet (tables to import), kc-rig (measured curves), coil-spring (an outside simulator),
     /// quarter-car, semi-active, active-damper or sandpaper (a process)
     pub example: String,
     /// The folder to write it in; the example's name by default

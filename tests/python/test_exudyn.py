@@ -115,7 +115,11 @@ def rear_pull_rod(text):
 
 @pytest.mark.parametrize(
     ("example", "change"),
-    [("macpherson", str), ("five-link", str), ("trailing-arm", str), ("push-rod", rear_pull_rod)],
+    [
+        *[(name, str) for name in ("macpherson", "five-link", "trailing-arm", "camber-links")],
+        *[(name, str) for name in ("semi-trailing-arm", "integral-link", "double-pivot-strut")],
+        ("push-rod", rear_pull_rod),
+    ],
 )
 def test_the_examples_agree_with_a_whole_axle(jounce, tmp_path, example, change):
     text = change((ROOT / "examples" / example / "suspension.toml").read_text())

@@ -110,7 +110,7 @@ fn outputs_rounded_to_five_digits_are_met_in_150_evaluations() {
 
 #[test]
 fn every_example_meets_its_bands_within_its_constraints() {
-    for name in ["macpherson", "five-link", "push-rod", "trailing-arm"] {
+    for name in crate::LAYOUTS {
         let study =
             Study::read(&crate::repository(&format!("examples/{name}/study.toml"))).unwrap();
         let (progress, _) = fit(&study, 2000, 0);

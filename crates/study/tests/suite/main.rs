@@ -29,8 +29,17 @@ fn repository(path: &str) -> PathBuf {
 }
 
 /// The examples that have a suspension, one for each layout.
-const LAYOUTS: [&str; 5] =
-    ["double-wishbone", "macpherson", "five-link", "push-rod", "trailing-arm"];
+const LAYOUTS: [&str; 9] = [
+    "double-wishbone",
+    "macpherson",
+    "five-link",
+    "push-rod",
+    "trailing-arm",
+    "camber-links",
+    "semi-trailing-arm",
+    "integral-link",
+    "double-pivot-strut",
+];
 
 fn example_suspension(name: &str) -> Suspension {
     let path = repository(&format!("examples/{name}/suspension.toml"));
