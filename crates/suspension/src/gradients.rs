@@ -116,7 +116,9 @@ impl Suspension {
                 figure.output = Output::SpringLength;
             }
         }
-        figures.retain(|figure| self.has(figure.case, figure.output));
+        // Near rest there is an aligning torque, even if the file does not sweep one.
+        let near_rest = self.near_design_position();
+        figures.retain(|figure| near_rest.has(figure.case, figure.output));
         figures
     }
 
@@ -124,12 +126,8 @@ impl Suspension {
     /// few figures at the ends of a sweep depend on the load cases' limits, and none on the samples.
     pub fn gradients(&self) -> Vec<Gradient> {
         let mut figures = self.figures();
-        let measured =
-            FigureTest::new(self, &figures).run_many(&[self.parameters().values().into()]);
-        figures
-            .iter_mut()
-            .zip(&measured[0].values)
-            .for_each(|(figure, &value)| figure.value = value);
+        let measured = FigureTest::new(self, &figures).run(self.parameters().values());
+        figures.iter_mut().zip(&measured.values).for_each(|(figure, &value)| figure.value = value);
         figures
     }
 }
@@ -166,15 +164,25 @@ impl FigureTest {
 
     /// For each set of the suspension's numbers, one value for each figure, and any lock-ups.
     pub fn run_many(&self, designs: &[Vec<f64>]) -> Vec<Curves> {
-        let [near_rest, to_the_ends] =
-            [(&self.near_rest, false), (&self.to_the_ends, true)].map(|(test, at_ends)| match self
-                .plans
-                .iter()
-                .any(|(formula, ..)| formula.needs_ends() == at_ends)
-            {
-                true => test.run_many(designs),
-                false => vec![Curves { values: Vec::new(), lock_ups: Vec::new() }; designs.len()],
-            });
+        self.measure(designs.len(), |test| test.run_many(designs))
+    }
+
+    /// The same for one design, which is solved to rounding.
+    pub fn run(&self, design: &[f64]) -> Curves {
+        self.measure(1, |test| vec![test.run(design)]).remove(0)
+    }
+
+    /// The figures of so many designs, whose curves `run` measures.
+    fn measure(&self, designs: usize, run: impl Fn(&RigTest) -> Vec<Curves>) -> Vec<Curves> {
+        let run_if_needed = |test, at_ends: bool| {
+            if self.plans.iter().any(|(formula, ..)| formula.needs_ends() == at_ends) {
+                run(test)
+            } else {
+                vec![Curves { values: Vec::new(), lock_ups: Vec::new() }; designs]
+            }
+        };
+        let near_rest = run_if_needed(&self.near_rest, false);
+        let to_the_ends = run_if_needed(&self.to_the_ends, true);
         let figures_of = |(near_rest, to_the_ends): (Curves, Curves)| {
             let mut unread = [&near_rest.values[..], &to_the_ends.values[..]];
             let value = |&(formula, curves, step): &(Formula, usize, f64)| {

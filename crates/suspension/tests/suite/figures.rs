@@ -99,3 +99,12 @@ fn figures_agree_with_the_curves_that_they_are_taken_from() {
         assert!((found / expected - 1.0).abs() < 2e-3, "{name}: {found} against {expected}");
     }
 }
+
+#[test]
+fn aligning_compliance_is_quoted_even_if_the_file_does_not_sweep_the_torque() {
+    let suspension = crate::load("five-link-compliant/suspension.toml");
+    assert!(suspension.cases().all(|case| case != jounce_suspension::LoadCase::AligningTorque));
+    let figures = suspension.gradients();
+    let compliance = figures.iter().find(|it| it.name == "aligning_steer_deg_per_kNm").unwrap();
+    assert!(compliance.value > 0.0, "the wheel turns with the torque");
+}
