@@ -1,6 +1,6 @@
 //! The HTML reports: one offline file for each job.
 //!
-//! A job's report composes a [`page::Page`] from blocks. The files in `assets/` render any page.
+//! A job's report composes a `page::Page` from blocks. The files in `assets/` render any page.
 
 mod analysis;
 mod chart;
