@@ -10,7 +10,8 @@ use crate::study::{Model, Study};
 /// the design locks or has not been simulated, is NaN.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assessment {
-    /// Each objective's samples, and then each constraint's excess, as in a [`Response`].
+    /// Each objective's samples, and then each constraint's excess, as in a
+    /// [`search::Response`].
     pub response: Vec<f64>,
     /// One for each target.
     pub bands: Vec<BandAssessment>,
