@@ -163,7 +163,8 @@ class Rig:
         """
     def step(self, /, action: SupportsLenAndGetItem[SupportsFloat | SupportsIndex]) -> tuple[list[float], float, bool]:
         """
-        The reward is less the square of the force's error in kN.
+        The observation, the reward, and whether the episode has ended. The reward is minus the square
+        of the force's error in kN.
         """
 
 @final
@@ -209,7 +210,7 @@ def example(name: str) -> list[tuple[str, bytes]]:
 
 def k_levels(objectives: Incomplete) -> Incomplete:
     """
-    The k of each row of objectives that are minimized.
+    The k-optimality level of each row of objectives, all of which are minimized.
     """
 
 def links(kind: str) -> dict[str, str]:
