@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -12,6 +13,9 @@ ROOT = Path(__file__).resolve().parents[1]
 JOUNCE = Path(os.environ.get("JOUNCE", ROOT / "target/release/jounce")).resolve()
 # Other people's files, which are not in the repository.
 SHARED = Path(os.environ.get("JOUNCE_SHARED", ROOT.parent / "shared")) / "data"
+
+# A shell starts a background job with Ctrl-C ignored, and the tests that send it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
