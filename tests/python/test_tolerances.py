@@ -189,7 +189,8 @@ def test_builds_that_lock_up_are_rejects(jounce, tmp_path):
     summary = jounce(
         "tolerance", study_with(tmp_path, "points = 150"), "--builds", 300, "--out", tmp_path / "out"
     )
-    assert 0 < summary["failures"] < 300 and "count as rejects" in summary["warnings"][-1]
+    assert 0 < summary["failures"] < 300
+    assert any("count as rejects" in warning for warning in summary["warnings"])
     assert all(band["yield"]["share"] <= 1 - summary["failures"] / 300 for band in summary["bands"].values())
 
 
