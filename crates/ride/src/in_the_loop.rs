@@ -108,6 +108,8 @@ pub struct StrutStepper {
     leverage: f64,
     step_s: f64,
     steps_per_damper_period: usize,
+    /// How many steps remain until the damper's next one.
+    steps_to_damper: usize,
     steps_done: usize,
     commands_given: usize,
     /// The integral of the travel over time, for the car's own PID.
@@ -135,6 +137,7 @@ impl StrutStepper {
             leverage: 1.0,
             step_s: period / steps_per_damper_period as f64,
             steps_per_damper_period,
+            steps_to_damper: 0,
             steps_done: 0,
             commands_given: 0,
             travel_integral: 0.0,
@@ -166,13 +169,16 @@ impl StrutStepper {
     ) -> Result<bool, Diverged> {
         let car = &simulation.car;
         let step = self.step_s;
-        let sensed = &mut self.sensed;
+        // A copy stays in registers across the damper's calls, which makes the loop faster.
+        let mut sensed = self.sensed;
         self.commands_given += 1;
         let next_command_s = self.commands_given as f64 * TIME_STEP;
         while self.log.len() < course.heights.len() && sensed.time + 0.5 * step <= next_command_s {
-            if self.steps_done.is_multiple_of(self.steps_per_damper_period) {
+            if self.steps_to_damper == 0 {
                 sensed.force = damper.step(sensed.rod, command);
+                self.steps_to_damper = self.steps_per_damper_period;
             }
+            self.steps_to_damper -= 1;
             let state = &mut sensed.state;
             let mut forces =
                 simulation.forces(state, self.travel_integral, course.height_at(sensed.time));
@@ -204,6 +210,7 @@ impl StrutStepper {
             sensed.wheel_acceleration_m_per_s2 = wheel_acceleration;
             sensed.time = self.steps_done as f64 * step;
         }
+        self.sensed = sensed;
         Ok(self.log.len() == course.heights.len())
     }
 }

@@ -186,6 +186,7 @@ impl Simulation {
     }
 
     /// The forces in a state, with the road at the height `road`.
+    #[inline(always)]
     pub(crate) fn forces(&self, state: &CarState, travel_integral: f64, road: f64) -> Forces {
         let (travel, velocity) = (state.travel_m(), state.travel_velocity_m_per_s());
         let demand = self.feedback.force(state, travel_integral);
