@@ -60,8 +60,19 @@ pub(super) fn shortfall(lock_ups: &[impl ToString]) -> Option<String> {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Gradient { label, unit, value, .. } in &self.gradients {
-            writeln!(f, "{}", format!("{label:<34}{:>11} {unit}", shown(*value)).trim_end())?;
+        if !self.left_gradients.is_empty() {
+            writeln!(f, "{:<34}{:>11}{:>11}", "", "right", "left")?;
+        }
+        for (index, Gradient { label, unit, value, output, .. }) in
+            self.gradients.iter().enumerate()
+        {
+            let left = self.left_gradients.get(index).map(|left| match output.compares_wheels() {
+                true => format!("{:11}", ""),
+                false => format!("{:>11}", shown(left.value)),
+            });
+            let line =
+                format!("{label:<34}{:>11}{} {unit}", shown(*value), left.unwrap_or_default());
+            writeln!(f, "{}", line.trim_end())?;
         }
         write!(f, "\nReport: {}", self.out.join("report.html").display())
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use search::Observer;
 pub use study::Check;
-use study::{ToleranceAnalysis, ToleranceOptions, ToleranceSummary, Toleranced};
+use study::{Spread, ToleranceAnalysis, ToleranceOptions, ToleranceSummary, Toleranced};
 
 pub use super::at_design::AtDesign;
 use super::at_design::{files, record};
@@ -75,6 +75,12 @@ impl fmt::Display for Summary {
         writeln!(f, "Yield {share} of {} builds (95% interval {interval})", self.builds)?;
         writeln!(f, "  design: {}", self.design)?;
         writeln!(f, "  tolerances: {}", self.tolerances)?;
+        if self.independent_corners {
+            writeln!(
+                f,
+                "  each corner has errors of its own, and the yields are the whole axle's"
+            )?;
+        }
         if self.failures > 0 {
             writeln!(f, "  {} builds failed and count as rejects", self.failures)?;
         }
@@ -89,6 +95,16 @@ impl fmt::Display for Summary {
                 false => "the design itself misses this".to_owned(),
             };
             writeln!(f, "{name:<width$}{:>9}  {blame}", percent(check.own.share))?;
+        }
+        if !self.alignment.is_empty() {
+            writeln!(
+                f,
+                "\n{:<14}{:>9}{:>11}{:>9}{:>9}",
+                "at rest, deg", "mean", "deviation", "least", "most"
+            )?;
+        }
+        for Spread { label, mean, deviation, least, most } in self.alignment.values() {
+            writeln!(f, "{label:<14}{mean:>9.3}{deviation:>11.3}{least:>9.3}{most:>9.3}")?;
         }
         writeln!(f, "\n{HOW_BLAME_DIFFERS}")?;
         write!(f, "\nReport: {}", self.out.join("report.html").display())

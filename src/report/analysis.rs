@@ -1,7 +1,5 @@
 //! The report of `jounce analyze`.
 
-use std::slice;
-
 use suspension::{Analysis, PeakLoad, Sweep};
 
 use super::chart::Series;
@@ -12,25 +10,28 @@ use super::table::{Cell, Row, Table, significant};
 /// The HTML page of an analysis: its warnings, gradients, linkage, curves and peak loads.
 pub fn analysis(analysis: &Analysis) -> String {
     let suspension = &analysis.suspension;
-    let mut sections = vec![
-        warnings(analysis),
-        corner::gradients_beside_linkage(
-            slice::from_ref(&analysis.gradients),
-            slice::from_ref(suspension),
-        ),
-    ];
+    // The left wheel of an unequal axle is a second layer.
+    let (mut gradients, mut corners) = (vec![analysis.gradients.clone()], vec![suspension.clone()]);
+    if let Some(left) = &analysis.left {
+        gradients.push(left.gradients.clone());
+        corners.push(suspension.mirror_image());
+    }
+    let mut sections =
+        vec![warnings(analysis), corner::gradients_beside_linkage(&gradients, &corners)];
     sections.extend(analysis.sweeps.iter().map(|sweep| curves(analysis, sweep)));
     sections.push(peak_loads(analysis));
     let is_shown = |output| analysis.sweeps.iter().any(|sweep| sweep.curve(output).is_some());
     sections.push(Section::new("Definitions", corner::definitions(is_shown)));
-    let layer = Layer { name: "Value".to_owned(), shown: true, baseline: false };
-    Page::new("Suspension analysis", suspension.path(), vec![layer], sections).render()
+    let names = if analysis.left.is_some() { &["Right", "Left, mirrored"][..] } else { &["Value"] };
+    let layers =
+        names.iter().map(|&name| Layer { name: name.into(), shown: true, baseline: false });
+    Page::new("Suspension analysis", suspension.path(), layers.collect(), sections).render()
 }
 
 /// Lock-ups and findings are shown as faults, and other doubts as warnings.
 fn warnings(analysis: &Analysis) -> Section {
     let lock_ups = analysis.lock_ups.iter().map(ToString::to_string);
-    let faults = lock_ups.chain(analysis.findings.iter().map(ToString::to_string));
+    let faults = lock_ups.chain(analysis.findings_in_words());
     let mut notices: Vec<_> = faults.map(|fault| Block::notice(Tone::Bad, &fault)).collect();
     notices.extend(analysis.doubts().iter().map(|doubt| Block::notice(Tone::Warning, doubt)));
     Section::new("Warnings", notices)
@@ -53,6 +54,13 @@ fn curves(analysis: &Analysis, sweep: &Sweep) -> Section {
     let charts = curves.into_iter().map(|(output, curve)| {
         let mut chart = corner::chart(sweep.case, *output);
         chart.add(Series::line(output.label(), &sweep.inputs, curve).in_layer(0));
+        let left =
+            analysis.left.iter().flat_map(|left| &left.sweeps).find(|it| it.case == sweep.case);
+        if let Some(curve) =
+            left.and_then(|it| it.curve(*output)).filter(|_| !output.compares_wheels())
+        {
+            chart.add(Series::line(output.label(), &sweep.inputs, curve).in_layer(1));
+        }
         chart.keep_flat_below(corner::FLAT);
         if let Some(cause) = corner::cause_of_gaps(analysis, sweep.case, *output) {
             chart.remark = format!("Gap: {cause}");

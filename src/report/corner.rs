@@ -32,7 +32,7 @@ pub fn gradients_beside_linkage(
         cells: vec![Cell::text(gradient.label), Cell::text(gradient.unit)],
         layers: gradients.iter().map(|layer| vec![Cell::fixed(layer[index].value, 3)]).collect(),
     });
-    let table = Table::new(&["At zero travel and force", "Unit"], &[""], rows);
+    let table = Table::new(&["Figure", "Unit"], &[""], rows);
     Section::new(
         "Gradients and linkage",
         [Block::Table(table), Block::Linkage(Linkage::new(suspensions))],
@@ -83,7 +83,7 @@ pub fn target_chart(target: &study::Target) -> Chart {
             )
         }
     };
-    chart.subtitle = subtitle;
+    chart.subtitle = if target.is_left { format!("{subtitle}, left wheel") } else { subtitle };
     chart
 }
 
@@ -113,8 +113,8 @@ pub fn definitions(listed: impl Fn(Output) -> bool) -> [Block; 3] {
     });
     [
         Block::text(
-            "Axes are fixed to the chassis: x rearward, y to the right, z up. The model is the \
-             right-hand corner, and the left is its mirror. The wheel is a rigid disc.",
+            "Axes are fixed to the chassis: x rearward, y to the right, z up. Curves are the \
+             right wheel's. Any of the left wheel are as a mirror shows them, so they have the same signs. The wheel is a rigid disc.",
         ),
         Block::text(
             "Each load case sweeps one input and holds the others at zero. Travel is the wheel's \

@@ -54,7 +54,7 @@ fn gradients(figures: &OverlayFigures) -> Block {
             layers: (0..figures.designs.len()).map(layer).collect(),
         }
     });
-    Block::Table(Table::new(&["At zero travel and force", "Unit"], &["Value", "Change"], rows))
+    Block::Table(Table::new(&["Figure", "Unit"], &["Value", "Change"], rows))
 }
 
 fn differences(figures: &OverlayFigures) -> Vec<Block> {

@@ -45,6 +45,7 @@ pub fn tolerance(result: &ToleranceAnalysis) -> String {
                and the darker one is their mean plus and minus one standard deviation.";
     let envelopes = [Block::text(key), Block::Charts(charts.collect())];
 
+    let corners = if summary.independent_corners { INDEPENDENT } else { MIRRORED };
     let sections = [
         Section::new("Verdict", verdict(summary)),
         Section::new(
@@ -54,11 +55,14 @@ pub fn tolerance(result: &ToleranceAnalysis) -> String {
                 .filter(|_| study.targets().iter().any(|target| !target.is_single())),
         ),
         Section::new("Yields", [Block::text(HOW_BLAME_DIFFERS), Block::Table(yields(summary))]),
+        Section::new("Left against right", alignment(summary)),
         Section::new("Blame", blame_map(toleranced, builds, blame)),
         design_values(study),
         Section::new(
             "Definitions",
-            study.suspension().map(|_| BUILD).into_iter().chain([YIELD]).map(Block::text),
+            (study.suspension().into_iter().flat_map(|_| [BUILD, corners]))
+                .chain([YIELD])
+                .map(Block::text),
         ),
     ];
     let layers = vec![Layer { name: "Builds".into(), shown: true, baseline: false }];
@@ -131,6 +135,17 @@ fn verdict(summary: &ToleranceSummary) -> Vec<Block> {
     blocks
 }
 
+/// The spread of the cross angles, if the corners have errors of their own.
+fn alignment(summary: &ToleranceSummary) -> Option<Block> {
+    let rows = summary.alignment.values().map(|it| {
+        let [mean, deviation, least, most] =
+            [it.mean, it.deviation, it.least, it.most].map(|value| Cell::fixed(value, 3));
+        Row::from([Cell::text(it.label), mean, deviation, least, most])
+    });
+    let heads = ["At rest (deg)", "Mean", "Standard deviation", "Least", "Most"];
+    summary.independent_corners.then(|| Block::Table(Table::new(&heads, &[], rows)))
+}
+
 fn yields(summary: &ToleranceSummary) -> Table {
     let rows = summary.checks().map(|(name, check)| {
         let (tone, word) =
@@ -195,8 +210,10 @@ pub(crate) fn interval(share: &Yield) -> String {
 }
 
 const BUILD: &str = "In a build, each hard point is off by its own error, the links are made to fit \
-    between the points where they are, and toe and camber are then set as the file says. Both \
-    corners have the same errors, mirrored.";
+    between the points where they are, and toe and camber are then set as the file says.";
+const INDEPENDENT: &str = "Each corner has errors of its own. On a symmetric design, a build passes \
+    a band or a constraint only if both wheels do, and the envelopes hold both wheels' curves.";
+const MIRRORED: &str = "Both corners have the same errors, mirrored.";
 const YIELD: &str = "A build passes a band if its whole curve lies inside. One that locks up or has \
     no result passes nothing, and is in no envelope. Intervals are Wilson's, and cover the chance \
     of the draw alone.";

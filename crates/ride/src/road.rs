@@ -182,7 +182,6 @@ pub struct Course {
 impl Course {
     /// The height at a time in s: linear between samples, and level after the last.
     #[inline]
-    #[inline]
     pub(crate) fn height_at(&self, time: f64) -> f64 {
         let last = self.heights.len() - 1;
         let place = (time / self.step).min(last as f64);

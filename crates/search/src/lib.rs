@@ -36,8 +36,8 @@ pub use method::{Method, Settings};
 pub use outcome::Outcome;
 pub use preset::Preset;
 pub use problem::{
-    BandRows, Build, Definition, Failure, Objective, Precision, Problem, Response, Scatter, Score,
-    Stop, Variable, simulate_repaired,
+    BandRows, Build, Definition, Failure, Objective, Precision, Problem, ProductResponses,
+    Response, Scatter, Score, Stop, Variable, each_alone, simulate_repaired,
 };
 pub use run::{Evaluated, Run, Trial};
 pub use tabulation::tabulate;

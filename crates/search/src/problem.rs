@@ -64,6 +64,30 @@ pub trait Problem: Sync {
     fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
         vec![Err(Failure("this problem has no tolerances".into())); builds.len()]
     }
+
+    /// How many copies of a design go into one product, each made with errors of its own. An axle
+    /// has two corners.
+    fn copies_per_product(&self) -> usize {
+        1
+    }
+
+    /// One result for each product. Each is made of [so many](Self::copies_per_product) of the
+    /// `copies` in turn, which are designs with their errors in place.
+    fn simulate_products(
+        &self,
+        copies: &[Vec<f64>],
+        observer: Observer,
+    ) -> Result<Vec<ProductResponses>, Stop> {
+        Ok(each_alone(self.simulate_observed(copies, observer)?))
+    }
+}
+
+/// The responses of one product, which passes only if they all do: an axle's two wheels', say.
+pub type ProductResponses = Result<Vec<Vec<f64>>, Failure>;
+
+/// Each response as that of a product of its own.
+pub fn each_alone(responses: Vec<Response>) -> Vec<ProductResponses> {
+    responses.into_iter().map(|response| response.map(|only| vec![only])).collect()
 }
 
 /// How many digits of a problem's responses can be trusted.

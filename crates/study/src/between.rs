@@ -26,14 +26,14 @@ fn corners_between<'a>(
 /// The checks of a curve from the built-in solver. Its sweep is cut into pieces at the solver's rows
 /// and at the band's corners. Each cut that is no sample is checked, and so is the place in each
 /// piece where the curve bulges farthest toward an edge.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pieces {
     pieces: Vec<Piece>,
     edges: Edges,
 }
 
 /// A stretch on which both edges of the band are straight.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Piece {
     /// It lies between this row of the solver and the next.
     row: usize,

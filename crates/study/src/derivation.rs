@@ -7,7 +7,7 @@ use crate::interpolation::{Parabola, value_at};
 use crate::targets::Target;
 
 /// How a target's curve is taken from the built-in solver's rows.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Derivation {
     /// The swept input at each row of the target's curve.
     pub inputs: Vec<f64>,

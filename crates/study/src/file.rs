@@ -318,7 +318,7 @@ pub struct BallJoint {
 pub enum ToleranceEntry {
     /// Plus or minus, in the value's own unit.
     Size(Numbers),
-    /// The name of the distribution.
+    /// The name of the distribution, or how the corners' errors are related.
     Text(String),
     /// `{ percent = 10 }`, or the rest of a dotted key.
     Table(IndexMap<String, ToleranceEntry>),

@@ -17,21 +17,25 @@
 //! A study is also a [`search::Problem`], so any method runs on it directly.
 
 mod assessment;
+mod axle_builds;
 mod between;
 mod contest;
 mod correlation;
 mod derivation;
+mod document;
 mod draft;
 mod error;
 mod extent;
 pub mod file;
 mod interpolation;
 mod limits;
+mod load_limits;
 mod measured;
 mod measured_bands;
 mod optimization;
 mod outside;
 mod packaging;
+mod problem;
 mod quick_model;
 mod rules;
 mod sample;
@@ -51,6 +55,7 @@ mod variables;
 mod zeroed;
 
 pub use assessment::{Assessment, BandAssessment};
+pub use axle_builds::Spread;
 pub use contest::{
     Contest, ContestDesign, ContestOptions, ContestSummary, MethodSummary, OverRuns, RunSummary,
     TopDesign,

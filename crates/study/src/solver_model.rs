@@ -2,16 +2,17 @@
 
 use input::{Invalid, did_you_mean};
 use rayon::prelude::*;
-use search::{Failure, Objective, Response};
-use suspension::{Curves, FigureTest, Gauge, LoadCase, Output, RigTest, Suspension};
+use search::{Failure, Objective, ProductResponses, Response};
+use suspension::{Curves, FigureTest, Gauge, Gradient, LoadCase, Output, RigTest, Suspension};
 
 use crate::between::Pieces;
 use crate::derivation::Derivation;
 use crate::file::StudyFile;
 use crate::interpolation::extremes;
 use crate::limits::{Constraint, Limit};
+use crate::load_limits::LoadValue;
 use crate::packaging::{self, Check, Gauges, Measured};
-use crate::targets::{Target, on_rig};
+use crate::targets::{Target, on_rig, wheel_named};
 
 /// How finely the sweeps are solved. The samples are always among the rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl Resolution {
 }
 
 /// Where a target's values come from.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Reading {
     Curve {
         /// Its index among the measured curves.
@@ -51,20 +52,43 @@ enum Reading {
     },
 }
 
+/// What was measured on one design.
+struct Outcome {
+    /// One for each wheel that is judged, with NaN where it was not solved.
+    responses: Vec<Vec<f64>>,
+    failure: Option<Failure>,
+}
+
+/// What an entry of `[constraints]` limits.
+#[derive(Clone, Copy, Debug)]
+enum Limited {
+    /// The measured curve with this index.
+    Curve(usize),
+    /// The design load with this index.
+    Load(usize),
+}
+
 /// The solver, set up to measure what one study needs at one resolution.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SolverModel {
+    /// The suspension, with the solver's rows.
+    suspension: Suspension,
+    /// Whether a design has a second response, which is that of its left wheel in the right's place.
+    judges_both_wheels: bool,
+    curves: Vec<(LoadCase, Gauge)>,
     test: RigTest,
     /// The solver's rows in each sweep.
     rows: usize,
     /// Every so many of them is a sample.
     stride: usize,
-    /// The figures that have targets, if any have.
-    figures: Option<FigureTest>,
+    /// The figures that have targets.
+    figures: Vec<Gradient>,
+    figure_test: Option<FigureTest>,
+    loads: Vec<LoadValue>,
     /// Where each target's values come from.
     readings: Vec<Reading>,
-    /// The entries of `[constraints]`, each after the index of its curve.
-    limits: Vec<(usize, Limit)>,
+    /// The entries of `[constraints]`.
+    limits: Vec<(Limited, Limit)>,
     checks: Vec<Check>,
     /// The limits, and then the checks.
     pub constraints: Vec<Constraint>,
@@ -94,7 +118,7 @@ impl SolverModel {
                     stride,
                 );
                 readings.push(Reading::Curve {
-                    index: gauges.index_of(case, output.into()),
+                    index: gauges.index_of(case, gauge_of(output, target.is_left)),
                     derivation,
                     pieces,
                 });
@@ -103,11 +127,18 @@ impl SolverModel {
                 figures.extend(target.figure.clone());
             }
         }
-        let figures = (!figures.is_empty()).then(|| FigureTest::new(suspension, &figures));
-        let (mut placed_limits, mut constraints) = (Vec::new(), Vec::new());
+        let figure_test = (!figures.is_empty()).then(|| FigureTest::new(suspension, &figures));
+        let (mut placed_limits, mut constraints, mut loads) = (Vec::new(), Vec::new(), Vec::new());
         for limit in limits {
-            let (case, gauge, unit) = gauge_named(&limit.name, suspension)?;
-            placed_limits.push((gauges.index_of(case, gauge), limit.clone()));
+            let (limited, unit) = if let Some(load) = LoadValue::named(&limit.name, suspension)? {
+                let unit = load.unit().to_owned();
+                loads.push(load);
+                (Limited::Load(loads.len() - 1), unit)
+            } else {
+                let (case, gauge, unit) = gauge_named(&limit.name, suspension)?;
+                (Limited::Curve(gauges.index_of(case, gauge)), unit)
+            };
+            placed_limits.push((limited, limit.clone()));
             constraints.push(limit.constraint(&unit));
         }
 
@@ -120,9 +151,13 @@ impl SolverModel {
                 gauges.index_of(case, Output::Toe.into());
             }
         }
-        let test = RigTest::new(&resampled, gauges.0);
         Ok(Self {
-            test,
+            test: RigTest::new(&resampled, gauges.0.iter().copied()),
+            suspension: resampled,
+            judges_both_wheels: false,
+            curves: gauges.0,
+            figure_test,
+            loads,
             rows,
             stride,
             figures,
@@ -131,6 +166,26 @@ impl SolverModel {
             checks,
             constraints,
         })
+    }
+
+    /// The same model for the same suspension with `separate` corners. If the suspension is
+    /// symmetric, the bands and constraints hold for its left wheel too.
+    pub fn with_separate_corners(&self, separate: &Suspension) -> Self {
+        let judges_both_wheels = self.suspension.is_symmetric();
+        let (mut curves, mut figures) = (self.curves.clone(), self.figures.clone());
+        if judges_both_wheels {
+            curves.extend(self.curves.iter().map(|&(case, gauge)| (case, gauge.in_mirror())));
+            figures.extend(self.figures.iter().map(Gradient::in_mirror));
+        }
+        let suspension = separate.resampled(self.rows);
+        Self {
+            test: RigTest::new(&suspension, curves),
+            figure_test: self.figure_test.as_ref().map(|_| FigureTest::new(separate, &figures)),
+            loads: self.loads.iter().map(|load| load.on(separate)).collect(),
+            suspension,
+            judges_both_wheels,
+            ..self.clone()
+        }
     }
 
     /// The targets' objectives, as this resolution checks their bands.
@@ -150,34 +205,58 @@ impl SolverModel {
 
     /// A response for each set of the suspension's numbers.
     pub fn responses(&self, designs: &[Vec<f64>]) -> Vec<Response> {
-        let response = |Curves { values, lock_ups }| {
-            lock_ups.first().map_or(Ok(values), |lock_up| Err(Failure(lock_up.to_string())))
-        };
-        self.measure(designs).into_iter().map(response).collect()
+        let of_right_wheel = |all: ProductResponses| all.map(|mut all| all.swap_remove(0));
+        self.responses_of_wheels(designs).into_iter().map(of_right_wheel).collect()
+    }
+
+    /// As [`Self::responses`], with the left wheel's response too where that is judged.
+    pub fn responses_of_wheels(&self, designs: &[Vec<f64>]) -> Vec<ProductResponses> {
+        let whole = |Outcome { responses, failure }| failure.map_or(Ok(responses), Err);
+        self.measure(designs).into_iter().map(whole).collect()
     }
 
     /// As [`Self::responses`], but a design that locks keeps the rows that were reached, with NaN in the rest.
     pub fn partial_responses(&self, designs: &[Vec<f64>]) -> Vec<Vec<f64>> {
-        self.measure(designs).into_iter().map(|curves| curves.values).collect()
+        self.measure(designs).into_iter().map(|mut it| it.responses.swap_remove(0)).collect()
     }
 
-    fn measure(&self, designs: &[Vec<f64>]) -> Vec<Curves> {
+    fn measure(&self, designs: &[Vec<f64>]) -> Vec<Outcome> {
         // In small batches, since the constraints may take far more curves than are kept.
         let batch = |designs: &[Vec<f64>]| {
-            let mut measured = self.test.run_many(designs);
-            let figures = self.figures.as_ref().map(|test| test.run_many(designs));
-            for (index, (curves, design)) in measured.iter_mut().zip(designs).enumerate() {
+            let curves = self.test.run_many(designs);
+            let figures = self.figure_test.as_ref().map(|test| test.run_many(designs));
+            let outcome = |index: usize| {
                 let figures = figures.as_ref().map(|all| &all[index]);
-                curves.values =
-                    self.response(design, &curves.values, figures.map_or(&[], |own| &own.values));
-                curves.lock_ups.extend(figures.into_iter().flat_map(|own| own.lock_ups.clone()));
-            }
-            measured
+                self.outcome(&designs[index], &curves[index], figures)
+            };
+            Vec::from_iter((0..designs.len()).map(outcome))
         };
         designs.par_chunks(8).flat_map_iter(batch).collect()
     }
 
-    fn response(&self, parameters: &[f64], curves: &[f64], figures: &[f64]) -> Vec<f64> {
+    fn outcome(&self, design: &[f64], curves: &Curves, figures: Option<&Curves>) -> Outcome {
+        let mut lock_ups = curves.lock_ups.iter().chain(figures.iter().flat_map(|it| &it.lock_ups));
+        let (loads, not_carried) = LoadValue::measure(&self.loads, design);
+        let failure = lock_ups.next().map(|lock_up| Failure(lock_up.to_string())).or(not_carried);
+
+        let (curves, curves_on_left) = curves.values.split_at(self.curves.len() * self.rows);
+        let figures = figures.map_or(&[][..], |it| &it.values);
+        let (figures, figures_on_left) = figures.split_at(self.figures.len());
+        let mut responses = vec![self.response(design, curves, figures, &loads)];
+        if self.judges_both_wheels {
+            let design = self.suspension.values_on_left(design);
+            responses.push(self.response(&design, curves_on_left, figures_on_left, &loads));
+        }
+        Outcome { responses, failure }
+    }
+
+    fn response(
+        &self,
+        parameters: &[f64],
+        curves: &[f64],
+        figures: &[f64],
+        loads: &[f64],
+    ) -> Vec<f64> {
         let design = Measured { parameters, curves, rows: self.rows };
         let mut response =
             Vec::with_capacity(2 * self.readings.len() * self.rows + self.constraints.len());
@@ -193,10 +272,10 @@ impl SolverModel {
                 Reading::Figure { index } => response.push(figures[*index]),
             }
         }
-        let limits = self.limits.iter();
-        response.extend(
-            limits.map(|(index, limit)| limit.worst_excess(extremes(design.curve(*index)))),
-        );
+        response.extend(self.limits.iter().map(|&(limited, ref limit)| match limited {
+            Limited::Curve(index) => limit.worst_excess(extremes(design.curve(index))),
+            Limited::Load(index) => limit.excess(loads[index]),
+        }));
         response.extend(self.checks.iter().map(|check| check.excess(&design)));
         response.extend(between);
         response
@@ -216,16 +295,21 @@ fn gauge_named(name: &str, suspension: &Suspension) -> Result<(LoadCase, Gauge, 
         .split_once('.')
         .ok_or_else(|| Invalid::new(&key, "name this as \"LOAD_CASE.OUTPUT\""))?;
     let loads = suspension.loads();
+    let (is_left, output) = wheel_named(column);
     match loads.iter().find(|load| load.name.eq_ignore_ascii_case(column)) {
         Some(load) => {
             let unit = load.name.rsplit('_').next().unwrap_or_default();
             Ok((on_rig(&key, case, "toe_deg", Some(suspension))?.0, load.gauge, unit.into()))
         }
-        None if column.ends_with("_N") && column != "vertical_force_N" => Err(Invalid::new(
+        None if output.ends_with("_N") && output != "vertical_force_N" => Err(Invalid::new(
             key,
             format!("unknown load; {}", did_you_mean(column, loads.iter().map(|load| &load.name))),
         )),
-        None => on_rig(&key, case, column, Some(suspension))
-            .map(|(case, output)| (case, output.into(), output.unit().into())),
+        None => on_rig(&key, case, output, Some(suspension))
+            .map(|(case, output)| (case, gauge_of(output, is_left), output.unit().into())),
     }
+}
+
+fn gauge_of(output: Output, is_left: bool) -> Gauge {
+    if is_left { Gauge::from(output).in_mirror() } else { output.into() }
 }

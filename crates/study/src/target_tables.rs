@@ -7,7 +7,7 @@ use search::Edges;
 use suspension::{Gradient, LoadCase, Output, Suspension};
 
 use crate::file::{BandTable, Bands, Numbers};
-use crate::targets::{BandCorner, MOST_SAMPLES, Target, on_rig};
+use crate::targets::{BandCorner, LEFT, MOST_SAMPLES, Target, on_rig, wheel_named};
 
 /// The group of the quoted figures.
 pub(crate) const GRADIENTS: &str = "gradients";
@@ -93,6 +93,7 @@ struct Subject<'a> {
     on_rig: Option<(LoadCase, Output)>,
     figure: Option<Gradient>,
     is_figure: bool,
+    is_left: bool,
     suspension: Option<&'a Suspension>,
     is_outside: bool,
 }
@@ -106,32 +107,36 @@ impl<'a> Subject<'a> {
         is_outside: bool,
     ) -> Result<Self, Invalid> {
         let is_figure = group.eq_ignore_ascii_case(GRADIENTS);
+        // An outside simulator's names are its own.
+        let (is_left, name) = if is_outside { (false, column) } else { wheel_named(column) };
+        let spelled = |name: &str| format!("{}{name}", if is_left { LEFT } else { "" });
         let mut subject = Self {
             group: group.into(),
             column: column.into(),
             on_rig: None,
             figure: None,
             is_figure,
+            is_left,
             suspension,
             is_outside,
         };
         if is_figure {
             let figures = suspension.map(Suspension::figures).unwrap_or_default();
-            subject.figure =
-                figures.iter().find(|figure| figure.name.eq_ignore_ascii_case(column)).cloned();
-            let advice = did_you_mean(column, figures.iter().map(|figure| figure.name));
+            let figure = figures.iter().find(|figure| figure.name.eq_ignore_ascii_case(name));
+            subject.figure = figure.map(|it| if is_left { it.in_mirror() } else { it.clone() });
+            let advice = did_you_mean(name, figures.iter().map(|figure| figure.name));
             Invalid::unless(
                 is_outside || subject.figure.is_some(),
                 key,
                 &format!("the suspension has no such figure; {advice}"),
             )?;
             subject.group = GRADIENTS.into();
-            subject.column = subject.figure.as_ref().map_or(column, |figure| figure.name).into();
+            subject.column = spelled(figure.map_or(name, |figure| figure.name));
         } else if is_outside {
             subject.on_rig = on_rig(key, group, column, suspension).ok();
         } else {
-            let (case, output) = on_rig(key, group, column, suspension)?;
-            (subject.group, subject.column) = (case.name().into(), output.name().into());
+            let (case, output) = on_rig(key, group, name, suspension)?;
+            (subject.group, subject.column) = (case.name().into(), spelled(output.name()));
             subject.on_rig = Some((case, output));
         }
         Ok(subject)
@@ -194,6 +199,7 @@ impl<'a> Subject<'a> {
             is_slope,
             is_relative: band.relative,
             is_must: band.must,
+            is_left: self.is_left,
             on_rig: self.on_rig,
             figure: self.figure.clone(),
         };

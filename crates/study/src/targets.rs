@@ -8,6 +8,9 @@ use suspension::{Gradient, LoadCase, Output, Suspension};
 /// A band is scored at every sample, so more of them only cost time.
 pub(crate) const MOST_SAMPLES: usize = 1001;
 
+/// This goes before an output's or a figure's name to mean the left wheel's.
+pub(crate) const LEFT: &str = "left_";
+
 /// A band's edges at one value of the swept input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BandCorner {
@@ -44,6 +47,8 @@ pub struct Target {
     pub is_relative: bool,
     /// Whether it is never given up for another.
     pub is_must: bool,
+    /// Whether it is the left wheel's, as the suspension's mirror image has it.
+    pub is_left: bool,
     /// Its curve on the built-in rig, if that has it.
     pub on_rig: Option<(LoadCase, Output)>,
     /// The figure that it is, if it is one that the study's suspension has.
@@ -105,7 +110,7 @@ impl Target {
         } else {
             holds_change && motion(case) == motion(figure.case)
         };
-        holds && family(output) == family(figure.output)
+        holds && !self.is_left && family(output) == family(figure.output)
     }
 
     /// Whether a figure has to change along with this target, so that holding the one would forbid
@@ -152,6 +157,14 @@ impl Target {
             .with_edges(self.edges)
             .with_must(self.is_must);
         Objective { name: self.name.clone(), band: Some(band) }
+    }
+}
+
+/// Whether a name such as `left_toe_deg` means the left wheel, and the name without that.
+pub(crate) fn wheel_named(name: &str) -> (bool, &str) {
+    match name.split_at_checked(LEFT.len()) {
+        Some((start, rest)) if start.eq_ignore_ascii_case(LEFT) => (true, rest),
+        _ => (false, name),
     }
 }
 

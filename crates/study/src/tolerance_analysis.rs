@@ -8,6 +8,7 @@ use search::tolerance::{Blame, Builds, Distribution, Envelope, Yield, checks_pas
 use search::{Observer, Problem, Progress, Stop};
 use serde::Serialize;
 
+use crate::axle_builds::{OneCornerOff, Spread};
 use crate::error::{Error, checked_count};
 use crate::study::Study;
 use crate::toleranced::{Toleranced, failed_probes};
@@ -55,6 +56,10 @@ pub struct ToleranceSummary {
     pub tolerances: String,
     /// Their distribution.
     pub distribution: Distribution,
+    /// Whether each corner of a build has errors of its own, so that the yields are the axle's.
+    pub independent_corners: bool,
+    /// The spread of cross camber, cross caster and total toe, where the corners are independent.
+    pub alignment: IndexMap<&'static str, Spread>,
     /// How many builds were simulated.
     pub builds: usize,
     /// Those, and the designs that find the blame.
@@ -108,7 +113,14 @@ impl Study {
         let budget = 1 + 2 * probes.len() + count;
         let of_probes =
             &mut |own: &Progress| observer(&Progress::of_count(own.evaluations, budget));
-        let rates = Rates::measure(study, &design, &probes, of_probes)?;
+        let variables = &study.specification.variables;
+        let rates = match study.axle.as_deref() {
+            Some(axle) => {
+                let one_corner = OneCornerOff { definition, variables, axle };
+                Rates::measure(&one_corner, &design, &probes, of_probes)?
+            }
+            None => Rates::measure(study, &design, &probes, of_probes)?,
+        };
         let of_builds = &mut |own: &Progress| {
             observer(&Progress::of_count(rates.evaluations + own.evaluations, budget))
         };
@@ -132,7 +144,13 @@ impl Study {
         let constraints = bands.split_off(definition.bands());
         let mut warnings = warnings_of(&builds, bands.values().chain(constraints.values()));
         warnings.extend(failed_probes(&rates));
+        let alignment = study.axle.as_deref().map(|axle| {
+            let rng = &mut stream(options.seed, 1);
+            axle.alignment(variables, (tolerances, &design), builds.count, rng)
+        });
         let summary = ToleranceSummary {
+            independent_corners: alignment.is_some(),
+            alignment: alignment.unwrap_or_default(),
             design: study.given_design_in_words(),
             seed: options.seed,
             tolerances: study.tolerances_in_words().to_owned(),

@@ -9,7 +9,7 @@ use search::{Build, Scatter, Variable};
 use suspension::Parameters;
 
 use crate::file::ToleranceEntry;
-use crate::variables::Variables;
+use crate::variables::{Variables, on_right};
 
 const ADVICE: &str = "give plus or minus, as 0.5 or [1, 1, 0.5], or a share, as { percent = 10 }";
 /// Finding the highest yield takes work in proportion to this times the variables.
@@ -41,6 +41,8 @@ pub(crate) struct StudyTolerances {
     /// The sources of error. They number the study's variables first, and then the other values.
     pub sources: Tolerances,
     pub other_values: Vec<OtherValue>,
+    /// Whether both corners of a build have the same errors.
+    pub is_mirrored: bool,
     description: String,
 }
 
@@ -55,6 +57,7 @@ impl StudyTolerances {
         for (key, entry) in table {
             match key.as_str() {
                 "distribution" => tolerances.sources.distribution = distribution(entry)?,
+                "corners" if parameters.is_some() => tolerances.is_mirrored = is_mirrored(entry)?,
                 _ => read(key, entry, &mut rules)?,
             }
         }
@@ -75,7 +78,8 @@ impl StudyTolerances {
         }
         for (&key, slots) in &keys {
             let named = |name: &str| rules.iter().find(|rule| rule.key == name);
-            if let Some(rule) = named(key).or_else(|| named(group_of(key)?)) {
+            let rule = named(key).or_else(|| named(on_right(key)));
+            if let Some(rule) = rule.or_else(|| named(group_of(key)?)) {
                 (tolerances.add(rule, key, slots.clone(), variables, parameters))
                     .map_err(|message| Invalid::new(format!("tolerances.{}", rule.key), message))?;
             }
@@ -137,75 +141,106 @@ impl StudyTolerances {
         variables: &Variables,
         parameters: Option<&Parameters>,
     ) -> Result<(), String> {
-        if rule.is_percent && key.starts_with("points.") {
+        if rule.is_percent && group_of(key) == Some("points") {
             return Err("a share of a coordinate depends on the origin; give this in mm".into());
         } else if ![1, slots.len()].contains(&rule.sizes.len()) {
             let or_three = if slots.len() > 1 { ", or three as [x, y, z]" } else { "" };
             return Err(format!("give one number{or_three}"));
         }
-        // A harder batch of rubber is harder along every axis.
-        let together = rule.is_percent && rule.sizes.len() == 1;
+        let mut sources = Vec::new();
         for (axis, slot) in slots.clone().enumerate() {
-            let name = Variables::name_of(key, axis, slots.len());
-            let size =
-                rule.sizes[axis % rule.sizes.len()] / if rule.is_percent { 100.0 } else { 1.0 };
-            let mut tolerance = Tolerance {
-                name: name.clone(),
+            let size = rule.sizes[axis % rule.sizes.len()];
+            let mut source = Tolerance {
+                name: Variables::name_of(key, axis, slots.len()),
                 variables: Vec::new(),
-                size,
+                size: if rule.is_percent { size / 100.0 } else { size },
                 is_relative: rule.is_percent,
             };
-            let (start, own) =
-                (variables.values[slot], variables.slots.iter().position(|&it| it == slot));
-            let bounds =
-                own.iter().flat_map(|&own| [variables.list[own].lower, variables.list[own].upper]);
-            for value in bounds.chain([start]) {
-                let farthest =
-                    self.sources.distribution.largest_error() * tolerance.around(value).abs();
-                let ends = [value - farthest, value + farthest];
-                if let Some(rule) = ends.iter().find_map(|&end| parameters?.refusal(key, end)) {
-                    let [least, most] = ends;
-                    return Err(format!(
-                        "builds would have `{name}` from {least} to {most}; keep it {rule}"
-                    ));
-                }
+            if let Some(parameters) = parameters {
+                self.check_range(&source, key, slot, variables, parameters)?;
             }
-            let width = tolerance.around(start).abs();
-            let (lower, upper) = (start - width, start + width);
-            if size == 0.0 || own.is_none() && lower == upper {
-                continue;
+            if let Some(variable) = self.variable_for(&source, key, slot, &slots, variables) {
+                source.variables.push(variable);
+                sources.push(source);
             }
-            let index = own.unwrap_or_else(|| {
-                let variable = Variable { name, lower, upper, start, hard_point: None };
-                self.other_values.push(OtherValue {
-                    variable,
-                    slot,
-                    key: key.to_owned(),
-                    slots_of_key: slots.clone(),
-                });
-                variables.list.len() + self.other_values.len() - 1
-            });
-            match self.sources.list.last_mut().filter(|last| together && last.name == key) {
-                Some(last) => last.variables.push(index),
-                None => {
-                    tolerance.variables.push(index);
-                    if together {
-                        tolerance.name = key.to_owned();
-                    }
-                    self.sources.list.push(tolerance);
-                }
+        }
+        // One percentage is one common factor: a harder batch of rubber is harder along every axis.
+        if rule.is_percent && rule.sizes.len() == 1 && !sources.is_empty() {
+            let variables = sources.iter().map(|source| source.variables[0]).collect();
+            sources = vec![Tolerance { name: key.to_owned(), variables, ..sources.swap_remove(0) }];
+        }
+        self.sources.list.extend(sources);
+        Ok(())
+    }
+
+    /// Refuses a tolerance that could take the number at `slot` out of its valid range, in the given
+    /// design or at a variable's bounds.
+    fn check_range(
+        &self,
+        source: &Tolerance,
+        key: &str,
+        slot: usize,
+        variables: &Variables,
+        parameters: &Parameters,
+    ) -> Result<(), String> {
+        let varied = variables.at_slot(slot).map(|index| &variables.list[index]);
+        let bounds = varied.into_iter().flat_map(|variable| [variable.lower, variable.upper]);
+        for value in bounds.chain([variables.values[slot]]) {
+            let farthest = self.sources.distribution.largest_error() * source.around(value).abs();
+            let [least, most] = [value - farthest, value + farthest];
+            if let Some(rule) = [least, most].iter().find_map(|&end| parameters.refusal(key, end)) {
+                let name = &source.name;
+                return Err(format!(
+                    "builds would have `{name}` from {least} to {most}; keep it {rule}"
+                ));
             }
         }
         Ok(())
+    }
+
+    /// The index of the variable that a source moves: the study's own, or else a new one among the
+    /// other values. It is `None` if the source cannot move the number at `slot`.
+    fn variable_for(
+        &mut self,
+        source: &Tolerance,
+        key: &str,
+        slot: usize,
+        slots_of_key: &Range<usize>,
+        variables: &Variables,
+    ) -> Option<usize> {
+        let own = variables.at_slot(slot);
+        let start = variables.values[slot];
+        let width = source.around(start).abs();
+        let (lower, upper) = (start - width, start + width);
+        if source.size == 0.0 {
+            return None;
+        } else if own.is_some() || lower == upper {
+            return own;
+        }
+        self.other_values.push(OtherValue {
+            variable: Variable { name: source.name.clone(), lower, upper, start, hard_point: None },
+            slot,
+            key: key.to_owned(),
+            slots_of_key: slots_of_key.clone(),
+        });
+        Some(variables.list.len() + self.other_values.len() - 1)
     }
 }
 
 /// The key that stands for this one and all of its kind.
 fn group_of(key: &str) -> Option<&'static str> {
-    match key.split_once('.')? {
+    match on_right(key).split_once('.')? {
         ("points", _) => Some("points"),
         ("bushings", rest) if rest.ends_with(".scale") => Some("bushings"),
         _ => None,
+    }
+}
+
+fn is_mirrored(entry: &ToleranceEntry) -> Result<bool, Invalid> {
+    match entry {
+        ToleranceEntry::Text(name) if name.eq_ignore_ascii_case("mirrored") => Ok(true),
+        ToleranceEntry::Text(name) if name.eq_ignore_ascii_case("independent") => Ok(false),
+        _ => Err(Invalid::new("tolerances.corners", "use \"independent\" or \"mirrored\"")),
     }
 }
 

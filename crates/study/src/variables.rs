@@ -40,6 +40,10 @@ impl Named {
     /// What a key names among a suspension's numbers.
     pub fn among(parameters: &Parameters, key: &str) -> Result<Self, String> {
         Self::by(key, |key| parameters.slots(key)).ok_or_else(|| {
+            if Self::by(on_right(key), |key| parameters.slots(key)).is_some() {
+                return "the left corner has the right one's value; give it its own under [left]"
+                    .into();
+            }
             format!("the suspension has no such value; {}", did_you_mean(key, parameters.keys()))
         })
     }
@@ -59,6 +63,11 @@ impl Named {
     fn name_of(&self, slot: usize) -> String {
         Variables::name_of(&self.key, slot - self.all_slots.start, self.all_slots.len())
     }
+}
+
+/// The right corner's key for the same number as a key of either corner.
+pub(crate) fn on_right(key: &str) -> &str {
+    key.strip_prefix("left.").unwrap_or(key)
 }
 
 /// The keys in a list such as `points.lca_front, lca_rear`. A name with no dot of its own takes the
@@ -222,7 +231,7 @@ impl Variables {
                     "`start` {value} is not within a finite range, {lower} to {upper}"
                 )));
             } else if lower < upper {
-                let hard_point = key.starts_with("points.").then_some(key_index);
+                let hard_point = on_right(key).starts_with("points.").then_some(key_index);
                 self.list.push(Variable {
                     name: named.name_of(slot),
                     lower,
@@ -258,7 +267,8 @@ impl Variables {
     /// Refuses to vary a bushing's stiffness along an axis for which the suspension has a table.
     pub fn refuse_tabled_axes(&self, suspension: &Source) -> Result<(), Invalid> {
         for variable in &self.list {
-            let ["bushings", bushing, term, axis] = Vec::from_iter(variable.name.split('.'))[..]
+            let ["bushings", bushing, term, axis] =
+                Vec::from_iter(on_right(&variable.name).split('.'))[..]
             else {
                 continue;
             };

@@ -27,6 +27,19 @@ pub struct Analysis {
     pub lock_ups: Vec<LockUp>,
     /// What no real car would do, though the model does it.
     pub findings: Vec<Finding>,
+    /// The left wheel's results, unless the axle is symmetric.
+    pub left: Option<LeftWheel>,
+}
+
+/// The results of the car's [mirror image](Suspension::mirror_image).
+#[derive(Clone, Debug)]
+pub struct LeftWheel {
+    /// One table for each load case.
+    pub sweeps: Vec<Sweep>,
+    /// The same figures as the right wheel's.
+    pub gradients: Vec<Gradient>,
+    /// What no real left wheel would do.
+    pub findings: Vec<Finding>,
 }
 
 /// An analysis without its tables. It serializes to the keys of `summary.json`.
@@ -35,6 +48,9 @@ pub struct Figures {
     /// Alignment, gradients and compliances at zero travel and force, serialized as values by name.
     #[serde(serialize_with = "Gradient::serialize_by_name")]
     pub gradients: Vec<Gradient>,
+    /// The left wheel's figures. A symmetric axle has none.
+    #[serde(serialize_with = "Gradient::serialize_by_name", skip_serializing_if = "Vec::is_empty")]
+    pub left_gradients: Vec<Gradient>,
     /// Each place where a sweep stopped short, serialized as a sentence.
     #[serde(serialize_with = "as_sentences")]
     pub lock_ups: Vec<LockUp>,
@@ -73,6 +89,14 @@ pub struct Gaps {
 impl Suspension {
     /// Runs every load case.
     pub fn analyze(&self) -> Analysis {
+        let left = (!self.is_symmetric()).then(|| {
+            let Analysis { sweeps, gradients, findings, .. } = self.mirror_image().analyze_wheel();
+            LeftWheel { sweeps, gradients, findings }
+        });
+        Analysis { left, ..self.analyze_wheel() }
+    }
+
+    fn analyze_wheel(&self) -> Analysis {
         let cases: Vec<_> = self.cases().collect();
         let (sweeps, lock_ups) = self.sweep(&cases);
         let (near_design, _) = self.near_design_position().sweep(&[LoadCase::ParallelTravel]);
@@ -83,7 +107,7 @@ impl Suspension {
             findings::find(&sweeps, &near_design[0])
         };
         let gradients = self.gradients();
-        Analysis { suspension: self.clone(), sweeps, gradients, lock_ups, findings }
+        Analysis { suspension: self.clone(), sweeps, gradients, lock_ups, findings, left: None }
     }
 
     /// Measures every output and load in some load cases.
@@ -127,18 +151,26 @@ impl Analysis {
 
     /// What an engineer should know before trusting the curves: the findings, and then the doubts.
     pub fn warnings(&self) -> Vec<String> {
-        self.findings.iter().map(ToString::to_string).chain(self.doubts()).collect()
+        [self.findings_in_words(), self.doubts()].concat()
+    }
+
+    /// Each finding of the right wheel, and then of the left one, as a sentence.
+    pub fn findings_in_words(&self) -> Vec<String> {
+        let on_left = self.left.iter().flat_map(|left| &left.findings);
+        let on_left = on_left.map(|finding| format!("on the left, {finding}"));
+        self.findings.iter().map(ToString::to_string).chain(on_left).collect()
     }
 
     /// Results that a real car can have, but that hint at a slip in the file or mean little.
     pub fn doubts(&self) -> Vec<String> {
-        warnings::doubts(&self.sweeps)
+        warnings::doubts(&self.suspension, &self.sweeps)
     }
 
     /// All but the tables.
     pub fn figures(&self) -> Figures {
         Figures {
             gradients: self.gradients.clone(),
+            left_gradients: self.left.iter().flat_map(|left| left.gradients.clone()).collect(),
             lock_ups: self.lock_ups.clone(),
             findings: self.findings.clone(),
             warnings: self.warnings(),
@@ -184,7 +216,8 @@ impl Analysis {
 }
 
 /// Each load case has three tables: `CASE` with the basic outputs, whose columns are the same for
-/// every suspension; `more/CASE` with its further outputs; and `loads/CASE`.
+/// every suspension; `more/CASE` with its further outputs; and `loads/CASE`. Unless the axle is
+/// symmetric, `left/CASE` has all outputs of the left wheel.
 impl Tables for Analysis {
     fn tables(&self) -> Vec<(String, Frame)> {
         let mut tables = Vec::new();
@@ -193,6 +226,9 @@ impl Tables for Analysis {
             tables.push((case.to_owned(), sweep.outputs_table(Output::is_basic)));
             tables.push((format!("more/{case}"), sweep.outputs_table(|output| !output.is_basic())));
             tables.push((format!("loads/{case}"), sweep.loads_table()));
+        }
+        for sweep in self.left.iter().flat_map(|left| &left.sweeps) {
+            tables.push((format!("left/{}", sweep.case.name()), sweep.outputs_table(|_| true)));
         }
         tables
     }

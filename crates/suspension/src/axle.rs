@@ -1,5 +1,5 @@
-//! The outputs that take both wheels: roll center, roll angle, roll stiffness, camber to the road
-//! and Ackermann. Each wheel's readings are in its own axes, as for a right wheel.
+//! The outputs that take both wheels: roll center, roll angle, roll stiffness, camber to the road,
+//! Ackermann, the steering ratio and the cross angles. Each wheel's readings are in its own axes, as for a right wheel.
 
 use crate::Output;
 use crate::gauge::Reading;
@@ -20,6 +20,9 @@ pub(crate) struct WheelReadings<T> {
     spin_axis_z: T,
     scrub_radius_mm: T,
     steer_angle_deg: T,
+    steer_gain_deg_per_mm: T,
+    /// The camber, the caster or the toe, for an output that compares the wheels.
+    alignment_deg: T,
 }
 
 /// Each reading's column among a path's gauges, or `None` if the output does not need it.
@@ -30,6 +33,17 @@ impl WheelColumns {
     /// some readings cost a derivative.
     pub fn new(output: Output, mut column_of: impl FnMut(Reading) -> usize) -> Self {
         let mut column = |reading| Some(column_of(reading));
+        let alignment = match output {
+            Output::CrossCamber => Some(Output::Camber),
+            Output::CrossCaster => Some(Output::Caster),
+            Output::TotalToe => Some(Output::Toe),
+            _ => None,
+        };
+        if let Some(angle) = alignment {
+            return Self { alignment_deg: column(Reading::Output(angle)), ..Self::default() };
+        } else if output == Output::SteeringRatio {
+            return Self { steer_gain_deg_per_mm: column(Reading::SteerGain), ..Self::default() };
+        }
         let mut columns =
             Self { patch_y_mm: column(Reading::Output(Output::PatchY)), ..Self::default() };
         if output == Output::Ackermann {
@@ -72,6 +86,8 @@ impl WheelColumns {
             spin_axis_z: value(self.spin_axis_z),
             scrub_radius_mm: value(self.scrub_radius_mm),
             steer_angle_deg: value(self.steer_angle_deg),
+            steer_gain_deg_per_mm: value(self.steer_gain_deg_per_mm),
+            alignment_deg: value(self.alignment_deg),
         }
     }
 }
@@ -101,7 +117,7 @@ struct RollCenter<T> {
 impl<T: Real> AxleReadings<T> {
     /// One of the outputs that [take both wheels](Output::takes_both_wheels).
     #[inline(always)]
-    pub fn output(&self, output: Output, wheelbase_mm: T) -> T {
+    pub fn output(&self, output: Output, wheelbase_mm: T, rack_mm_per_turn: T) -> T {
         let Self { right, left } = self;
         let road = self.road();
         match output {
@@ -120,6 +136,13 @@ impl<T: Real> AxleReadings<T> {
             }
             Output::RollAngle => asin_deg(road.z / road.half_track),
             Output::Ackermann => self.ackermann(wheelbase_mm),
+            Output::SteeringRatio => {
+                let gain = (right.steer_gain_deg_per_mm + left.steer_gain_deg_per_mm).times(0.5);
+                let turns_per_degree = (gain * rack_mm_per_turn).inverse();
+                (turns_per_degree * turns_per_degree).sqrt().times(360.0)
+            }
+            Output::CrossCamber | Output::CrossCaster => left.alignment_deg - right.alignment_deg,
+            Output::TotalToe => left.alignment_deg + right.alignment_deg,
             _ => unreachable!("one wheel's own output is read by the solver"),
         }
     }

@@ -8,7 +8,7 @@ use input::{Document, Error, Invalid, Source, did_you_mean};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::compile::compile;
+use crate::compile::{compile, separate_left_corner};
 use crate::design_loads::{check_cases, check_tubes};
 use crate::file::Axle;
 use crate::model::Origin;
@@ -51,6 +51,7 @@ impl Suspension {
             parameters,
             load_cases,
             origin: Arc::new(origin),
+            is_mirror_image: false,
         };
         plausibility::check_spring_sense(file, &suspension)?;
         check_cases(&file.loads, suspension.mechanism.is_steered)?;
@@ -91,6 +92,30 @@ impl Suspension {
             return Err(Error::new(format!("found {found} numbers, expected {count}")));
         }
         Self::from_source(&self.variant(values).to_source())
+    }
+
+    /// The same suspension, whose left corner has a number of its own for each of the right corner's.
+    /// They follow the others among its [parameters](Self::parameters), as `left.points.lca_front`.
+    pub fn with_separate_corners(&self) -> Result<Self, Error> {
+        let mut separate = self.clone();
+        let mechanism = Arc::make_mut(&mut separate.mechanism);
+        mechanism.left_values.extend(separate_left_corner(&mut separate.parameters)?);
+        let elimination = order_elimination(mechanism, &separate.parameters, &self.load_cases)
+            .map_err(|singular| Error::new(format!("the linkage is {singular}")))?;
+        separate.elimination = Arc::new(elimination);
+        Ok(separate)
+    }
+
+    /// The numbers of a suspension [with separate corners](Self::with_separate_corners) that has the
+    /// right corner of one design, and the left corner of another. Both are designs of the suspension
+    /// that it was made from, and what the corners share comes from the first.
+    pub fn with_corners_of(&self, right: &[f64], left: &[f64]) -> Vec<f64> {
+        let mut values = right.to_vec();
+        values.resize(self.parameters.values.len(), 0.0);
+        for value in &self.mechanism.left_values {
+            values[value.left] = *left.get(value.left).unwrap_or(&left[value.right]);
+        }
+        values
     }
 
     /// The value that holds for a key that the document leaves out, if the key has a default.

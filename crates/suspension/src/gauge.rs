@@ -1,14 +1,16 @@
 //! What the rig can read off a solved linkage. `solver/measure.rs` does the reading.
 
 use crate::file::Axle;
-use crate::mechanism::{BodyPoint, Mechanism};
+use crate::mechanism::{BodyId, BodyPoint, Mechanism, Parts};
 use crate::{Input, Output};
 
 /// Something that the rig reads in each row: an [`Output`], a part's position or a load.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gauge {
-    /// 0 on the right, and 1 on the left of coupled corners.
+    /// 0 on the right, and 1 on the left where both corners are solved.
     pub(crate) side: usize,
+    /// Whether it is read on the car's [mirror image](crate::Suspension::mirror_image).
+    pub(crate) is_in_mirror: bool,
     pub(crate) reading: Reading,
 }
 
@@ -34,6 +36,8 @@ pub(crate) enum Reading {
     },
     /// The contact patch's rise for each millimeter of travel.
     PatchRise,
+    /// The wheel's toe-in for each millimeter that the rack moves toward it, in degrees.
+    SteerGain,
     /// The tension in a link, in N.
     Tension {
         link: usize,
@@ -42,6 +46,8 @@ pub(crate) enum Reading {
     Push {
         spring: usize,
     },
+    /// The same for the heave spring.
+    HeavePush,
     /// The part of a pivot's force that acts along its leg, in N. The leg runs to the body's outer ball.
     LegTension {
         pivot: BodyPoint,
@@ -61,6 +67,31 @@ pub(crate) enum JointLoad {
     GuideForce(usize),
     BushingForce(usize),
     BushingCouple(usize),
+    WeldForce(usize),
+    WeldCouple(usize),
+}
+
+impl Reading {
+    /// Whether the left corner has what it is read from. It has no single part.
+    pub fn is_mirrored(self, parts: &Parts) -> bool {
+        let count = parts.mirrored;
+        let has_body = |body| !matches!(body, BodyId::Moving(index) if index >= count.bodies);
+        match self {
+            Self::Position { point, .. } => has_body(point.body),
+            Self::Rotation { body, .. } => body < count.bodies,
+            Self::Tension { link } => link < count.links,
+            Self::HeavePush => false,
+            Self::LegTension { force: load, .. } | Self::JointLoad { load, .. } => match load {
+                JointLoad::BallForce(index) => index < count.balls,
+                JointLoad::GuideForce(index) => index < count.guides,
+                JointLoad::BushingForce(index) | JointLoad::BushingCouple(index) => {
+                    index < count.bushings
+                }
+                JointLoad::WeldForce(_) | JointLoad::WeldCouple(_) => true,
+            },
+            _ => true,
+        }
+    }
 }
 
 impl From<Output> for Gauge {
@@ -79,7 +110,17 @@ impl Gauge {
 
     /// A gauge on the right corner.
     pub(crate) const fn right(reading: Reading) -> Self {
-        Self { side: 0, reading }
+        Self::on(0, reading)
+    }
+
+    pub(crate) const fn on(side: usize, reading: Reading) -> Self {
+        Self { side, is_in_mirror: false, reading }
+    }
+
+    /// The same gauge on the car's [mirror image](crate::Suspension::mirror_image), where it reads
+    /// the other wheel.
+    pub fn in_mirror(self) -> Self {
+        Self { is_in_mirror: !self.is_in_mirror, ..self }
     }
 
     /// Whether reading it takes the derivative of the state with respect to an input.
@@ -96,6 +137,7 @@ impl Gauge {
                 | AntiSquat,
             )
             | Reading::PatchRise => input == Input::Travel,
+            Reading::SteerGain => input == Input::Rack,
             // Without two points to define it, the steer axis is found from the upright's motion.
             Reading::Output(Caster | KingpinInclination | ScrubRadius | CasterTrail) => {
                 matches!(input, Input::Travel | Input::Rack) && mechanism.steer_axis.is_none()

@@ -3,7 +3,7 @@
 use serde::Serializer;
 
 use crate::formula::{Formula, InstantCenter, Readings, View};
-use crate::{Curves, LoadCase, Output, RigTest, Suspension};
+use crate::{Curves, Gauge, LoadCase, Output, RigTest, Suspension};
 
 /// The rows in which a whole sweep is solved for the figures at its ends. An even number spares
 /// the work that Ackermann needs on center.
@@ -27,6 +27,8 @@ pub struct Gradient {
     /// Its usual magnitude on a passenger car, against which a change of a figure near zero is
     /// judged. It is `None` for a figure that mostly restates others, or that has no usual size.
     pub usual_size: Option<f64>,
+    /// Whether it is the left wheel's, as the [mirror image](Suspension::mirror_image) has it.
+    pub is_left: bool,
     formula: Formula,
 }
 
@@ -34,6 +36,11 @@ impl Gradient {
     /// Whether it is its output's value at zero input, and not something about how that changes.
     pub fn is_at_rest(&self) -> bool {
         self.formula == Formula::Value
+    }
+
+    /// The same figure of the other wheel.
+    pub fn in_mirror(&self) -> Self {
+        Self { is_left: !self.is_left, ..self.clone() }
     }
 
     /// Serializes a list as a map from each name to its value, for `#[serde(serialize_with)]`.
@@ -55,7 +62,17 @@ const fn figure(
     formula: Formula,
     usual_size: Option<f64>,
 ) -> Gradient {
-    Gradient { name, label, unit, value: f64::NAN, case, output, usual_size, formula }
+    Gradient {
+        name,
+        label,
+        unit,
+        value: f64::NAN,
+        case,
+        output,
+        usual_size,
+        is_left: false,
+        formula,
+    }
 }
 
 #[rustfmt::skip]
@@ -76,6 +93,10 @@ const FIGURES: &[Gradient] = {
         figure("anti_lift_pct", "Anti-lift", "%", ParallelTravel, AntiLift, Value, Some(40.0)),
         figure("anti_squat_pct", "Anti-squat", "%", ParallelTravel, AntiSquat, Value, Some(40.0)),
         figure("ackermann_pct", "Ackermann, on center", "%", Steering, Ackermann, Value, Some(80.0)),
+        figure("steering_ratio", "Steering ratio, on center", "", Steering, SteeringRatio, Value, None),
+        figure("cross_camber_deg", "Cross camber", "deg", ParallelTravel, CrossCamber, Value, None),
+        figure("cross_caster_deg", "Cross caster", "deg", ParallelTravel, CrossCaster, Value, None),
+        figure("total_toe_deg", "Total toe", "deg", ParallelTravel, TotalToe, Value, None),
         figure("roll_stiffness_Nm_per_deg", "Roll stiffness", "Nm/deg", OppositeTravel, RollStiffness, Value, Some(0.0)),
         figure("roll_center_height_mm", "Roll center height", "mm", OppositeTravel, RollCenterHeight, Value, Some(60.0)),
         figure("bump_steer_deg_per_m", "Bump steer", "deg/m", ParallelTravel, Toe, Slope, Some(10.0)),
@@ -119,6 +140,10 @@ impl Suspension {
         // Near rest there is an aligning torque, even if the file does not sweep one.
         let near_rest = self.near_design_position();
         figures.retain(|figure| near_rest.has(figure.case, figure.output));
+        // Where the wheels are joined, their paths in parallel travel say nothing of the roll center.
+        if self.mechanism.parts.joins_wheels() {
+            figures.retain(|figure| figure.formula != Formula::RollCenterRise);
+        }
         figures
     }
 
@@ -126,6 +151,7 @@ impl Suspension {
     /// few figures at the ends of a sweep depend on the load cases' limits, and none on the samples.
     pub fn gradients(&self) -> Vec<Gradient> {
         let mut figures = self.figures();
+        figures.retain(|figure| self.is_telling(figure.output));
         let measured = FigureTest::new(self, &figures).run(self.parameters().values());
         figures.iter_mut().zip(&measured.values).for_each(|(figure, &value)| figure.value = value);
         figures
@@ -148,8 +174,11 @@ impl FigureTest {
         let upright = suspension.parts()[0].rotation.expect("the upright is a body");
         let (mut curves_near_rest, mut curves_to_the_ends) = (Vec::new(), Vec::new());
         let mut plans = Vec::new();
-        for &Gradient { case, output, formula, .. } in figures {
-            let gauges = formula.gauges(output, &upright);
+        for &Gradient { case, output, formula, is_left, .. } in figures {
+            let mut gauges = formula.gauges(output, &upright);
+            if is_left {
+                gauges = gauges.into_iter().map(Gauge::in_mirror).collect();
+            }
             plans.push((formula, gauges.len(), near_rest.load_cases().inputs(case)[2]));
             let curves =
                 if formula.needs_ends() { &mut curves_to_the_ends } else { &mut curves_near_rest };

@@ -19,26 +19,32 @@ const BUILT_IN: [(&str, &str); 4] = [
 pub struct Layout {
     /// The rigid bodies. `upright` carries the wheel; `chassis` and `rack` exist without being listed.
     pub bodies: Vec<String>,
-    /// Ball joints. Two between the same bodies make a hinge.
+    /// Those of the bodies that span the car, and that both corners share. The file gives the right half.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spanning: Vec<String>,
+    /// The parts that have no mirror image, such as a Panhard rod: links, bodies, and the points of joints.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub single: Vec<String>,
+    /// Ball joints, or the bushings that the file gives their points. Two between the same bodies make a hinge.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub balls: Vec<Ball>,
-    /// Where bodies meet the chassis.
+    /// Where bodies meet the chassis or a subframe.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mounts: Vec<Mount>,
-    /// Hinges on the chassis.
+    /// Hinges.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hinges: Vec<Hinge>,
     /// Sliding joints, such as a strut's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sliders: Vec<Slider>,
-    /// Rods with a ball at each end, by name. An end on the chassis or the rack may have a bushing.
+    /// Rods with a ball at each end, by name. Either end may have a bushing.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub links: IndexMap<String, [End; 2]>,
     /// The spring's lower and upper end.
     pub spring: [End; 2],
     /// The steer axis's lower and upper point. Without them it is the upright's instant screw axis.
     pub steer_axis: Option<[End; 2]>,
-    /// The body that carries an anti-roll bar's drop link, if not the upright.
+    /// The body that carries a bar's link or a heave spring's end, if not the upright.
     pub drop_link_on: Option<String>,
 }
 
@@ -56,11 +62,6 @@ impl End {
     /// The point of this name, on the body of this name.
     pub fn new(body: impl Into<String>, point: impl Into<String>) -> Self {
         Self { body: body.into(), point: point.into() }
-    }
-
-    /// Whether it is on the chassis or the rack, which are the two bodies that never rotate.
-    pub(crate) fn is_grounded(&self) -> bool {
-        matches!(self.body.as_str(), "chassis" | "rack")
     }
 }
 
@@ -94,18 +95,29 @@ pub struct Mount {
     pub body: String,
     /// The mount's center.
     pub point: String,
-    /// A bushing's z axis runs from the first of these points to the second.
-    pub z_axis: [String; 2],
-    /// A bushing's x axis faces this point.
-    pub x_toward: String,
+    /// The body that it is mounted on, if not the chassis.
+    pub on: Option<String>,
+    /// A bushing's z axis runs from the first of these points to the second. Without them it points up.
+    pub z_axis: Option<[String; 2]>,
+    /// A bushing's x axis faces this point. Without one it faces rearward.
+    pub x_toward: Option<String>,
 }
 
-/// A body can only rotate about a line on the chassis.
+impl Mount {
+    /// A mount on the chassis, whose bushing has the chassis's axes.
+    pub fn new(body: impl Into<String>, point: impl Into<String>) -> Self {
+        Self { body: body.into(), point: point.into(), on: None, z_axis: None, x_toward: None }
+    }
+}
+
+/// A body can only rotate about a line on the chassis, or on another body.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hinge {
     /// The body that rotates.
     pub body: String,
+    /// The body that has the line, if not the chassis.
+    pub on: Option<String>,
     /// Two points on the line.
     pub axis: [String; 2],
 }
@@ -120,7 +132,47 @@ pub struct Slider {
     pub axis: [String; 2],
 }
 
+/// A joint or a link, as all kinds have it.
+pub(crate) struct Connection<'a> {
+    /// A link's name, or a joint's first point.
+    pub name: &'a str,
+    pub bodies: [&'a str; 2],
+    pub points: Vec<&'a str>,
+}
+
+/// The name of the body that a mount or a hinge is on.
+pub(crate) fn base_of(on: &Option<String>) -> &str {
+    on.as_deref().unwrap_or("chassis")
+}
+
 impl Layout {
+    /// Its balls, hinges, mounts, sliders and links.
+    pub(crate) fn connections(&self) -> Vec<Connection<'_>> {
+        fn names(pair: &[String; 2]) -> [&str; 2] {
+            pair.each_ref().map(String::as_str)
+        }
+        let mut joints = Vec::new();
+        joints.extend(self.balls.iter().map(|it| (names(&it.bodies), vec![it.point.as_str()])));
+        for hinge in &self.hinges {
+            joints.push(([base_of(&hinge.on), &hinge.body], names(&hinge.axis).into()));
+        }
+        for mount in &self.mounts {
+            joints.push(([base_of(&mount.on), &mount.body], vec![&mount.point]));
+        }
+        joints.extend(self.sliders.iter().map(|it| (names(&it.bodies), names(&it.axis).into())));
+        let joints = joints.into_iter().map(|(bodies, points)| Connection {
+            name: points[0],
+            bodies,
+            points,
+        });
+        let links = self.links.iter().map(|(name, ends)| Connection {
+            name,
+            bodies: ends.each_ref().map(|end| end.body.as_str()),
+            points: ends.iter().map(|end| end.point.as_str()).collect(),
+        });
+        joints.chain(links).collect()
+    }
+
     /// A built-in layout. Its name may have capitals, and spaces or hyphens for underscores.
     pub fn built_in(name: &str) -> Result<Self, Invalid> {
         let spelled = name.trim().to_lowercase().replace(['-', ' '], "_");

@@ -1,7 +1,7 @@
 //! Layouts, static equilibrium, load cases and characteristics of a suspension.
 //!
 //! Units are mm, N and degrees. Axes are fixed to the chassis: x rearward, y to the right, z up.
-//! The model is the right-hand corner, and the left is its mirror.
+//! A file describes the right-hand corner. The left one is its mirror image, but for any numbers of its own.
 //!
 //! A [`Suspension`] is made from a TOML document or from a [`SuspensionFile`]. It is an
 //! [`input::Document`], so it can be read, changed and written back, with every change checked.
@@ -26,6 +26,7 @@ mod load_case_extents;
 mod loads;
 mod lock_up;
 mod mechanism;
+mod mobility;
 mod model;
 mod motion;
 mod output;
@@ -39,9 +40,9 @@ mod solver;
 mod sweep;
 mod warnings;
 
-pub use analysis::{Analysis, Figures, Gaps, PeakLoad};
+pub use analysis::{Analysis, Figures, Gaps, LeftWheel, PeakLoad};
 pub use design_loads::{
-    DesignLoads, LoadedCorner, MemberLoad, Peak, PointLoad, Side, WorstLoads, WorstOfPart,
+    DesignLoads, LoadTest, LoadedCorner, MemberLoad, Peak, PointLoad, Side, WorstLoads, WorstOfPart,
 };
 pub use file::SuspensionFile;
 pub use findings::{Fault, Finding};

@@ -13,7 +13,7 @@ pub struct Load {
     pub gauge: Gauge,
 }
 
-/// The straight line from a pivot on the chassis or the rack to the outer ball of the pivot's arm.
+/// The straight line from a pivot on the chassis, the rack or a subframe to the outer ball of the pivot's arm.
 /// A wishbone has two. A link that is a body, since it has a bushing or carries a spring, has one.
 pub(crate) struct Leg {
     /// The link's name, or for a wishbone the pivot's with `_leg`.
@@ -25,8 +25,8 @@ pub(crate) struct Leg {
 
 impl Suspension {
     /// The tension in each link and leg, the push of each spring and stop, and the force in each joint and
-    /// bushing: on the chassis where it is one side, and else on the body that is listed second,
-    /// such as the upright. With coupled corners the left one's follow, in its mirrored axes.
+    /// bushing: on the chassis or a subframe where that is one side, and else on the body that is listed
+    /// second, such as the upright. Where both corners are solved, the left one's follow in its own axes.
     pub fn loads(&self) -> Vec<Load> {
         let mut loads = self.right_corner_loads();
         if self.mechanism.corners() == 2 {
@@ -34,7 +34,9 @@ impl Suspension {
                 name: format!("left_{}", load.name),
                 gauge: Gauge { side: 1, ..load.gauge },
             };
-            let left: Vec<_> = loads.iter().map(on_the_left).collect();
+            let mirrored =
+                loads.iter().filter(|it| it.gauge.reading.is_mirrored(&self.mechanism.parts));
+            let left: Vec<_> = mirrored.map(on_the_left).collect();
             loads.extend(left);
         }
         loads
@@ -51,25 +53,36 @@ impl Suspension {
             add(format!("{}_force_N", spring.name), Reading::Push { spring: index });
         }
 
-        let mut add_vector = |point, suffix: &str, unit: &str, load| {
-            let point = self.parameters.point_name(point);
+        if parts.heave_spring.is_some() {
+            add("heave_spring_force_N".to_owned(), Reading::HeavePush);
+        }
+
+        let name = |point| self.parameters.point_name(point);
+        let mut add_vector = |point: &str, suffix: &str, unit: &str, load| {
             for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
                 add(format!("{point}{suffix}_{letter}_{unit}"), Reading::JointLoad { load, axis });
             }
         };
         for (index, ball) in parts.balls.iter().enumerate() {
-            add_vector(ball.point, "", "N", JointLoad::BallForce(index));
+            add_vector(name(ball.point), "", "N", JointLoad::BallForce(index));
         }
         for (index, guide) in parts.guides.iter().enumerate() {
             if guide.kind == GuideKind::OnLine {
                 // A strut's guide shares its point with the top mount, so it needs its own name.
-                let suffix = if guide.bodies[0] == BodyId::Chassis { "" } else { "_guide" };
-                add_vector(guide.point, suffix, "N", JointLoad::GuideForce(index));
+                let is_pivot = guide.bodies[0] == BodyId::Chassis
+                    || parts.hinges.iter().any(|hinge| hinge.guide == index);
+                let suffix = if is_pivot { "" } else { "_guide" };
+                add_vector(name(guide.point), suffix, "N", JointLoad::GuideForce(index));
             }
         }
         for (index, bushing) in parts.bushings.iter().enumerate() {
-            add_vector(bushing.point, "", "N", JointLoad::BushingForce(index));
-            add_vector(bushing.point, "_couple", "Nmm", JointLoad::BushingCouple(index));
+            add_vector(name(bushing.point), "", "N", JointLoad::BushingForce(index));
+            add_vector(name(bushing.point), "_couple", "Nmm", JointLoad::BushingCouple(index));
+        }
+        for (index, &body) in parts.welded.iter().enumerate() {
+            let body = &parts.bodies[body].name;
+            add_vector(body, "_center", "N", JointLoad::WeldForce(index));
+            add_vector(body, "_center_couple", "Nmm", JointLoad::WeldCouple(index));
         }
         for leg in self.legs() {
             add(format!("{}_tension_N", leg.name), leg.tension);
@@ -89,10 +102,13 @@ impl Suspension {
             joints.push((guide.bodies, guide.point, JointLoad::GuideForce(hinge.guide)));
         }
         for (index, bushing) in parts.bushings.iter().enumerate() {
-            let bodies = [bushing.ground, BodyId::Moving(bushing.body)];
-            joints.push((bodies, bushing.point, JointLoad::BushingForce(index)));
+            joints.push((bushing.bodies, bushing.point, JointLoad::BushingForce(index)));
         }
-        joints.retain(|([first, _], ..)| !matches!(first, BodyId::Moving(_)));
+        // A link that is a body has its pivot at its inner end, whatever body that is on.
+        joints.retain(|&([first, second], point, _)| {
+            let BodyId::Moving(index) = second else { return false };
+            parts.is_base(first) || parts.bodies[index].shim.is_some_and(|shim| shim.pivot == point)
+        });
 
         let mut legs = Vec::new();
         for body in (0..parts.bodies.len()).map(BodyId::Moving) {

@@ -1,7 +1,11 @@
-//! One corner as numbered bodies and a few kinds of element.
+//! An axle as numbered bodies and a few kinds of element.
 //!
 //! Every joint is balls and guides. Elements hold no numbers, only slots: indices into the list of
 //! parameters. So one mechanism serves every variant of a suspension.
+//!
+//! The elements are those of the right corner. The left corner has the same ones in mirrored axes,
+//! less the *single* parts, such as a Panhard rod. A body that spans the car is a half in each
+//! corner, and the two halves are welded together in the center plane.
 
 use crate::file::Axle;
 use crate::force_table::ForceTable;
@@ -34,10 +38,16 @@ pub(crate) enum Direction {
     Between([Slot; 2]),
     /// Horizontal, and perpendicular to the line between two points.
     LevelAcross([Slot; 2]),
+    /// From one point to another in side view, which leaves out their difference in y.
+    InSideView([Slot; 2]),
     /// A vector among the parameters.
     Given(Slot),
+    /// Along x.
+    Rearward,
     /// Along y.
     Lateral,
+    /// Along z.
+    Up,
 }
 
 /// A rigid body that moves: the upright, an arm, a rocker, or a link that needs its own rotation.
@@ -47,6 +57,8 @@ pub(crate) struct Body {
     /// The point whose translation is among the unknowns.
     pub origin: Slot,
     pub shim: Option<Shim>,
+    /// Whether it is one half of a body that spans the car.
+    pub spans: bool,
 }
 
 /// Moves an arm's outer ball, which is its origin, away from its pivots.
@@ -57,6 +69,13 @@ pub(crate) struct Shim {
     pub pivot: Slot,
     /// The direction of that line.
     pub axis: Direction,
+}
+
+/// Moves the joints on a bracket of the upright inboard, which adds camber.
+#[derive(Clone, Debug)]
+pub(crate) struct CamberShim {
+    pub thickness: Slot,
+    pub points: Vec<Slot>,
 }
 
 /// Two bodies keep a point in common: three constraints.
@@ -84,9 +103,19 @@ pub(crate) enum GuideKind {
     Aligned,
     /// Nothing spins about the line: one constraint.
     NoSpin,
+    /// A point further along the line does not move sideways: one constraint.
+    NoLean,
+    /// The point has moved along the line by the rack's shift: one constraint.
+    Steered,
 }
 
-/// A ball on the chassis and a guide on a line through it, by their indices in [`Parts`].
+impl GuideKind {
+    pub fn constraints(self) -> usize {
+        if matches!(self, Self::OnLine | Self::Aligned) { 2 } else { 1 }
+    }
+}
+
+/// A ball on a [base](Parts::is_base) and a guide on a line through it, by their indices in [`Parts`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hinge {
     pub ball: usize,
@@ -103,7 +132,7 @@ pub(crate) struct Link {
     pub stiffness: Option<Slot>,
 }
 
-/// A spring or a stop.
+/// A spring or a stop. A heave spring's first end is in the right corner, and its second in the left.
 #[derive(Clone, Debug)]
 pub(crate) struct Spring {
     pub name: &'static str,
@@ -134,12 +163,11 @@ pub(crate) enum Installation {
     ReboundGap(Slot),
 }
 
-/// Rubber between a body and the chassis or the rack.
+/// Rubber between two bodies.
 #[derive(Clone, Debug)]
 pub(crate) struct Bushing {
-    /// The chassis or the rack.
-    pub ground: BodyId,
-    pub body: usize,
+    /// Its axes turn with the first. The second is a moving body.
+    pub bodies: [BodyId; 2],
     pub point: Slot,
     pub z_axis: Direction,
     /// The x axis is the part of this that is perpendicular to z.
@@ -161,7 +189,7 @@ impl Bushing {
         else {
             return false;
         };
-        self.body == other.body
+        self.bodies == other.bodies
             && self.z_axis == other.z_axis
             && faced == other_faced
             && axis.contains(&own_point)
@@ -176,6 +204,32 @@ pub(crate) struct AntiRollBar {
     /// The pivot, and the arm's end.
     pub arm: [Slot; 2],
     pub rate: Slot,
+}
+
+/// A torsion bar that stands in the center plane and is free to rock fore and aft. Its crosspiece
+/// rocks it in heave, and twists it in roll.
+#[derive(Clone, Debug)]
+pub(crate) struct TBar {
+    pub body: usize,
+    /// The pivot, and the crosspiece's end.
+    pub arm: [Slot; 2],
+    pub rate: Slot,
+}
+
+/// One half of a straight beam across the car, with the numbers of the file's `[beam]`.
+#[derive(Clone, Debug)]
+pub(crate) struct Beam {
+    /// The body that is the beam's middle section, and spans the car.
+    pub middle: usize,
+    /// Where the beam is fixed to the corner.
+    pub end: BodyPoint,
+    pub area: Slot,
+    pub vertical_bending: Slot,
+    pub horizontal_bending: Slot,
+    pub torsion: Slot,
+    pub tilt: Slot,
+    pub modulus: Slot,
+    pub shear_modulus: Slot,
 }
 
 /// Where the wheel center and the numbers of the file's `[wheel]` are among the parameters.
@@ -197,13 +251,23 @@ pub(crate) struct Vehicle {
     pub drive_share: Slot,
 }
 
-/// The joints and force elements between bodies.
+/// How many of each kind of element a corner has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub bodies: usize,
+    pub balls: usize,
+    pub guides: usize,
+    pub links: usize,
+    pub bushings: usize,
+}
+
+/// The joints and force elements between bodies. In each list, the single parts come last.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parts {
     pub bodies: Vec<Body>,
     pub balls: Vec<Ball>,
     pub guides: Vec<Guide>,
-    /// The balls and guides that together are a hinge on the chassis.
+    /// The balls and guides that together are a hinge on a base.
     pub hinges: Vec<Hinge>,
     pub links: Vec<Link>,
     pub bushings: Vec<Bushing>,
@@ -212,9 +276,48 @@ pub(crate) struct Parts {
     pub damper: Option<[BodyPoint; 2]>,
     pub anti_roll_bar: Option<AntiRollBar>,
     pub rack_stiffness: Option<Slot>,
+    /// The rack's travel for one turn of the steering wheel.
+    pub rack_per_turn: Option<Slot>,
+    pub heave_spring: Option<Spring>,
+    pub t_bar: Option<TBar>,
+    pub beam: Option<Beam>,
+    pub camber_shim: Option<CamberShim>,
+    /// Its inner and its outer joint.
+    pub drive_shaft: Option<[BodyPoint; 2]>,
+    /// The spanning bodies whose halves are welded. That is all but those that are bolted down.
+    pub welded: Vec<usize>,
+    /// How many elements of each list the left corner has too.
+    pub mirrored: Counts,
 }
 
 impl Parts {
+    /// The numbers of elements on the right (side 0) or on the left (side 1).
+    pub fn counts(&self, side: usize) -> Counts {
+        if side == 1 {
+            return self.mirrored;
+        }
+        Counts {
+            bodies: self.bodies.len(),
+            balls: self.balls.len(),
+            guides: self.guides.len(),
+            links: self.links.len(),
+            bushings: self.bushings.len(),
+        }
+    }
+
+    /// Whether arms and links are mounted on a body: the chassis, the rack or a subframe.
+    pub fn is_base(&self, body: BodyId) -> bool {
+        match body {
+            BodyId::Moving(index) => body != UPRIGHT && self.bodies[index].spans,
+            BodyId::Chassis | BodyId::Rack => true,
+        }
+    }
+
+    /// Whether the two wheels are joined by a solid axle or a beam, and cannot move independently.
+    pub fn joins_wheels(&self) -> bool {
+        self.bodies[0].spans || self.beam.is_some()
+    }
+
     /// The ball that an arm's or a link's legs run to. Any other body has none.
     pub fn outer_ball(&self, body: BodyId) -> Option<BodyPoint> {
         let BodyId::Moving(index) = body else { return None };
@@ -229,7 +332,7 @@ impl Parts {
     }
 }
 
-/// The right-hand corner, compiled.
+/// The axle, compiled.
 #[derive(Clone, Debug)]
 pub(crate) struct Mechanism {
     pub parts: Parts,
@@ -239,48 +342,62 @@ pub(crate) struct Mechanism {
     pub is_steered: bool,
     pub wheel: Wheel,
     pub vehicle: Vehicle,
+    /// The numbers of which the left corner has its own.
+    pub left_values: Vec<LeftValue>,
+    /// Whether every single part lies in the center plane, so that the layout is its own mirror image.
+    pub is_symmetric_layout: bool,
+}
+
+/// A number that differs between the corners.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LeftValue {
+    /// Where the right corner's is, which is the slot that elements hold.
+    pub right: Slot,
+    pub left: Slot,
 }
 
 impl Mechanism {
-    /// How many corners are solved together: both if anything couples them.
+    /// How many corners are solved: both if they differ, or if anything couples them.
     pub fn corners(&self) -> usize {
-        1 + usize::from(self.parts.anti_roll_bar.is_some() || self.parts.rack_stiffness.is_some())
+        let parts = &self.parts;
+        let is_coupled = parts.anti_roll_bar.is_some()
+            || parts.rack_stiffness.is_some()
+            || parts.heave_spring.is_some()
+            || !parts.welded.is_empty();
+        1 + usize::from(is_coupled || !self.is_symmetric())
+    }
+
+    /// Whether the left corner is the mirror image of the right.
+    pub fn is_symmetric(&self) -> bool {
+        self.is_symmetric_layout && self.left_values.is_empty()
+    }
+
+    /// A design's numbers with the left corner's own in the slots that elements hold.
+    pub fn values_on_left<T: Copy>(&self, values: &[T]) -> Vec<T> {
+        let mut on_left = values.to_vec();
+        for value in &self.left_values {
+            on_left[value.right] = values[value.left];
+        }
+        on_left
+    }
+
+    /// Whether the layout gives a steer axis, or has a rack from whose motion one can be found.
+    pub fn has_steer_axis(&self) -> bool {
+        let Parts { balls, guides, links, bushings, .. } = &self.parts;
+        let mut joined = Vec::from_iter(links.iter().map(|link| link.ends.map(|end| end.body)));
+        joined.extend(balls.iter().map(|it| it.bodies).chain(bushings.iter().map(|it| it.bodies)));
+        self.steer_axis.is_some()
+            || joined.iter().any(|bodies| bodies.contains(&BodyId::Rack))
+            || guides.iter().any(|guide| guide.kind == GuideKind::Steered)
     }
 
     /// Whether any force has a kink in its curve, as a stop or a table has.
     pub fn has_kinks(&self) -> bool {
-        let Parts { springs, bushings, .. } = &self.parts;
+        let Parts { springs, bushings, heave_spring, .. } = &self.parts;
         springs.len() > 1
+            || heave_spring.is_some()
             || matches!(springs[0].law, ForceLaw::Table(_))
             || bushings.iter().any(|bushing| bushing.tables.iter().any(Option::is_some))
-    }
-
-    /// Whether the wheel can only rise by deflecting bushings, as on a trailing arm with three
-    /// lateral links. That is so if balls in their places would leave no degree of freedom.
-    pub fn moves_by_bushings(&self) -> bool {
-        let Parts { bodies, balls, guides, links, bushings, .. } = &self.parts;
-        let mut ball_joints: Vec<_> = balls.iter().map(|ball| ball.bodies).collect();
-        ball_joints
-            .extend(bushings.iter().map(|bushing| [bushing.ground, BodyId::Moving(bushing.body)]));
-
-        let mut constraints = links.len();
-        for (index, pair) in ball_joints.iter().enumerate() {
-            // A second ball between two bodies makes a hinge, and a third locks that.
-            let joins_both = |other: &&[BodyId; 2]| pair.iter().all(|body| other.contains(body));
-            let earlier = ball_joints[..index].iter().filter(joins_both).count();
-            constraints += 3_usize.saturating_sub(earlier);
-        }
-        for guide in guides {
-            constraints += if guide.kind == GuideKind::NoSpin { 1 } else { 2 };
-        }
-
-        // A body with only two balls can spin about their line, which does not move the wheel.
-        ball_joints.extend(links.iter().map(|link| link.ends.map(|end| end.body)));
-        let idle_spins = (1..bodies.len()).map(BodyId::Moving).filter(|body| {
-            ball_joints.iter().filter(|pair| pair.contains(body)).count() == 2
-                && guides.iter().all(|guide| !guide.bodies.contains(body))
-        });
-        6 * bodies.len() <= constraints + idle_spins.count()
     }
 
     /// A body's name in the layout.

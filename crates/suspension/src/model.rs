@@ -10,7 +10,7 @@ use crate::mechanism::Mechanism;
 use crate::solver::Elimination;
 use crate::{LoadCase, LoadCases, Output, Parameters};
 
-/// One corner, checked and ready to solve. A clone is cheap: it copies only the list of numbers.
+/// One axle, checked and ready to solve. A clone is cheap: it copies only the list of numbers.
 #[derive(Clone, Debug)]
 pub struct Suspension {
     pub(crate) mechanism: Arc<Mechanism>,
@@ -18,6 +18,8 @@ pub struct Suspension {
     pub(crate) parameters: Parameters,
     pub(crate) load_cases: LoadCases,
     pub(crate) origin: Arc<Origin>,
+    /// Whether it is measured in the mirror, so that its outputs are the left wheel's.
+    pub(crate) is_mirror_image: bool,
 }
 
 /// The document that a suspension was compiled from, and the values that it gave. A variant shares
@@ -41,9 +43,14 @@ impl Suspension {
         LoadCase::ALL.into_iter().filter(|&case| self.has(case, Output::Toe))
     }
 
-    /// Its outputs in one of its load cases.
+    /// The outputs that an analysis gives in one of its load cases.
     pub fn outputs(&self, case: LoadCase) -> impl Iterator<Item = Output> {
-        Output::ALL.iter().copied().filter(move |&output| self.has(case, output))
+        Output::ALL.iter().copied().filter(move |&it| self.has(case, it) && self.is_telling(it))
+    }
+
+    /// Whether an output says something that the others do not.
+    pub(crate) fn is_telling(&self, output: Output) -> bool {
+        !(output.compares_wheels() && self.is_symmetric())
     }
 
     /// Whether it has this curve. [`Self::lacks`] says why not.
@@ -65,7 +72,7 @@ impl Suspension {
             return Some(format!("this output is only in {}", names.join(", ")));
         }
         let axle = self.mechanism.vehicle.axle;
-        let has_damper = self.mechanism.parts.damper.is_some();
+        let parts = &self.mechanism.parts;
         let cause = match output {
             Output::AntiDive if axle == Axle::Rear => {
                 "a rear axle has anti_lift_pct and anti_squat_pct"
@@ -73,12 +80,40 @@ impl Suspension {
             Output::AntiSquat if axle == Axle::Front => {
                 "a front axle has anti_dive_pct and anti_lift_pct"
             }
-            Output::DamperLength | Output::DamperMotionRatio if !has_damper => {
+            Output::DamperLength | Output::DamperMotionRatio if parts.damper.is_none() => {
                 "give the suspension the points `damper_lower` and `damper_top`"
+            }
+            Output::SteeringWheel | Output::SteeringRatio if parts.rack_per_turn.is_none() => {
+                "give the suspension `rack_mm_per_turn` under [steering]"
+            }
+            Output::ShaftPlunge | Output::ShaftInnerAngle | Output::ShaftOuterAngle
+                if parts.drive_shaft.is_none() =>
+            {
+                "give the suspension the points `drive_shaft_inner` and `drive_shaft_outer`"
+            }
+            Output::CrossCaster if !self.mechanism.has_steer_axis() => {
+                "its wheel has no steer axis; give one as `steer_axis` under [parts]"
             }
             _ => return None,
         };
         Some(cause.into())
+    }
+
+    /// Whether its left corner is the mirror image of its right one.
+    pub fn is_symmetric(&self) -> bool {
+        self.mechanism.is_symmetric()
+    }
+
+    /// The car as a mirror shows it, whose right wheel is this one's left wheel. So its curves and
+    /// figures are the left wheel's, with the signs of a right wheel: lateral force is positive
+    /// outward, and opposite travel with that wheel in bump. Its numbers stay under their keys.
+    pub fn mirror_image(&self) -> Self {
+        Self { is_mirror_image: !self.is_mirror_image, ..self.clone() }
+    }
+
+    /// A design's numbers, with the left corner's own in place of the right corner's.
+    pub fn values_on_left(&self, values: &[f64]) -> Vec<f64> {
+        self.mechanism.values_on_left(values)
     }
 
     /// The same suspension with another number of rows in each load case; at least two.

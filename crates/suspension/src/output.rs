@@ -91,13 +91,25 @@ outputs! {
     CamberToRoad "camber_to_road_deg" "Camber to the road" "deg" "The wheel's lean to that line. Positive is top outward.",
     RollStiffness "roll_stiffness_Nm_per_deg" "Roll stiffness" "Nm/deg"
         "The axle's roll couple per degree, from both wheel rates at the patches, without the tires.",
+    SteeringWheel "steering_wheel_deg" "Steering wheel angle" "deg" "The rack's travel through the steering gear. Positive moves the rack to the right.",
+    SteeringRatio "steering_ratio" "Steering ratio" ""
+        "The local slope of the steering wheel's angle against the mean of both wheels' steer angles.",
+    ShaftPlunge "shaft_plunge_mm" "Drive shaft plunge" "mm" "The change of the distance between the shaft's joints. Positive is shorter.",
+    ShaftInnerAngle "shaft_inner_angle_deg" "Drive shaft angle, inner joint" "deg" "The angle between the shaft and the differential's lateral axis.",
+    ShaftOuterAngle "shaft_outer_angle_deg" "Drive shaft angle, outer joint" "deg" "The angle between the shaft and the wheel's spin axis.",
+    CrossCamber "cross_camber_deg" "Cross camber" "deg" "The left wheel's camber less the right wheel's.",
+    CrossCaster "cross_caster_deg" "Cross caster" "deg" "The left wheel's caster less the right wheel's.",
+    TotalToe "total_toe_deg" "Total toe" "deg" "The sum of both wheels' toe. Positive is toe-in.",
 }
 
 impl Output {
     /// Whether a load case has this output, on a suspension that has it at all.
     pub fn is_in(self, case: LoadCase) -> bool {
         match self {
-            Self::SteerAngle | Self::Ackermann => case == LoadCase::Steering,
+            Self::SteerAngle | Self::Ackermann | Self::SteeringWheel | Self::SteeringRatio => {
+                case == LoadCase::Steering
+            }
+            _ if self.compares_wheels() => case == LoadCase::ParallelTravel,
             _ => !self.takes_both_wheels() || case.rolls(),
         }
     }
@@ -112,7 +124,14 @@ impl Output {
                 | Self::CamberToRoad
                 | Self::RollStiffness
                 | Self::Ackermann
-        )
+                | Self::SteeringRatio
+        ) || self.compares_wheels()
+    }
+
+    /// Whether it is a sum or a difference of both wheels' alignment, which says nothing new of a
+    /// symmetric axle.
+    pub fn compares_wheels(self) -> bool {
+        matches!(self, Self::CrossCamber | Self::CrossCaster | Self::TotalToe)
     }
 
     /// Whether it is among the columns that every suspension's tables have.

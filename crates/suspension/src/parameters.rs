@@ -97,6 +97,10 @@ impl Parameters {
         }
     }
 
+    pub(crate) fn domain(&self, key: &str) -> Domain {
+        self.entries.get(key).map_or(Domain::Any, |entry| entry.domain)
+    }
+
     /// The name of the point at a slot.
     pub(crate) fn point_name(&self, slot: Slot) -> &str {
         let key = self.entries.iter().find(|(_, entry)| entry.slots.start == slot);

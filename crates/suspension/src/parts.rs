@@ -13,6 +13,8 @@ pub struct Part {
     pub points: Vec<PartPoint>,
     /// A body's rotation from the design position, as a matrix of rows. A rod has none.
     pub rotation: Option<[[Gauge; 3]; 3]>,
+    /// Whether it is the right half of a body that spans the car.
+    pub spans: bool,
 }
 
 /// A point of a part.
@@ -47,14 +49,17 @@ impl Suspension {
         let mut parts = Vec::new();
         for (index, body) in self.mechanism.parts.bodies.iter().enumerate() {
             let mut points = Vec::new();
-            for &point in &attached {
+            // An arm's first point is its outer ball, to which its legs run.
+            let outer = self.mechanism.parts.outer_ball(BodyId::Moving(index));
+            for &point in outer.iter().chain(&attached) {
                 if point.body == BodyId::Moving(index) && !points.contains(&point) {
                     points.push(point);
                 }
             }
             let entry = |row, column| Gauge::right(Reading::Rotation { body: index, row, column });
             let rotation = [0, 1, 2].map(|row| [0, 1, 2].map(|column| entry(row, column)));
-            parts.push(self.part(&body.name, &points, Some(rotation)));
+            parts
+                .push(Part { spans: body.spans, ..self.part(&body.name, &points, Some(rotation)) });
         }
         parts.extend(rods.iter().map(|rod| self.part(rod.name, &rod.ends, None)));
         parts
@@ -66,10 +71,11 @@ impl Suspension {
             body: self.mechanism.name_of(point.body).to_owned(),
             position: [0, 1, 2].map(|axis| Gauge::right(Reading::Position { point, axis })),
         };
-        Part { name: name.to_owned(), points: points.iter().map(named).collect(), rotation }
+        let points = points.iter().map(named).collect();
+        Part { name: name.to_owned(), points, rotation, spans: false }
     }
 
-    /// The links, any strut, the spring and any damper.
+    /// The links, any strut, the spring, and any damper and drive shaft.
     fn rods(&self) -> Vec<Rod<'_>> {
         let parts = &self.mechanism.parts;
         let mut rods: Vec<_> =
@@ -78,6 +84,7 @@ impl Suspension {
         for guide in &parts.guides {
             if let (GuideKind::NoSpin, Direction::Between(line), [BodyId::Moving(_), _]) =
                 (guide.kind, guide.axis, guide.bodies)
+                && parts.outer_ball(guide.bodies[1]).is_none()
             {
                 let ends =
                     [0, 1].map(|end| BodyPoint { body: guide.bodies[end], point: line[end] });
@@ -86,6 +93,7 @@ impl Suspension {
         }
         rods.push(Rod { name: "spring", ends: parts.springs[0].ends });
         rods.extend(parts.damper.map(|ends| Rod { name: "damper", ends }));
+        rods.extend(parts.drive_shaft.map(|ends| Rod { name: "drive_shaft", ends }));
         rods
     }
 
@@ -97,11 +105,15 @@ impl Suspension {
         for ball in &parts.balls {
             points.extend(on_both(ball.bodies, ball.point));
         }
-        for hinge in parts.guides.iter().filter(|guide| guide.bodies[0] == BodyId::Chassis) {
+        for hinge in parts.guides.iter().filter(|guide| parts.is_base(guide.bodies[0])) {
             points.extend(on_both(hinge.bodies, hinge.point));
         }
         for bushing in &parts.bushings {
-            points.push(BodyPoint { body: BodyId::Moving(bushing.body), point: bushing.point });
+            points.extend(on_both(bushing.bodies, bushing.point));
+        }
+        points.extend(parts.heave_spring.as_ref().map(|spring| spring.ends[0]));
+        if let Some(beam) = &parts.beam {
+            points.extend(on_both([beam.end.body, BodyId::Moving(beam.middle)], beam.end.point));
         }
         points
     }

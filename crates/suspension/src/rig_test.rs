@@ -1,5 +1,7 @@
 //! A set of curves to measure, on one design or on many at once.
 
+use std::collections::HashMap;
+
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -38,11 +40,26 @@ struct SharedPath {
     cases: Vec<LoadCase>,
 }
 
+/// The path on which a load case is run.
+#[derive(Clone, Copy, Debug)]
+struct Route {
+    path: usize,
+    /// Whether the load case's rows are the path's in reverse order.
+    is_reversed: bool,
+}
+
+impl Route {
+    /// The path's row for one of the load case's.
+    fn row(self, row: usize, rows: usize) -> usize {
+        if self.is_reversed { rows - 1 - row } else { row }
+    }
+}
+
 /// Where a curve comes from.
 #[derive(Clone, Debug)]
 enum Channel {
     /// The curve is one column of one path's readings.
-    Direct { path: usize, column: usize },
+    Direct { route: Route, column: usize },
     /// The curve is computed from the readings of both wheels.
     Axle(Box<AxleChannel>),
 }
@@ -55,12 +72,11 @@ struct AxleChannel {
     around_center: Option<AxleColumns>,
 }
 
-/// Where both wheels' readings are. Uncoupled corners share their columns.
+/// Where both wheels' readings are. Where only one corner is solved, they share their columns.
 #[derive(Clone, Debug)]
 struct AxleColumns {
-    path: usize,
-    right: WheelColumns,
-    left: WheelColumns,
+    right: (Route, WheelColumns),
+    left: (Route, WheelColumns),
 }
 
 impl RigTest {
@@ -72,43 +88,60 @@ impl RigTest {
     ) -> Self {
         let mut test =
             Self { suspension: suspension.clone(), paths: Vec::new(), channels: Vec::new() };
+        let mechanism = &suspension.mechanism;
+        let has_left = mechanism.corners() == 2;
+        let mut routes = HashMap::new();
         for (case, gauge) in curves {
-            let path = test.path_for(case);
-            let gauge = gauge.into();
-            let channel = match gauge.reading {
+            let Gauge { side, is_in_mirror, reading } = gauge.into();
+            // One corner is its own mirror image, and a single part is the same from either side.
+            let is_mirrored = is_in_mirror != suspension.is_mirror_image
+                && has_left
+                && reading.is_mirrored(&mechanism.parts);
+            let side = side ^ usize::from(is_mirrored);
+            let route =
+                *routes.entry((case, is_mirrored)).or_insert_with(|| test.route(case, is_mirrored));
+            let channel = match reading {
                 Reading::Output(output) if output.takes_both_wheels() => {
-                    Channel::Axle(Box::new(test.axle_channel(path, output)))
+                    Channel::Axle(Box::new(test.axle_channel(route, side, output)))
                 }
-                _ => Channel::Direct { path, column: test.column_for(path, gauge) },
+                _ => Channel::Direct {
+                    route,
+                    column: test.column_for(route, Gauge::on(side, reading)),
+                },
             };
             test.channels.push(channel);
         }
         test
     }
 
-    /// The index of a load case's path, which is added if it is new. Load cases that do the same
-    /// to the corners that are solved share one, as parallel and opposite travel do without a bar.
-    fn path_for(&mut self, case: LoadCase) -> usize {
-        if let Some(known) = self.paths.iter().position(|shared| shared.cases.contains(&case)) {
-            return known;
-        }
+    /// The route of a load case, or of its mirror image. Its path is added if it is new. Load cases
+    /// that do the same to the corners that are solved share one, as parallel and opposite travel do
+    /// without a bar, and as a sweep between equal limits does with its mirror image.
+    fn route(&mut self, case: LoadCase, is_mirrored: bool) -> Route {
         let load_cases = self.suspension.load_cases();
-        let is_coupled = self.suspension.mechanism.corners() == 2;
         let unloaded = Inputs {
-            opposite: case.rolls() && is_coupled,
+            opposite: case.rolls() && self.suspension.mechanism.corners() == 2,
             at_patch: load_cases.holds_patch(case),
             ..Inputs::default()
         };
-        let held = unloaded.with(Input::Rack, load_cases.held_rack(case));
+        let sign = |input| unloaded.sign(input, usize::from(is_mirrored));
+        let held = unloaded.with(Input::Rack, sign(Input::Rack) * load_cases.held_rack(case));
         let input = case.input();
-        let values = load_cases.inputs(case);
+        let is_reversed = sign(input) < 0.0;
+        let mut values = load_cases.inputs(case);
+        if is_reversed {
+            values = values.iter().rev().map(|value| 0.0 - value).collect();
+        }
         let same = self.paths.iter().position(|SharedPath { path, .. }| {
             path.held == held && path.input == input && path.values == values
         });
-        let index =
+        let path =
             same.unwrap_or_else(|| self.add_path(Path { held, input, values, gauges: Vec::new() }));
-        self.paths[index].cases.push(case);
-        index
+        let cases = &mut self.paths[path].cases;
+        if !cases.contains(&case) && (!is_mirrored || cases.is_empty()) {
+            cases.push(case);
+        }
+        Route { path, is_reversed }
     }
 
     fn add_path(&mut self, path: Path) -> usize {
@@ -117,29 +150,34 @@ impl RigTest {
     }
 
     /// A gauge's column among a path's readings. The gauge is added if it is new.
-    fn column_for(&mut self, path: usize, gauge: Gauge) -> usize {
-        let gauges = &mut self.paths[path].path.gauges;
+    fn column_for(&mut self, route: Route, gauge: Gauge) -> usize {
+        let gauges = &mut self.paths[route.path].path.gauges;
         gauges.iter().position(|other| *other == gauge).unwrap_or_else(|| {
             gauges.push(gauge);
             gauges.len() - 1
         })
     }
 
-    fn axle_channel(&mut self, path: usize, output: Output) -> AxleChannel {
+    /// `side` is that of the wheel which the output takes as the right one.
+    fn axle_channel(&mut self, route: Route, side: usize, output: Output) -> AxleChannel {
         let has_center_row = self.suspension.load_cases().samples() % 2 == 1;
         let around_center = (output == Output::Ackermann && has_center_row).then(|| {
-            let short_path = self.add_path_around_center(path);
-            self.axle_columns(short_path, output)
+            let path = self.add_path_around_center(route.path);
+            self.axle_columns(Route { path, ..route }, side, output)
         });
-        AxleChannel { output, columns: self.axle_columns(path, output), around_center }
+        AxleChannel { output, columns: self.axle_columns(route, side, output), around_center }
     }
 
-    fn axle_columns(&mut self, path: usize, output: Output) -> AxleColumns {
-        let left_side = self.suspension.mechanism.corners() - 1;
-        let [right, left] = [0, left_side].map(|side| {
-            WheelColumns::new(output, |reading| self.column_for(path, Gauge { side, reading }))
+    fn axle_columns(&mut self, route: Route, side: usize, output: Output) -> AxleColumns {
+        let has_left = self.suspension.mechanism.corners() == 2;
+        let [right, left] = [side, side ^ usize::from(has_left)].map(|side| {
+            WheelColumns::new(output, |reading| self.column_for(route, Gauge::on(side, reading)))
         });
-        AxleColumns { path, right, left }
+        // Without a corner of its own, the left wheel mirrors the right one: at the same travel if
+        // both rise together, and else at the opposite input.
+        let is_opposite = !has_left && !output.is_in(LoadCase::ParallelTravel);
+        let of_left = Route { is_reversed: route.is_reversed != is_opposite, ..route };
+        AxleColumns { right: (route, right), left: (of_left, left) }
     }
 
     /// Adds a path like the `steering` one, with two rows a small step to each side of the center.
@@ -258,17 +296,26 @@ impl RigTest {
         let rows = self.suspension.load_cases().samples();
         let mut curves = Vec::with_capacity(self.channels.len() * rows);
         vectorized!(design[0], {
-            let wheelbase = design[self.suspension.mechanism.vehicle.wheelbase];
+            let mechanism = &self.suspension.mechanism;
+            let wheelbase = design[mechanism.vehicle.wheelbase];
+            let rack_per_turn = match mechanism.parts.rack_per_turn {
+                Some(slot) => design[slot],
+                None => wheelbase.splat(f64::NAN),
+            };
             for channel in &self.channels {
                 match channel {
-                    Channel::Direct { path, column } => {
-                        curves.extend_from_slice(&readings[*path][column * rows..][..rows])
+                    Channel::Direct { route, column } => {
+                        let first = curves.len();
+                        curves.extend_from_slice(&readings[route.path][column * rows..][..rows]);
+                        if route.is_reversed {
+                            curves[first..].reverse();
+                        }
                     }
                     Channel::Axle(channel) => {
                         let first = curves.len();
                         for row in 0..rows {
                             let axle = self.both_wheels(readings, &channel.columns, row);
-                            curves.push(axle.output(channel.output, wheelbase));
+                            curves.push(axle.output(channel.output, wheelbase, rack_per_turn));
                         }
                         if let Some(columns) = &channel.around_center {
                             let axle = self.both_wheels(readings, columns, 1);
@@ -289,13 +336,12 @@ impl RigTest {
         columns: &AxleColumns,
         row: usize,
     ) -> AxleReadings<T> {
-        let rows = self.paths[columns.path].path.values.len();
-        let readings = &readings[columns.path];
-        // Uncoupled, the left wheel mirrors the right one at the opposite input.
-        let left_row = if self.suspension.mechanism.corners() == 1 { rows - 1 - row } else { row };
+        let AxleColumns { right: (of_right, right), left: (of_left, left) } = columns;
+        let rows = self.paths[of_right.path].path.values.len();
+        let readings = &readings[of_right.path];
         AxleReadings {
-            right: columns.right.read(readings, rows, row),
-            left: columns.left.read(readings, rows, left_row),
+            right: right.read(readings, rows, of_right.row(row, rows)),
+            left: left.read(readings, rows, of_left.row(row, rows)),
         }
     }
 }

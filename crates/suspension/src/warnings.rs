@@ -1,14 +1,37 @@
 //! Results that a real car can have, but that deserve a second look.
 
+use crate::mechanism::BodyId;
 use crate::size::USUAL_HALF_TRACK_MM;
 use crate::sweep::curve_in;
-use crate::{LoadCase, Output, Sweep};
+use crate::{LoadCase, Output, Suspension, Sweep};
 
 /// Each doubt about the sweeps, as a sentence.
-pub(crate) fn doubts(sweeps: &[Sweep]) -> Vec<String> {
+pub(crate) fn doubts(suspension: &Suspension, sweeps: &[Sweep]) -> Vec<String> {
     let mut doubts: Vec<_> = unlikely_values(sweeps).into_iter().map(str::to_owned).collect();
     doubts.extend(roll_center_doubts(sweeps));
+    doubts.extend(unshared_bodies(suspension));
     doubts
+}
+
+/// A body with mounts on both sides of the car is most likely one that both corners share.
+fn unshared_bodies(suspension: &Suspension) -> Vec<String> {
+    let parts = &suspension.mechanism.parts;
+    let is_mounted_on = |body: usize, side: f64| {
+        let mut mounts =
+            parts.bushings.iter().filter(|it| it.bodies == [BodyId::Chassis, BodyId::Moving(body)]);
+        mounts.any(|mount| side * suspension.parameters.values[mount.point + 1] > 0.0)
+    };
+    let bodies = parts.bodies[..parts.mirrored.bodies].iter().enumerate();
+    let unshared = bodies.filter(|&(index, body)| {
+        !body.spans && is_mounted_on(index, 1.0) && is_mounted_on(index, -1.0)
+    });
+    let doubt = |name: &str| {
+        format!(
+            "`{name}` is mounted on both sides of the car, and each corner gets one of its own; if \
+             they share it, list it under `spanning` and give only its right-hand mounts"
+        )
+    };
+    unshared.map(|(_, body)| doubt(&body.name)).collect()
 }
 
 /// Values that a slip in the file gives far more often than a real car does.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Tolerances;
 use crate::sensitivity::Rates;
-use crate::{BandRows, Definition, Failure, Observer, Problem, Progress, Response, Stop};
+use crate::{BandRows, Definition, Failure, Observer, Problem, ProductResponses, Progress, Stop};
 
 /// Builds are simulated in blocks whose responses have about this many numbers in all.
 const NUMBERS_PER_BLOCK: usize = 1 << 19;
@@ -51,6 +51,15 @@ pub struct Envelope {
 impl Envelope {
     const EMPTY: Self = Self { least: f64::NAN, most: f64::NAN, mean: 0.0, variance: 0.0 };
 
+    /// The spread of some values.
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let mut envelope = Self::EMPTY;
+        for (count, value) in (1..).zip(values) {
+            envelope.add(value, 1.0 / f64::from(count));
+        }
+        envelope
+    }
+
     /// The standard deviation.
     pub fn deviation(&self) -> f64 {
         self.variance.sqrt()
@@ -91,6 +100,8 @@ pub struct Builds {
     pub passed_by_check: Vec<usize>,
     /// The spread of each number of the response.
     pub envelopes: Vec<Envelope>,
+    /// How many responses those hold. A build may have several.
+    responses: usize,
 }
 
 /// Something that a build must pass.
@@ -137,17 +148,19 @@ impl Builds {
             infeasible: 0,
             passed_by_check: vec![0; checks.len()],
             envelopes: vec![Envelope::EMPTY; rows],
+            responses: 0,
         };
         let block = (NUMBERS_PER_BLOCK / rows).clamp(256, 1024);
         while builds.count < count {
             let first = builds.count;
             let size = block.min(count - builds.count);
-            let drawn: Vec<_> = (0..size).map(|_| tolerances.draw(design, rng)).collect();
+            let copies = 0..size * problem.copies_per_product();
+            let drawn: Vec<_> = copies.map(|_| tolerances.draw(design, rng)).collect();
             let in_block = &mut |block: &Progress| {
                 observer(&Progress::of_count(first + block.evaluations, count))
             };
-            for response in problem.simulate_observed(&drawn, in_block)? {
-                builds.add(definition, &checks, waived, response);
+            for responses in problem.simulate_products(&drawn, in_block)? {
+                builds.add(definition, &checks, waived, responses);
             }
             if observer(&Progress::of_count(builds.count, count)).is_break()
                 || builds.count < first + size
@@ -158,14 +171,20 @@ impl Builds {
         Ok(builds)
     }
 
-    fn add(&mut self, definition: &Definition, checks: &[Check], waived: &[usize], got: Response) {
+    fn add(
+        &mut self,
+        definition: &Definition,
+        checks: &[Check],
+        waived: &[usize],
+        got: ProductResponses,
+    ) {
         self.count += 1;
-        let whole = got.and_then(|response| match response.iter().sum::<f64>().is_finite() {
+        let whole = |response: Vec<f64>| match response.iter().sum::<f64>().is_finite() {
             true => Ok(response),
             false => definition.score(&response).map(|_| response),
-        });
-        let response = match whole {
-            Ok(response) => response,
+        };
+        let responses: Vec<_> = match got.and_then(|all| all.into_iter().map(whole).collect()) {
+            Ok(responses) => responses,
             Err(failure) => {
                 self.failures += 1;
                 self.first_failure.get_or_insert(failure);
@@ -175,15 +194,18 @@ impl Builds {
         let mut passes = true;
         let mut is_feasible = true;
         for (index, check) in checks.iter().enumerate() {
-            let holds = check.holds(&response);
+            let holds = responses.iter().all(|response| check.holds(response));
             self.passed_by_check[index] += usize::from(holds);
             passes &= holds || waived.contains(&index);
             is_feasible &= holds || matches!(check, Check::Band(_));
         }
         self.passed += usize::from(passes);
         self.infeasible += usize::from(!is_feasible);
-        let weight = 1.0 / (self.count - self.failures) as f64;
-        self.envelopes.iter_mut().zip(response).for_each(|(all, value)| all.add(value, weight));
+        for response in responses {
+            self.responses += 1;
+            let weight = 1.0 / self.responses as f64;
+            self.envelopes.iter_mut().zip(response).for_each(|(all, value)| all.add(value, weight));
+        }
     }
 
     /// The yield of all checks together.

@@ -93,7 +93,8 @@ impl Tolerances {
         build
     }
 
-    fn draw(&self, design: &[f64], rng: &mut Random) -> Vec<f64> {
+    /// A design with a random error from every source in place.
+    pub fn draw(&self, design: &[f64], rng: &mut Random) -> Vec<f64> {
         self.build(design, (0..self.list.len()).map(|source| (source, self.distribution.draw(rng))))
     }
 

@@ -6,10 +6,10 @@ use input::{Invalid, did_you_mean};
 
 use crate::SuspensionFile;
 use crate::layout::End;
-use crate::mechanism::{BodyId, BodyPoint, Parts};
+use crate::mechanism::{Ball, Body, BodyId, BodyPoint, Direction, Guide, GuideKind, Hinge, Parts};
 use crate::parameters::{Domain, Parameters, Slot};
 
-/// The parts of a mechanism so far, and their numbers. `joints.rs` and `forces.rs` add the parts.
+/// The parts of a mechanism so far, and their numbers. `joints.rs`, `links.rs` and `forces.rs` add the parts.
 pub(super) struct Builder<'a> {
     pub file: &'a SuspensionFile,
     /// Every number of the model, in one list. A [`Slot`] is a place in it.
@@ -65,9 +65,41 @@ impl<'a> Builder<'a> {
 
     /// The two ends of a link or a spring, each as a point on a body.
     pub fn ends(&self, [first, second]: &[End; 2]) -> Result<[BodyPoint; 2], Invalid> {
-        let resolve = |end: &End| {
-            Ok(BodyPoint { body: self.body_id(&end.body)?, point: self.point(&end.point) })
-        };
-        Ok([resolve(first)?, resolve(second)?])
+        Ok([self.end(first)?, self.end(second)?])
+    }
+
+    pub fn end(&self, end: &End) -> Result<BodyPoint, Invalid> {
+        Ok(BodyPoint { body: self.body_id(&end.body)?, point: self.point(&end.point) })
+    }
+
+    /// Adds a body of one corner, and returns its index. Its origin is the wheel center for now.
+    pub fn add_body(&mut self, name: &str) -> usize {
+        let origin = self.point("wheel_center");
+        self.parts.bodies.push(Body { name: name.to_owned(), origin, shim: None, spans: false });
+        self.parts.bodies.len() - 1
+    }
+
+    /// A second ball between the same two bodies makes a hinge. The first already holds the motion
+    /// along their line, so the second is a guide on that line.
+    pub fn add_ball(&mut self, bodies: [BodyId; 2], point: Slot) {
+        let joins_both = |ball: &Ball| bodies.iter().all(|body| ball.bodies.contains(body));
+        match self.parts.balls.iter().position(joins_both) {
+            Some(ball) => {
+                let first = &self.parts.balls[ball];
+                if self.parts.is_base(bodies[0]) && first.bodies == bodies {
+                    self.parts.hinges.push(Hinge { ball, guide: self.parts.guides.len() });
+                }
+                let axis = Direction::Between([first.point, point]);
+                self.parts.guides.push(Guide { bodies, point, axis, kind: GuideKind::OnLine });
+            }
+            None => self.parts.balls.push(Ball { bodies, point }),
+        }
+    }
+
+    /// Adds a part's shim to the parameters, even at its default of 0, so that a study can vary it.
+    pub fn shim(&mut self, name: &str) -> Result<Slot, Invalid> {
+        let length = self.file.links.get(name).map_or(0.0, |link| link.shim_mm);
+        self.number(&format!("links.{name}.shim_mm"), length, Domain::Any)
+            .map_err(|invalid| invalid.in_part(name))
     }
 }

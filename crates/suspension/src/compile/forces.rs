@@ -3,15 +3,16 @@
 use input::Invalid;
 
 use super::builder::Builder;
-use super::topology::{BAR, BAR_ARM, BAR_PIVOT, Topology};
-use crate::file::{Stop, Triple};
+use super::topology::{BAR, BAR_ARM, BAR_PIVOT, BEAM, T_BAR, T_BAR_END, T_BAR_PIVOT, Topology};
+use crate::file::{self, HeaveSpring, Stop, Triple};
 use crate::force_table::ForceTable;
 use crate::mechanism::{
-    AntiRollBar, BodyId, BodyPoint, Bushing, Direction, ForceLaw, Installation, Spring,
+    AntiRollBar, Beam, BodyId, BodyPoint, Bushing, Direction, ForceLaw, Installation, Spring, TBar,
 };
 use crate::parameters::{Domain, Slot};
 
 /// The axes that the layout gives a bushing, for whichever its file does not give.
+#[derive(Clone, Copy)]
 pub(super) struct DefaultAxes {
     pub z_axis: Direction,
     pub x_toward: Direction,
@@ -48,6 +49,91 @@ impl Builder<'_> {
                 .map_err(|invalid| invalid.in_part("rack"))?;
             self.parts.rack_stiffness = Some(stiffness);
         }
+        if let Some(steering) = &file.steering {
+            let advice = "no link is attached to the rack; remove this";
+            Invalid::unless(topology.is_steered, "steering", advice)?;
+            let (key, per_turn) = ("steering.rack_mm_per_turn", steering.rack_mm_per_turn);
+            self.parts.rack_per_turn = Some(self.number(key, per_turn, Domain::Positive)?);
+        }
+        if let (Some(bar), Ok(BodyId::Moving(body))) = (&file.t_bar, self.body_id(T_BAR)) {
+            let rate = self
+                .number("t_bar.rate_Nm_per_deg", bar.rate_nm_per_deg, Domain::NotNegative)
+                .map_err(|invalid| invalid.in_part(T_BAR))?;
+            let arm = [T_BAR_PIVOT, T_BAR_END].map(|name| self.point(name));
+            self.parts.t_bar = Some(TBar { body, arm, rate });
+        }
+        if let (Some(spring), Some(ends)) = (&file.heave_spring, &topology.heave_spring) {
+            self.add_heave_spring(spring, self.ends(ends)?)
+                .map_err(|invalid| invalid.in_part("heave_spring"))?;
+        }
+        if let (Some(beam), Some(end), Ok(BodyId::Moving(middle))) =
+            (&file.beam, &topology.beam_end, self.body_id(BEAM))
+        {
+            self.add_beam(beam, middle, self.end(end)?).map_err(|invalid| invalid.in_part(BEAM))?;
+        }
+        self.parts.drive_shaft =
+            topology.drive_shaft.as_ref().map(|ends| self.ends(ends)).transpose()?;
+        Ok(())
+    }
+
+    fn add_heave_spring(
+        &mut self,
+        given: &HeaveSpring,
+        ends: [BodyPoint; 2],
+    ) -> Result<(), Invalid> {
+        let name = "heave_spring";
+        let law = self.force_law(name, given.rate_n_per_mm, &given.table)?;
+        let installation = match (given.preload_n, given.gap_mm) {
+            (Some(_), Some(_)) => Err(Invalid::new(name, "keep one of `preload_N` and `gap_mm`")),
+            (None, Some(gap)) => {
+                check_start_of_stop(name, &given.table)?;
+                self.number("heave_spring.gap_mm", gap, Domain::Any).map(Installation::BumpGap)
+            }
+            (force, None) => self
+                .number("heave_spring.preload_N", force.unwrap_or(0.0), Domain::Any)
+                .map(Installation::Preload),
+        }?;
+        self.parts.heave_spring = Some(Spring { name, ends, law, installation });
+        Ok(())
+    }
+
+    fn add_beam(
+        &mut self,
+        given: &file::Beam,
+        middle: usize,
+        end: BodyPoint,
+    ) -> Result<(), Invalid> {
+        let advice = "give the beam's end on the right of the car, with a y above 0";
+        Invalid::unless(self.parameters.values()[end.point + 1] > 0.0, "points.beam_end", advice)?;
+        // These catch a modulus in MPa or in Pa.
+        let in_gpa = Domain::Between(0.1, 1000.0);
+        let mut number =
+            |name: &str, value, domain| self.number(&format!("beam.{name}"), value, domain);
+        let beam = Beam {
+            middle,
+            end,
+            area: number("area_mm2", given.area_mm2, Domain::Positive)?,
+            vertical_bending: number(
+                "vertical_bending_mm4",
+                given.vertical_bending_mm4,
+                Domain::Positive,
+            )?,
+            horizontal_bending: number(
+                "horizontal_bending_mm4",
+                given.horizontal_bending_mm4,
+                Domain::Positive,
+            )?,
+            torsion: number("torsion_mm4", given.torsion_mm4, Domain::Positive)?,
+            tilt: number("tilt_deg", given.tilt_deg, Domain::Between(-180.0, 180.0))?,
+            modulus: number("modulus_GPa", given.modulus_gpa.unwrap_or(205.0), in_gpa)?,
+            shear_modulus: number(
+                "shear_modulus_GPa",
+                given.shear_modulus_gpa.unwrap_or(80.0),
+                in_gpa,
+            )?,
+        };
+        self.parts.bodies[middle].origin = end.point;
+        self.parts.beam = Some(beam);
         Ok(())
     }
 
@@ -85,9 +171,7 @@ impl Builder<'_> {
         ends: [BodyPoint; 2],
         with_gap: fn(Slot) -> Installation,
     ) -> Result<(), Invalid> {
-        let starts_at_zero = stop.table.as_ref().is_none_or(|table| table.at(0.0).force == 0.0);
-        let advice = "start this at [0, 0], where the stop is first touched";
-        Invalid::unless(starts_at_zero, format!("{name}.table_mm_N"), advice)?;
+        check_start_of_stop(name, &stop.table)?;
         let law = self.force_law(name, stop.rate_n_per_mm, &stop.table)?;
         let gap = self.number(&format!("{name}.gap_mm"), stop.gap_mm, Domain::Any)?;
         self.parts.springs.push(Spring { name, ends, law, installation: with_gap(gap) });
@@ -113,16 +197,21 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds the file's bushing at the point `name`, between the chassis or the rack and a body.
-    pub fn add_bushing(
+    /// Joins two bodies at the point `name`: by the file's bushing there, or else by a ball.
+    pub fn add_joint(
         &mut self,
         name: &str,
-        ground: BodyId,
-        body: usize,
+        mut bodies: [BodyId; 2],
         axes: DefaultAxes,
     ) -> Result<(), Invalid> {
-        let given = &self.file.bushings[name];
         let point = self.point(name);
+        let Some(given) = self.file.bushings.get(name) else {
+            self.add_ball(bodies, point);
+            return Ok(());
+        };
+        if !matches!(bodies[1], BodyId::Moving(_)) {
+            bodies.reverse();
+        }
         let key = format!("bushings.{name}");
         let tables = [&given.table_x, &given.table_y, &given.table_z]
             .map(|table| table.as_ref().map(ForceTable::mirrored));
@@ -149,8 +238,7 @@ impl Builder<'_> {
         let x_toward = direction("x_axis", given.x_axis, axes.x_toward)?;
         let rotational = given.rotational_nmm_per_deg;
         self.parts.bushings.push(Bushing {
-            ground,
-            body,
+            bodies,
             point,
             z_axis,
             x_toward,
@@ -162,4 +250,11 @@ impl Builder<'_> {
         });
         Ok(())
     }
+}
+
+/// A spring that has a gap has no force where it is first touched.
+fn check_start_of_stop(name: &str, table: &Option<ForceTable>) -> Result<(), Invalid> {
+    let starts_at_zero = table.as_ref().is_none_or(|table| table.at(0.0).force == 0.0);
+    let advice = "start this at [0, 0], where the stop is first touched";
+    Invalid::unless(starts_at_zero, format!("{name}.table_mm_N"), advice)
 }

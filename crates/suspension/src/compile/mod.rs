@@ -3,18 +3,22 @@
 mod builder;
 mod forces;
 mod joints;
+mod left;
+mod links;
+mod optional_parts;
 mod topology;
 
 use input::Invalid;
 
 use self::builder::Builder;
+pub(crate) use self::left::add_all_others as separate_left_corner;
 use self::topology::Topology;
 use crate::SuspensionFile;
 use crate::mechanism::{Mechanism, Vehicle, Wheel};
 use crate::parameters::{Domain, Parameters};
 
 pub(crate) fn compile(file: &SuspensionFile) -> Result<(Mechanism, Parameters), Invalid> {
-    let topology = Topology::of(file)?;
+    let topology = topology_of(file)?;
     let mut builder = Builder::new(file)?;
 
     let alignment = Domain::Between(-45.0, 45.0);
@@ -46,7 +50,33 @@ pub(crate) fn compile(file: &SuspensionFile) -> Result<(Mechanism, Parameters), 
     builder.add_forces(&topology)?;
     let steer_axis = topology.layout.steer_axis.as_ref();
     let steer_axis = steer_axis.map(|ends| builder.ends(ends)).transpose()?;
-    let is_steered = topology.is_steered;
-    let mechanism = Mechanism { parts: builder.parts, steer_axis, is_steered, wheel, vehicle };
-    Ok((mechanism, builder.parameters))
+    let Builder { parts, mut parameters, .. } = builder;
+    let single = topology.names_of_single_parts();
+    let mechanism = Mechanism {
+        parts,
+        steer_axis,
+        is_steered: topology.is_steered,
+        wheel,
+        vehicle,
+        left_values: left::add_given(&file.left, &single, &mut parameters)?,
+        is_symmetric_layout: (topology.layout.connections().iter())
+            .filter(|part| topology.is_single(part.name))
+            .all(|part| part.points.iter().all(|point| file.points[*point].0[1] == 0.0)),
+    };
+    Ok((mechanism, parameters))
+}
+
+/// A file's layout with all that the file adds and moves, checked.
+fn topology_of(file: &SuspensionFile) -> Result<Topology, Invalid> {
+    let mut topology = Topology::new(file)?;
+    topology.add_optional_parts(file)?;
+    topology.check_parts()?;
+    topology.attach(&file.attachments)?;
+    if let Some(subframe) = &file.subframe {
+        topology.mount_subframe(subframe)?;
+    }
+    topology.check_points(file, optional_parts::table_of_point)?;
+    topology.check_bushings(file)?;
+    topology.check_sides(file)?;
+    Ok(topology)
 }

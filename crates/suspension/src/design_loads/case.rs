@@ -54,11 +54,10 @@ fn check_wheel(key: &str, case: &DesignCase) -> Result<(), Invalid> {
     within("rack_mm", case.rack_mm, 1e4)
 }
 
-/// The loads on the right wheel and on the left one, each in its own axes.
-pub(super) fn wheel_loads(case: &DesignCase, weight_n: f64) -> [WheelLoad; 2] {
-    let right = in_chassis_axes(case, weight_n);
-    let left = case.left.as_ref().map(|left| mirrored(in_chassis_axes(left, weight_n)));
-    [right, left.unwrap_or(right)]
+/// The loads on the right wheel and on the left one, each in its own axes and for its own weight.
+pub(super) fn wheel_loads(case: &DesignCase, [right_n, left_n]: [f64; 2]) -> [WheelLoad; 2] {
+    let left = case.left.as_ref().map(|left| mirrored(in_chassis_axes(left, left_n)));
+    [in_chassis_axes(case, right_n), left.unwrap_or(in_chassis_axes(case, left_n))]
 }
 
 fn in_chassis_axes(case: &DesignCase, weight_n: f64) -> WheelLoad {

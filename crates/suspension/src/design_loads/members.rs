@@ -7,8 +7,8 @@ use super::result::MemberLoad;
 use crate::Suspension;
 use crate::file::Tube;
 use crate::gauge::Reading;
-use crate::mechanism::BodyPoint;
-use crate::solver::{BodyLoad, Loaded, Vec3};
+use crate::mechanism::{BodyPoint, Parts};
+use crate::solver::{BodyLoad, Loaded, Place, Vec3};
 
 pub(super) struct Member<'a> {
     name: String,
@@ -64,6 +64,9 @@ impl<'a> Member<'a> {
         for (index, spring) in parts.springs.iter().enumerate() {
             add(spring.name, spring.ends, Kind::Spring { push: Reading::Push { spring: index } });
         }
+        if let Some(spring) = &parts.heave_spring {
+            add(spring.name, spring.ends, Kind::Spring { push: Reading::HeavePush });
+        }
         add("bottomed_damper", parts.damper_line(), Kind::BottomedDamper);
 
         for (name, tube) in tubes {
@@ -77,6 +80,16 @@ impl<'a> Member<'a> {
         Ok(members)
     }
 
+    /// Whether the left corner has one too.
+    pub fn is_mirrored(&self, parts: &Parts) -> bool {
+        match self.kind {
+            Kind::Link { tension: force }
+            | Kind::Leg { tension: force }
+            | Kind::Spring { push: force } => force.is_mirrored(parts),
+            Kind::BottomedDamper => true,
+        }
+    }
+
     /// The names by which a tube may be given to it: its own, and for a leg its arm's.
     fn tube_names<'b>(&'b self, suspension: &'b Suspension) -> Vec<&'b str> {
         match self.kind {
@@ -88,21 +101,25 @@ impl<'a> Member<'a> {
 
     /// Its load on one side of a solved linkage, whose bodies have these loads.
     pub fn load(&self, loaded: &Loaded, side: usize, body_loads: &[BodyLoad]) -> MemberLoad {
-        let [from, to] = self.ends.map(|point| {
-            let position =
-                [0, 1, 2].map(|axis| loaded.read(side, Reading::Position { point, axis }));
-            Vec3::at(&position, 0)
-        });
+        let position = |side, point| {
+            Vec3::at(&[0, 1, 2].map(|axis| loaded.read(side, Reading::Position { point, axis })), 0)
+        };
+        let from = position(side, self.ends[0]);
+        let to = match self.kind {
+            Kind::Spring { push: Reading::HeavePush } => position(1, self.ends[1]).mirrored(),
+            _ => position(side, self.ends[1]),
+        };
         let tension_n = match self.kind {
             Kind::Link { tension } | Kind::Leg { tension } => loaded.read(side, tension),
             Kind::Spring { push } => -loaded.read(side, push),
             Kind::BottomedDamper => -loaded.damper_push_n(side),
         };
-        // A leg bends as a cantilever from the outer ball, under its pivot's force and couple. The
+        // A leg bends as a cantilever from the outer joint, under its pivot's force and couple. The
         // moment is linear along it, so it is largest at one of its ends.
         let is_at_pivot = |load: &&BodyLoad| {
             matches!(self.kind, Kind::Leg { .. })
-                && (load.body, load.point) == (self.ends[0].body, Some(self.ends[0].point))
+                && (load.body, load.place)
+                    == (self.ends[0].body, Place::HardPoint(self.ends[0].point))
         };
         let bending_nmm = body_loads.iter().find(is_at_pivot).map_or(0.0, |pivot| {
             let couple = pivot.couple.perpendicular_to((to - from).unit());

@@ -11,8 +11,7 @@ mod tables;
 mod tube;
 mod worst;
 
-use std::slice;
-
+use indexmap::IndexMap;
 use input::{Document, Error, Invalid};
 
 pub(crate) use self::case::check_cases;
@@ -21,31 +20,77 @@ pub(crate) use self::members::check_tubes;
 pub use self::result::{LoadedCorner, MemberLoad, PointLoad, Side};
 pub use self::tables::DesignLoads;
 pub use self::worst::{Peak, WorstLoads, WorstOfPart};
-use crate::file::DesignCase;
+use crate::file::{DesignCase, Tube};
 use crate::gauge::Reading;
-use crate::solver::{Continuation, Loaded, Support, WheelLoad};
+use crate::solver::{Continuation, Loaded, Place, Support, WheelLoad};
 use crate::{LoadCase, Output, RigTest, Suspension};
 
-impl Suspension {
-    /// Solves each case under the file's `[loads]`. A case that the linkage cannot carry is an error,
-    /// since the worst loads would be too low without it.
-    pub fn design_loads(&self) -> Result<DesignLoads, Error> {
-        let source = self.to_source();
-        let file = self.to_file()?;
-        let solve = || {
-            let advice = "add a case, such as [loads.bump] with vertical_g = 3";
-            Invalid::unless(!file.loads.is_empty(), "loads", advice)?;
-            let weight_n = self.corner_weight_n()?;
-            let members = Member::all_of(self, &file.tubes)?;
-            let mut corners = Vec::new();
-            for (name, case) in &file.loads {
-                corners.extend(self.solve_case(name, case, weight_n, &members)?);
-            }
-            let travel_mm = self.load_cases.ends(LoadCase::ParallelTravel).unwrap_or_default();
-            let figures = WorstLoads::new(weight_n, corners, travel_mm);
-            Ok(DesignLoads { suspension: self.clone(), figures })
+/// A suspension's cases under `[loads]`, ready to be solved on any variant of it.
+#[derive(Clone, Debug)]
+pub struct LoadTest {
+    suspension: Suspension,
+    cases: IndexMap<String, DesignCase>,
+    tubes: IndexMap<String, Tube>,
+}
+
+impl LoadTest {
+    /// The error says that the file has no case.
+    pub fn new(suspension: &Suspension) -> Result<Self, Error> {
+        let file = suspension.to_file()?;
+        let advice = "add a case, such as [loads.bump] with vertical_g = 3";
+        Invalid::unless(!file.loads.is_empty(), "loads", advice)
+            .map_err(|invalid| suspension.to_source().error(invalid))?;
+        Ok(Self { suspension: suspension.clone(), cases: file.loads, tubes: file.tubes })
+    }
+
+    /// The cases' names.
+    pub fn cases(&self) -> impl Iterator<Item = &str> {
+        self.cases.keys().map(String::as_str)
+    }
+
+    /// The same test with only one of its cases.
+    pub fn of_case(&self, name: &str) -> Self {
+        let mut test = self.clone();
+        test.cases.retain(|case, _| case == name);
+        test
+    }
+
+    /// The same cases on another suspension with the same parts.
+    pub fn on(&self, suspension: &Suspension) -> Self {
+        Self { suspension: suspension.clone(), ..self.clone() }
+    }
+
+    /// Solves each case on a design, which is a changed copy of [`crate::Parameters::values`]. A case
+    /// that the linkage cannot carry is an error, since the worst loads would be too low without it.
+    pub fn run(&self, design: &[f64]) -> Result<WorstLoads, Invalid> {
+        let suspension = self.suspension.variant(design);
+        let weight_n = suspension.corner_weight_n()?;
+        let left_weight_n = match suspension.is_symmetric() {
+            true => weight_n,
+            false => suspension.mirror_image().corner_weight_n()?,
         };
-        solve().map_err(|invalid| source.error(invalid))
+        let members = Member::all_of(&suspension, &self.tubes)?;
+        let mut corners = Vec::new();
+        for (name, case) in &self.cases {
+            let wheels = case::wheel_loads(case, [weight_n, left_weight_n]);
+            corners.extend(suspension.solve_case(
+                name,
+                wheels,
+                case.rack_mm.unwrap_or(0.0),
+                &members,
+            )?);
+        }
+        let travel_mm = suspension.load_cases.ends(LoadCase::ParallelTravel).unwrap_or_default();
+        Ok(WorstLoads::new(weight_n, corners, travel_mm))
+    }
+}
+
+impl Suspension {
+    /// Solves each case under the file's `[loads]`, as [`LoadTest::run`] does.
+    pub fn design_loads(&self) -> Result<DesignLoads, Error> {
+        let figures = LoadTest::new(self)?.run(self.parameters.values());
+        let figures = figures.map_err(|invalid| self.to_source().error(invalid))?;
+        Ok(DesignLoads { suspension: self.clone(), figures })
     }
 
     fn corner_weight_n(&self) -> Result<f64, Invalid> {
@@ -61,29 +106,28 @@ impl Suspension {
     fn solve_case(
         &self,
         name: &str,
-        case: &DesignCase,
-        weight_n: f64,
+        wheels: [WheelLoad; 2],
+        rack_mm: f64,
         members: &[Member],
     ) -> Result<Vec<LoadedCorner>, Invalid> {
-        let wheels = case::wheel_loads(case, weight_n);
-        let rack_mm = case.rack_mm.unwrap_or(0.0);
-        let is_mirrored = wheels[0] == wheels[1] && rack_mm == 0.0;
-        let sides = if is_mirrored { &[Side::Right][..] } else { &[Side::Right, Side::Left] };
-        let mut corners = Vec::new();
-        for &side in sides {
-            let own = &wheels[side as usize];
-            // An uncoupled left corner is a right one in mirrored axes, where the rack moves the other way.
-            let (together, rack_mm, index) = match (self.mechanism.corners(), side) {
-                (2, _) => (&wheels[..], rack_mm, side as usize),
-                (_, Side::Right) => (slice::from_ref(own), rack_mm, 0),
-                (_, Side::Left) => (slice::from_ref(own), -rack_mm, 0),
-            };
+        let solve = |wheels: &[WheelLoad], rack_mm, sides: &[(Side, usize)]| {
             let at_patch = self.load_cases.holds_patch(LoadCase::ParallelTravel);
             let values = self.parameters.values();
             let settled = Continuation::new(&self.mechanism, &self.elimination, values, at_patch);
-            let loaded = Loaded::new(settled, together, rack_mm)
-                .map_err(|travel_mm| not_carried(name, together, travel_mm))?;
-            corners.push(self.loaded_corner(name, side, &loaded, index, members));
+            let loaded = Loaded::new(settled, wheels, rack_mm)
+                .map_err(|travel_mm| not_carried(name, wheels, travel_mm))?;
+            let read = |&(side, index)| self.loaded_corner(name, side, &loaded, index, members);
+            Ok(Vec::from_iter(sides.iter().map(read)))
+        };
+        let is_mirrored = wheels[0] == wheels[1] && rack_mm == 0.0 && self.is_symmetric();
+        let sides = [(Side::Right, 0), (Side::Left, 1)];
+        if self.mechanism.corners() == 2 {
+            return solve(&wheels, rack_mm, &sides[..if is_mirrored { 1 } else { 2 }]);
+        }
+        let mut corners = solve(&wheels[..1], rack_mm, &sides[..1])?;
+        if !is_mirrored {
+            // A left corner on its own is a right one in mirrored axes, where the rack moves the other way.
+            corners.extend(solve(&wheels[1..], -rack_mm, &[(Side::Left, 0)])?);
         }
         Ok(corners)
     }
@@ -99,9 +143,15 @@ impl Suspension {
     ) -> LoadedCorner {
         let output = |output| loaded.read(index, Reading::Output(output));
         let body_loads = loaded.body_loads(index);
+        let members =
+            members.iter().filter(|it| index == 0 || it.is_mirrored(&self.mechanism.parts));
         let points = body_loads.iter().map(|load| PointLoad {
             body: self.mechanism.name_of(load.body).to_owned(),
-            point: load.point.map_or("patch", |point| self.parameters.point_name(point)).to_owned(),
+            point: match load.place {
+                Place::HardPoint(point) => self.parameters.point_name(point).to_owned(),
+                Place::ContactPatch => "patch".to_owned(),
+                Place::CenterPlane => format!("{}_center", self.mechanism.name_of(load.body)),
+            },
             position_mm: load.position.to_array(),
             force_n: load.force.to_array(),
             couple_nm: (load.couple * 1e-3).to_array(),
@@ -113,7 +163,7 @@ impl Suspension {
             vertical_force_n: output(Output::VerticalForce),
             toe_deg: output(Output::Toe),
             camber_deg: output(Output::Camber),
-            members: members.iter().map(|it| it.load(loaded, index, &body_loads)).collect(),
+            members: members.map(|member| member.load(loaded, index, &body_loads)).collect(),
             points: points.collect(),
         }
     }

@@ -10,7 +10,7 @@ use strum::IntoStaticStr;
 pub enum Side {
     /// The corner that the file describes.
     Right,
-    /// Its mirror image. Its numbers are in its own mirrored axes, so they apply to the same parts.
+    /// The other one. Its numbers are in its own mirrored axes, so they apply to the same parts.
     Left,
 }
 
@@ -30,7 +30,7 @@ pub struct LoadedCorner {
     pub toe_deg: f64,
     /// The wheel's camber.
     pub camber_deg: f64,
-    /// Each leg, link, spring and stop, in the same order in every corner.
+    /// Each leg, link, spring and stop. The left corner has none of the single parts.
     #[serde(skip)]
     pub members: Vec<MemberLoad>,
     /// The loads on each body, the chassis and the rack.
@@ -75,7 +75,7 @@ pub struct MemberLoad {
 pub struct PointLoad {
     /// The body's name, or `chassis` or `rack`.
     pub body: String,
-    /// The hard point's name, or `patch`.
+    /// The hard point's name, `patch`, or a name such as `subframe_center` for the cut in the center plane.
     pub point: String,
     /// Where the point is under the load.
     pub position_mm: [f64; 3],

@@ -26,8 +26,18 @@ pub(crate) fn check_axes(
          wheel; for a left-hand corner, change the sign of every y",
     )?;
 
-    for (name, point) in file.points.iter().filter(|(name, _)| name.ends_with("_outer")) {
-        let message = "this is on the left of the car; change the sign of its y";
+    // Where a body spans the car, its links may end anywhere on it.
+    let is_one_sided = mechanism.parts.bodies.iter().all(|body| !body.spans);
+    for (name, point) in
+        file.points.iter().filter(|(name, _)| is_one_sided && name.ends_with("_outer"))
+    {
+        let message = match file.parts {
+            None => "this is on the left of the car; change the sign of its y",
+            Some(_) => {
+                "this is on the left of the car; change the sign of its y. For a solid axle, give only \
+                 the right-hand links, list the axle under `spanning` and a Panhard rod under `single`"
+            }
+        };
         Invalid::unless(point.0[Y] > 0.0, format!("points.{name}"), message)?;
     }
     if let Some(inner) = file.points.get("tierod_inner")

@@ -2,7 +2,7 @@
 
 use input::Invalid;
 
-use crate::mechanism::{BodyId, Direction, Mechanism};
+use crate::mechanism::{BodyId, Direction, Mechanism, Spring, TBar};
 use crate::parameters::Slot;
 use crate::size::USUAL_HALF_TRACK_MM;
 use crate::solver::{Vec3, direction};
@@ -61,6 +61,18 @@ pub(crate) fn check_directions(
         }
     }
 
+    if let Some(TBar { arm: [pivot, end], .. }) = mechanism.parts.t_bar {
+        let stem = Vec3 { y: 0.0, ..at(end) - at(pivot) };
+        let advice = "the T-bar needs a stem and a crosspiece; move this away from its pivot, and to the right";
+        let is_a_t = stem.length() > least_distance && at(end).y > least_distance;
+        Invalid::unless(is_a_t, format!("points.{}", name(end)), advice)?;
+    }
+    if let Some(Spring { ends: [right, left], .. }) = mechanism.parts.heave_spring {
+        let length = (at(left.point).mirrored() - at(right.point)).length();
+        let advice = "the heave spring has no length; move this away from its other end";
+        Invalid::unless(length > least_distance, format!("points.{}", name(right.point)), advice)?;
+    }
+
     for bushing in &mechanism.parts.bushings {
         let z = direction(parameters.values(), bushing.z_axis);
         let x = direction(parameters.values(), bushing.x_toward);
@@ -69,7 +81,7 @@ pub(crate) fn check_directions(
         let message = "this has no frame: its z axis and its x direction must have a length, and \
                        not be in line; move its points, or give `z_axis` and `x_axis`";
         Invalid::unless(has_frame, format!("bushings.{}", name(bushing.point)), message)
-            .map_err(|invalid| invalid.in_part(&mechanism.parts.bodies[bushing.body].name))?;
+            .map_err(|invalid| invalid.in_part(mechanism.name_of(bushing.bodies[1])))?;
     }
     Ok(())
 }
@@ -79,11 +91,12 @@ fn lines(mechanism: &Mechanism) -> Vec<Line<'_>> {
     let mut rods: Vec<_> = parts.links.iter().map(|link| (link.ends, link.name.as_str())).collect();
     rods.push((parts.springs[0].ends, "spring"));
     rods.extend(parts.damper.map(|ends| (ends, "damper")));
+    rods.extend(parts.drive_shaft.map(|ends| (ends, "drive_shaft")));
     rods.extend(mechanism.steer_axis.map(|ends| (ends, "upright")));
 
     let mut axes: Vec<_> = parts.guides.iter().map(|guide| (guide.axis, guide.bodies[1])).collect();
     for bushing in &parts.bushings {
-        let body = BodyId::Moving(bushing.body);
+        let body = bushing.bodies[1];
         axes.extend([(bushing.z_axis, body), (bushing.x_toward, body)]);
     }
     if let Some(bar) = &parts.anti_roll_bar {

@@ -1,50 +1,71 @@
-//! The equations of a rubber bushing.
+//! The equations of a rubber bushing: its forces, and its couples.
 
 use super::Real;
 use super::configuration::{Configuration, CornerGeometry, Marker, direction};
-use super::equations::{Equations, MarkerState};
+use super::equations::Equations;
 use super::real::atan;
 use super::spring::look_up;
 use super::vector::{Mat3, Vec3, vec3};
 use crate::force_table::{ForceAndRate, ForceTable};
-use crate::mechanism::{self, BodyId};
+use crate::mechanism;
 
-/// The force `k1 d + k3 d³`, or a table's, along each axis of a frame that is fixed to the chassis.
+/// The force `k1 d + k3 d³`, or a table's, along each axis of a frame that turns with the first body.
+/// Both bodies feel it at the second one's marker, so that their moments balance.
 pub(super) struct Bushing<'a, T> {
-    /// The bushing's center on the chassis or the rack, and on the body.
+    /// The bushing's center on each of its bodies.
     pub markers: [Marker<T>; 2],
-    /// The frame's axes, as rows.
+    /// The frame's axes in the design position, as rows.
     pub frame: Mat3<T>,
     linear: Vec3<T>,
     cubic: Vec3<T>,
     /// Each axis's table and each axis's scale, if any axis has a table.
-    tables: Option<(&'a [Option<ForceTable>; 3], &'a [T])>,
+    tables: Option<(&'a [Option<ForceTable>; 3], [T; 3])>,
 }
 
 impl<'a, T: Real> Bushing<'a, T> {
     #[inline(always)]
-    pub fn new(side: &CornerGeometry<'a, T>, bushing: &'a mechanism::Bushing) -> Self {
+    pub fn new(side: &CornerGeometry<T>, bushing: &'a mechanism::Bushing) -> Self {
         let z = direction(side.values, bushing.z_axis);
         let x = direction(side.values, bushing.x_toward).perpendicular_to(z).unit();
         let scale = side.triple(bushing.scale);
         let has_tables = bushing.tables.iter().any(Option::is_some);
         Self {
-            markers: side
-                .joint_markers([bushing.ground, BodyId::Moving(bushing.body)], bushing.point),
+            markers: side.joint_markers(bushing.bodies, bushing.point),
             frame: vec3(x, z.cross(x), z),
             linear: side.triple(bushing.stiffness).mul_entries(scale),
             cubic: side.triple(bushing.cubic).mul_entries(scale),
-            tables: has_tables.then_some((&bushing.tables, &side.values[bushing.scale..])),
+            tables: has_tables.then_some((&bushing.tables, scale.to_array())),
         }
     }
 
-    /// The force with which it resists its markers' separation, in chassis axes, and its stiffness
-    /// along each of its own axes.
+    /// A bushing with a constant stiffness along each axis.
     #[inline(always)]
-    pub fn force(&self, ends: &[MarkerState<T>; 2]) -> ForceAndRate<Vec3<T>> {
-        let ForceAndRate { force, rate } =
-            self.law(self.frame.apply(ends[1].position - ends[0].position));
-        ForceAndRate { force: self.frame.apply_transposed(force), rate }
+    pub fn linear(markers: [Marker<T>; 2], frame: Mat3<T>, linear: Vec3<T>) -> Self {
+        Self { markers, frame, linear, cubic: Vec3::constant(linear.x, [0.0; 3]), tables: None }
+    }
+
+    /// The frame's axes as they are now.
+    #[inline(always)]
+    fn turned_frame(&self, configuration: &Configuration<T>) -> Mat3<T> {
+        match configuration.rotation_of(&self.markers[0]) {
+            Some(rotation) => self.frame.rows_turned(rotation),
+            None => self.frame,
+        }
+    }
+
+    /// Its force on the first body.
+    #[inline(always)]
+    pub fn force(&self, configuration: &Configuration<T>) -> Vec3<T> {
+        let (_, gap) = configuration.locate_on_track(&self.markers);
+        let frame = self.turned_frame(configuration);
+        frame.apply_transposed(self.law(frame.apply(gap)).force)
+    }
+
+    /// How fast it deflects along its own axes, given the rates of all unknowns.
+    #[inline(always)]
+    pub fn deflection_rate(&self, configuration: &Configuration<T>, rates: &[T]) -> Vec3<T> {
+        let ([first, second], _) = configuration.locate_on_track(&self.markers);
+        self.turned_frame(configuration).apply(second.velocity(rates) - first.velocity(rates))
     }
 
     /// The force and the stiffness at a deflection, all along the bushing's own axes.
@@ -70,17 +91,21 @@ impl<'a, T: Real> Bushing<'a, T> {
 
     #[inline(always)]
     pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
-        let ends = configuration.locate_both(&self.markers);
-        let ForceAndRate { force, rate } = self.force(&ends);
-        equations.connect(&ends, force, self.frame.congruent(rate));
+        let (ends, gap) = configuration.locate_on_track(&self.markers);
+        let frame = self.turned_frame(configuration);
+        let ForceAndRate { force, rate } = self.law(frame.apply(gap));
+        let force = frame.apply_transposed(force);
+        equations.connect(&ends, force, frame.congruent(rate));
+        equations.turn_with_track(&ends, force);
     }
 }
 
-/// The couple `kr a` about each axis of a bushing's frame, where the angles are those of
-/// `Rx(a1) Ry(a2) Rz(a3)` in it. Bushings of one body that share a frame share this element.
+/// The couple `kr a` about each axis of a frame that turns with the first body. The angles are those
+/// of the second body's rotation `Rx(a1) Ry(a2) Rz(a3)` in that frame. Bushings that share their
+/// bodies and their frame share this element.
 pub(super) struct Couple<T> {
-    /// The body's first rotation unknown.
-    rotation: usize,
+    /// Each body's index, or `None` for one that cannot rotate.
+    bodies: [Option<usize>; 2],
     frame: Mat3<T>,
     /// The stiffness about each axis, in N mm per radian.
     pub rotational: Vec3<T>,
@@ -88,34 +113,77 @@ pub(super) struct Couple<T> {
 
 impl<T: Real> Couple<T> {
     #[inline(always)]
-    pub fn new(side: &CornerGeometry<T>, bushing: &mechanism::Bushing, frame: Mat3<T>) -> Self {
-        let rotational = side.triple(bushing.rotational) * frame.x.x.splat(1.0_f64.to_degrees());
-        Self { rotation: 6 * side.body(bushing.body) + 3, frame, rotational }
+    pub fn new(bodies: [Option<usize>; 2], frame: Mat3<T>, rotational: Vec3<T>) -> Self {
+        Self { bodies, frame, rotational }
     }
 
-    /// The couple with which it resists the body's rotation, and its derivative by a further rotation.
+    /// The couple between a bushing's bodies, in its frame.
+    #[inline(always)]
+    pub fn beside(bushing: &Bushing<T>, rotational: Vec3<T>) -> Self {
+        let [first, second] = &bushing.markers;
+        Self::new([first.body(), second.body()], bushing.frame, rotational)
+    }
+
+    /// The couple of a bushing of the file, which `element` was made from.
+    #[inline(always)]
+    pub fn of(
+        side: &CornerGeometry<T>,
+        bushing: &mechanism::Bushing,
+        element: &Bushing<T>,
+    ) -> Self {
+        let per_degree = side.triple(bushing.rotational);
+        Self::beside(element, per_degree * per_degree.x.splat(1.0_f64.to_degrees()))
+    }
+
+    /// Its couple on the first body, and the derivative of that by a further rotation of the second.
     #[inline(always)]
     pub fn couple(&self, configuration: &Configuration<T>) -> (Vec3<T>, Mat3<T>) {
-        let (angles, rates) = self.angles(Vec3::at(&configuration.state, self.rotation));
+        let mut gibbs = match self.bodies[1] {
+            Some(second) => configuration.gibbs(second),
+            None => Vec3::constant(self.rotational.x, [0.0; 3]),
+        };
+        let mut frame = self.frame;
+        if let Some(first) = self.bodies[0] {
+            gibbs = gibbs.gibbs_relative_to(configuration.gibbs(first));
+            frame = frame.rows_turned(&configuration.poses[first].rotation);
+        }
+        let (angles, rates) = Self::angles(self.frame.apply(gibbs), frame);
         (
-            self.frame.apply_transposed(self.rotational.mul_entries(angles)),
-            self.frame.weighted_product(self.rotational, rates),
+            frame.apply_transposed(self.rotational.mul_entries(angles)),
+            frame.weighted_product(self.rotational, rates),
         )
     }
 
     #[inline(always)]
     pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
-        let (couple, rate) = self.couple(configuration);
-        equations.load(self.rotation, -couple);
-        equations.add_block(self.rotation, self.rotation, rate);
+        let (couple, by_second) = self.couple(configuration);
+        if let Some(second) = self.bodies[1] {
+            equations.load(6 * second + 3, -couple);
+            equations.add_block(6 * second + 3, 6 * second + 3, by_second);
+        }
+        let Some(first) = self.bodies[0] else { return };
+        // The first body's rotation takes back the angles, and also turns the couple itself.
+        let by_first = -(by_second + couple.cross_matrix());
+        equations.load(6 * first + 3, couple);
+        equations.add_block(6 * first + 3, 6 * first + 3, -by_first);
+        if let Some(second) = self.bodies[1] {
+            equations.add_block(6 * first + 3, 6 * second + 3, -by_second);
+            equations.add_block(6 * second + 3, 6 * first + 3, by_first);
+        }
     }
 
     /// Its stiffness as an input feels it, `Σ kr (dangle/dinput)²`, given the state's rates by that
     /// input. Only the axes with a rotational stiffness above `least` count.
     #[inline(always)]
     pub fn stiffness(&self, rates: &[T], least: T) -> T {
-        let angle_rate = self.frame.apply(Vec3::at(rates, self.rotation));
         let zero = least.splat(0.0);
+        let mut turning = Vec3::constant(zero, [0.0; 3]);
+        for (body, sign) in [(self.bodies[0], -1.0), (self.bodies[1], 1.0)] {
+            if let Some(body) = body {
+                turning = turning.add_product(Vec3::at(rates, 6 * body + 3), zero.splat(sign));
+            }
+        }
+        let angle_rate = self.frame.apply(turning);
         let mut sum = zero;
         for (rate, angle_rate) in self.rotational.to_array().into_iter().zip(angle_rate.to_array())
         {
@@ -124,13 +192,12 @@ impl<T: Real> Couple<T> {
         sum
     }
 
-    /// The three angles of a body's Gibbs vector, and their derivatives by a further rotation of the
-    /// body, as rows.
+    /// The three angles of a Gibbs vector that is given in the frame, and their derivatives by a
+    /// further rotation about the chassis axes, as rows.
     #[inline(always)]
-    fn angles(&self, gibbs: Vec3<T>) -> (Vec3<T>, Mat3<T>) {
+    fn angles(Vec3 { x, y, z }: Vec3<T>, frame: Mat3<T>) -> (Vec3<T>, Mat3<T>) {
         // With the quaternion (1, x, y, z), the pairs (1 ± y, x ± z) have the directions
         // (a1 ± a3)/2, and lengths in proportion to cos(a2/2) ± sin(a2/2).
-        let Vec3 { x, y, z } = self.frame.apply(gibbs);
         let one = x.splat(1.0);
         let sum_cos = one + y;
         let sum_sin = x + z;
@@ -149,7 +216,7 @@ impl<T: Real> Couple<T> {
         let sin1 = (sum_sin * gap_cos).add_product(sum_cos, gap_sin) * scale;
         let secant2 = one.add_product(x, x).add_product(y, y).add_product(z, z) * scale;
         let tangent2 = y.add_product(x, z) * (scale + scale);
-        let Vec3 { x: ex, y: ey, z: ez } = self.frame;
+        let Vec3 { x: ex, y: ey, z: ez } = frame;
         let leaning_z = (ez * cos1).add_product(ey, -sin1);
         (
             angles,

@@ -3,7 +3,7 @@
 use super::Real;
 use super::equations::MarkerState;
 use super::vector::{Mat3, Vec3, vec3};
-use crate::mechanism::{BodyId, BodyPoint, Direction, Mechanism};
+use crate::mechanism::{BodyId, BodyPoint, Direction, Mechanism, UPRIGHT};
 use crate::parameters::Slot;
 
 /// A point that is fixed to a body.
@@ -41,6 +41,12 @@ impl<T: Real> Marker<T> {
         let on = if let FixedTo::Origin(body) = self.on { FixedTo::Body(body) } else { self.on };
         Self { on, offset: self.offset + by }
     }
+
+    /// The index of its body among those of all corners, if that can rotate.
+    #[inline(always)]
+    pub fn body(&self) -> Option<usize> {
+        if let FixedTo::Origin(body) | FixedTo::Body(body) = self.on { Some(body) } else { None }
+    }
 }
 
 /// The values of all unknowns, and the poses that follow from them.
@@ -49,7 +55,8 @@ impl<T: Real> Marker<T> {
 /// 1. six unknowns for each body: its origin's translation, and its rotation as a Gibbs vector;
 /// 2. three for each rack: its translation, of which only y is free;
 /// 3. two for each wheel: the forces with which the rig holds the travel and the rack;
-/// 4. the forces that hold the joints' and links' constraints.
+/// 4. the forces that hold the joints' and links' constraints, the right corner's first;
+/// 5. six for each weld.
 pub(crate) struct Configuration<T> {
     pub state: Vec<T>,
     /// Each body's pose, as of the last [`super::Linkage::update_poses`].
@@ -96,17 +103,31 @@ impl<T: Real> Configuration<T> {
     /// The rotation of a marker's body, if it can rotate.
     #[inline(always)]
     pub fn rotation_of(&self, marker: &Marker<T>) -> Option<&Mat3<T>> {
-        if let FixedTo::Origin(body) | FixedTo::Body(body) = marker.on {
-            Some(&self.poses[body].rotation)
-        } else {
-            None
-        }
+        if let Some(body) = marker.body() { Some(&self.poses[body].rotation) } else { None }
+    }
+
+    /// Locates a slider, and the point of its track's body that is now where the slider is. Returns
+    /// those two, and the way from the track's own marker to the slider.
+    #[inline(always)]
+    pub fn locate_on_track(&self, markers: &[Marker<T>; 2]) -> ([MarkerState<T>; 2], Vec3<T>) {
+        let [mut track, slider] = self.locate_both(markers);
+        let gap = slider.position - track.position;
+        track.arm = track.arm + gap;
+        track.rotates = markers[0].body().is_some();
+        ([track, slider], gap)
+    }
+
+    /// A body's rotation as a Gibbs vector.
+    #[inline(always)]
+    pub fn gibbs(&self, body: usize) -> Vec3<T> {
+        Vec3::at(&self.state, 6 * body + 3)
     }
 }
 
 /// One corner of a design in the design position, from which its elements are built.
 pub(super) struct CornerGeometry<'a, T> {
     pub mechanism: &'a Mechanism,
+    /// The design's numbers, with this corner's own in the slots that elements hold.
     pub values: &'a [T],
     /// 0 on the right, and 1 on the left.
     pub index: usize,
@@ -120,7 +141,9 @@ impl<T: Real> CornerGeometry<'_, T> {
 
     /// The first of this side's rack's unknowns.
     pub fn rack(&self) -> usize {
-        6 * self.mechanism.corners() * self.mechanism.parts.bodies.len() + 3 * self.index
+        let sides = 0..self.mechanism.corners();
+        let bodies: usize = sides.map(|side| self.mechanism.parts.counts(side).bodies).sum();
+        6 * bodies + 3 * self.index
     }
 
     /// The point or other vector at a slot.
@@ -143,7 +166,12 @@ impl<T: Real> CornerGeometry<'_, T> {
 
     #[inline(always)]
     pub fn marker(&self, BodyPoint { body, point }: BodyPoint) -> Marker<T> {
-        let position = self.triple(point);
+        let mut position = self.triple(point);
+        if let (UPRIGHT, Some(shim)) = (body, &self.mechanism.parts.camber_shim)
+            && shim.points.contains(&point)
+        {
+            position.y = position.y - self.values[shim.thickness];
+        }
         match body {
             BodyId::Chassis => Marker { on: FixedTo::Chassis, offset: position },
             BodyId::Rack => Marker { on: FixedTo::Rack(self.rack()), offset: position },
@@ -151,10 +179,14 @@ impl<T: Real> CornerGeometry<'_, T> {
                 on: FixedTo::Origin(self.body(body)),
                 offset: Vec3::constant(position.x, [0.0; 3]),
             },
-            BodyId::Moving(body) => {
-                Marker { on: FixedTo::Body(self.body(body)), offset: position - self.origin(body) }
-            }
+            BodyId::Moving(body) => self.marker_at(body, position),
         }
+    }
+
+    /// A marker on a moving body, at any place in the design position.
+    #[inline(always)]
+    pub fn marker_at(&self, body: usize, position: Vec3<T>) -> Marker<T> {
+        Marker { on: FixedTo::Body(self.body(body)), offset: position - self.origin(body) }
     }
 
     /// A joint's point, as a marker on each of its two bodies.
@@ -185,8 +217,13 @@ pub(crate) fn direction<T: Real>(values: &[T], direction: Direction) -> Vec3<T> 
             let along = Vec3::at(values, to) - Vec3::at(values, from);
             vec3(along.y, -along.x, along.z.splat(0.0))
         }
+        Direction::InSideView([from, to]) => {
+            Vec3 { y: values[0].splat(0.0), ..Vec3::at(values, to) - Vec3::at(values, from) }
+        }
         Direction::Given(slot) => Vec3::at(values, slot),
+        Direction::Rearward => Vec3::constant(values[0], [1.0, 0.0, 0.0]),
         Direction::Lateral => Vec3::constant(values[0], [0.0, 1.0, 0.0]),
+        Direction::Up => Vec3::constant(values[0], [0.0, 0.0, 1.0]),
     };
     vector.unit()
 }

@@ -9,9 +9,11 @@
 //! step instead, so it either gets through or finds where the linkage locks.
 
 use super::measure::SolvedCorner;
-use super::newton::{Equilibrium, Goal};
+use super::newton::{Equilibrium, Goal, SETTLING_ITERATIONS};
 use super::predictor::Predictor;
+use super::preload::carry_corner_weights;
 use super::real::Mask;
+use super::sparse::GROUPS;
 use super::step_checks::{binds, rotates_little};
 use super::{Elimination, Inputs, Linkage, Real, vectorized};
 use crate::mechanism::{Installation, Mechanism};
@@ -20,9 +22,6 @@ use crate::{Gauge, Input};
 /// From a good start Newton's method needs three iterations. Many more mean that the step was too
 /// long.
 const STEP_ITERATIONS: usize = 10;
-/// The first equilibrium needs more iterations: the preload comes on at once, and a progressive
-/// bushing first overshoots by far.
-const SETTLING_ITERATIONS: usize = 60;
 /// The linkage locks where a step of this share of the longest one fails.
 const SHORTEST_STEP: f64 = 1.0 / 1024.0;
 
@@ -86,14 +85,14 @@ impl Leg {
 }
 
 /// Designs settled under their preload, from where any path starts.
-pub(crate) struct Continuation<'a, T> {
+pub(crate) struct Continuation<'a, T: Clone> {
     pub(super) equilibrium: Equilibrium<'a, T>,
     /// The lanes that have an equilibrium in the design position.
     pub settled: Mask,
     /// The state in the design position, under the preload.
     pub(super) rest: Vec<T>,
     /// The signs of the branch determinants there, which every later state must keep.
-    pub(super) rest_branch: [Mask; 2],
+    pub(super) rest_branch: [Mask; GROUPS],
     /// The latest states of the leg being followed.
     predictor: Predictor<T>,
     /// The first states of the leg being followed. Reversed, they start the leg that runs the other way.
@@ -115,7 +114,7 @@ impl<'a, T: Real> Continuation<'a, T> {
         let level = Inputs { at_patch, ..Inputs::default() };
         let mut settled = equilibrium.converge(&level, Goal::Rates, SETTLING_ITERATIONS, T::ALL);
         if let Installation::CornerWeight(weight) = mechanism.parts.springs[0].installation {
-            settled = find_preload(&mut equilibrium, values[weight], settled);
+            settled = carry_corner_weights(&mut equilibrium, weight, settled);
         }
         settled &= rotates_little(&equilibrium, &design);
         let rest = equilibrium.configuration.state.clone();
@@ -241,8 +240,10 @@ impl<'a, T: Real> Continuation<'a, T> {
             leg.lanes,
         );
         // A determinant whose sign has changed means that the linkage has jumped to another branch.
-        let [right, left] = [0, 1].map(|side| equilibrium.branch[side] ^ self.rest_branch[side]);
-        accepted &= !(right | left) & rotates_little(equilibrium, self.predictor.last_state());
+        for (now, at_rest) in equilibrium.branch.iter().zip(self.rest_branch) {
+            accepted &= !(now ^ at_rest);
+        }
+        accepted &= rotates_little(equilibrium, self.predictor.last_state());
         if let Some(motion) = leg.input.motion() {
             equilibrium.differentiate(motion);
             accepted &= !binds(equilibrium, motion);
@@ -278,37 +279,4 @@ impl Continuation<'_, f64> {
             .fastest_part(&equilibrium.configuration, equilibrium.rates(input))
             .to_owned()
     }
-}
-
-/// Finds the preload that gives the vertical force `weight`, by the secant rule, starting from a
-/// preload of that same size. The force is nearly in proportion to the preload, so a fixed number
-/// of rounds serves, and no lane's result depends on another's.
-fn find_preload<T: Real>(equilibrium: &mut Equilibrium<T>, weight: T, mut lanes: Mask) -> Mask {
-    const ROUNDS: usize = 5;
-    let level = equilibrium.inputs;
-    let jack = equilibrium.linkage.wheels[0].jack_row;
-    vectorized!(weight, {
-        let zero = weight.splat(0.0);
-        // A lane stops once its force is within 1e-10 of the weight, before the secant becomes 0/0.
-        let bound = (weight * weight).times(1e-20);
-        let mut last_preload = zero;
-        let mut last_force = zero;
-        let mut preload = weight;
-        for _ in 0..ROUNDS {
-            let force = equilibrium.configuration.state[jack];
-            let change = (weight - force) * (preload - last_preload) / (force - last_force);
-            (last_preload, last_force) = (preload, force);
-            preload =
-                preload + change.select(bound.less_than((weight - force) * (weight - force)), zero);
-            // Each corner's first spring is its main one.
-            let per_side = equilibrium.linkage.mechanism.parts.springs.len();
-            for spring in equilibrium.linkage.springs.iter_mut().step_by(per_side) {
-                spring.set_preload(preload);
-            }
-            lanes = equilibrium.converge(&level, Goal::Rates, SETTLING_ITERATIONS, lanes);
-        }
-        // A lane has settled if its force is within 1e-6 of the weight.
-        let miss = weight - equilibrium.configuration.state[jack];
-        lanes & (miss * miss).less_than(bound.times(1e8))
-    })
 }

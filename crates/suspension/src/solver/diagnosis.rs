@@ -1,6 +1,7 @@
 //! Tells which part each unknown belongs to, and so names the part at fault when a linkage is
 //! singular or locked.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::configuration::Configuration;
@@ -76,19 +77,21 @@ impl Linkage<'_, f64> {
         (0..self.unknowns).map(unit).collect()
     }
 
-    /// The corner that an unknown belongs to.
-    pub(super) fn side_of(&self, index: usize) -> usize {
-        let corners = self.wheels.len();
-        // The bodies, the racks, the rig's forces and the joints' forces each list the right first.
-        let starts = [
-            0,
-            6 * self.bodies(),
-            self.first_force(),
-            self.first_force() + 2 * corners,
-            self.unknowns,
-        ];
-        let group = starts.partition_point(|&start| start <= index) - 1;
-        (index - starts[group]) * corners / (starts[group + 1] - starts[group])
+    /// The group of an unknown: 0 for the right corner, 1 for the left, and 2 for a welded body.
+    pub(super) fn group_of(&self, index: usize) -> usize {
+        let parts = &self.mechanism.parts;
+        let (racks, jacks) = (6 * self.bodies(), self.first_force());
+        let joints = jacks + 2 * self.wheels.len();
+        if index < racks {
+            let (side, body) = (index / 6 / parts.bodies.len(), index / 6 % parts.bodies.len());
+            if parts.welded.contains(&body) { 2 } else { side }
+        } else if index < jacks {
+            (index - racks) / 3
+        } else if index < joints {
+            (index - jacks) / 2
+        } else {
+            self.joints_end.partition_point(|&end| end <= index)
+        }
     }
 
     /// Every unknown but the racks' x and z.
@@ -132,6 +135,9 @@ impl Linkage<'_, f64> {
             }
         }
         involved.reverse();
+        // Both corners may have a part in it.
+        let mut named = HashSet::new();
+        involved.retain(|constraint| named.insert(constraint.description.clone()));
         involved
     }
 

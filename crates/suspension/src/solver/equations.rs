@@ -31,6 +31,16 @@ impl<T: Real> MarkerState<T> {
             Some(first) => Vec3::at(rates, first),
         }
     }
+
+    /// Adds a force at this point to its body's rows of a right-hand side.
+    #[inline(always)]
+    pub fn apply(&self, force: Vec3<T>, loads: &mut [T]) {
+        let Some(first) = self.first_unknown else { return };
+        add_three(loads, first, force);
+        if self.rotates {
+            add_three(loads, first + 3, self.arm.cross(force));
+        }
+    }
 }
 
 /// The Jacobian is stored dense for plain indexing, but only its sparse pattern is ever touched.
@@ -134,6 +144,26 @@ impl<T: Real> Equations<'_, T> {
                 }
             }
             (at, other) = (other, at);
+        }
+    }
+
+    /// A slider resists `force`, and its track the opposite, as [`Configuration::locate_on_track`]
+    /// gives the two. This adds that the force turns with the track, and that its moment on the
+    /// track changes as the slider moves.
+    ///
+    /// [`Configuration::locate_on_track`]: super::configuration::Configuration::locate_on_track
+    #[inline(always)]
+    pub fn turn_with_track(&mut self, [track, slider]: &[MarkerState<T>; 2], force: Vec3<T>) {
+        let (Some(first), true) = (track.first_unknown, track.rotates) else { return };
+        let cross = force.cross_matrix();
+        for (end, cross) in [(slider, cross), (track, -cross)] {
+            self.add_force_rate(end, first + 3, -cross);
+            if let Some(column) = end.first_unknown {
+                self.add_block(first + 3, column, cross);
+                if end.rotates {
+                    self.add_block(first + 3, column + 3, cross.cross_rows(end.arm));
+                }
+            }
         }
     }
 

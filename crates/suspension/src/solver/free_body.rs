@@ -6,12 +6,20 @@ use crate::gauge::{JointLoad, Reading};
 use crate::mechanism::{BodyId, BodyPoint, GuideKind, UPRIGHT};
 use crate::parameters::Slot;
 
+/// Where a load acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    HardPoint(Slot),
+    ContactPatch,
+    /// The cut between the two halves of a body that spans the car.
+    CenterPlane,
+}
+
 /// All that acts on one body at one point.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BodyLoad {
     pub body: BodyId,
-    /// The hard point, or `None` for the contact patch.
-    pub point: Option<Slot>,
+    pub place: Place,
     pub position: Vec3<f64>,
     pub force: Vec3<f64>,
     /// In N mm.
@@ -27,7 +35,7 @@ impl Diagrams {
     /// Adds a load to those at the same point. If it acts somewhere else than the first of them,
     /// as a guide's lever does, it brings its moment along.
     fn add(&mut self, new: BodyLoad) {
-        match self.0.iter_mut().find(|load| (load.body, load.point) == (new.body, new.point)) {
+        match self.0.iter_mut().find(|load| (load.body, load.place) == (new.body, new.place)) {
             Some(load) => {
                 load.force = load.force + new.force;
                 let moment = (new.position - load.position).cross(new.force);
@@ -38,14 +46,18 @@ impl Diagrams {
     }
 
     fn add_force(&mut self, at: BodyPoint, position: Vec3<f64>, force: Vec3<f64>) {
-        self.add(BodyLoad { body: at.body, point: Some(at.point), position, force, couple: NONE });
+        self.add_load(at, position, [force, NONE]);
     }
 
-    /// Adds a joint's force, as [`SolvedCorner::joint_load`] gives it, and its reaction.
-    fn add_joint(&mut self, bodies: [BodyId; 2], point: Slot, at: Vec3<f64>, force: Vec3<f64>) {
-        let on_first = if matches!(bodies[0], BodyId::Moving(_)) { -force } else { force };
-        for (body, force) in bodies.into_iter().zip([on_first, -on_first]) {
-            self.add_force(BodyPoint { body, point }, at, force);
+    fn add_load(&mut self, at: BodyPoint, position: Vec3<f64>, [force, couple]: [Vec3<f64>; 2]) {
+        let place = Place::HardPoint(at.point);
+        self.add(BodyLoad { body: at.body, place, position, force, couple });
+    }
+
+    /// Adds a joint's force and couple on its first body, and their reactions on its second.
+    fn add_joint(&mut self, bodies: [BodyId; 2], point: Slot, at: Vec3<f64>, load: [Vec3<f64>; 2]) {
+        for (body, sign) in bodies.into_iter().zip([1.0, -1.0]) {
+            self.add_load(BodyPoint { body, point }, at, load.map(|vector| vector * sign));
         }
     }
 }
@@ -57,61 +69,85 @@ impl SolvedCorner<'_, f64> {
         self.add_wheel(&mut diagrams);
         self.add_joints(&mut diagrams);
         self.add_rods(&mut diagrams);
-        let parts = &self.side.mechanism.parts;
-        if let (Some(bar), Some(element)) = (&parts.anti_roll_bar, &self.linkage.couplings.bar) {
-            let torque = element.torque(&self.configuration.state);
-            let pivot = BodyPoint { body: BodyId::Moving(bar.body), point: bar.arm[0] };
-            let couple = vec3(0.0, if self.side.index == 0 { -torque } else { torque }, 0.0);
-            diagrams.add(self.load_at(pivot, NONE, couple));
-        }
+        self.add_couplings(&mut diagrams);
         diagrams.0
-    }
-
-    fn load_at(&self, at: BodyPoint, force: Vec3<f64>, couple: Vec3<f64>) -> BodyLoad {
-        BodyLoad {
-            body: at.body,
-            point: Some(at.point),
-            position: self.position(at),
-            force,
-            couple,
-        }
     }
 
     fn add_wheel(&self, diagrams: &mut Diagrams) {
         let own = self.wheel.own_load.as_deref();
         let vertical = vec3(0.0, 0.0, self.configuration.state[self.wheel.jack_row]);
         let force = vertical + own.map_or(NONE, |own| own.at_patch);
-        let position = self.center + self.arm;
-        diagrams.add(BodyLoad { body: UPRIGHT, point: None, position, force, couple: NONE });
+        let (place, position) = (Place::ContactPatch, self.center + self.arm);
+        diagrams.add(BodyLoad { body: UPRIGHT, place, position, force, couple: NONE });
         if let Some(own) = own {
             let center = BodyPoint { body: UPRIGHT, point: self.side.mechanism.wheel.center };
-            diagrams.add(self.load_at(center, own.at_center, own.couple));
+            diagrams.add_load(center, self.center, [own.at_center, own.couple]);
         }
     }
 
     fn add_joints(&self, diagrams: &mut Diagrams) {
         let parts = &self.side.mechanism.parts;
-        for (index, ball) in parts.balls.iter().enumerate() {
-            let position = self.position(BodyPoint { body: ball.bodies[1], point: ball.point });
-            let force = self.joint_load(JointLoad::BallForce(index));
-            diagrams.add_joint(ball.bodies, ball.point, position, force);
+        let count = parts.counts(self.side.index);
+        let on_second =
+            |bodies: [BodyId; 2], point| self.position(BodyPoint { body: bodies[1], point });
+        for (index, ball) in parts.balls[..count.balls].iter().enumerate() {
+            let force = self.on_first_body(JointLoad::BallForce(index));
+            let position = on_second(ball.bodies, ball.point);
+            diagrams.add_joint(ball.bodies, ball.point, position, [force, NONE]);
         }
-        for (index, bushing) in parts.bushings.iter().enumerate() {
-            let force = self.joint_load(JointLoad::BushingForce(index));
-            let couple = self.joint_load(JointLoad::BushingCouple(index));
-            for (body, sign) in [(bushing.ground, 1.0), (BodyId::Moving(bushing.body), -1.0)] {
-                let at = BodyPoint { body, point: bushing.point };
-                diagrams.add(self.load_at(at, force * sign, couple * sign));
-            }
+        for (index, bushing) in parts.bushings[..count.bushings].iter().enumerate() {
+            let load = [JointLoad::BushingForce(index), JointLoad::BushingCouple(index)];
+            let position = on_second(bushing.bodies, bushing.point);
+            let load = load.map(|load| self.on_first_body(load));
+            diagrams.add_joint(bushing.bodies, bushing.point, position, load);
         }
         // A guide that holds a rotation acts on a lever, so it comes after those that act at their point.
-        let mut guides = Vec::from_iter(parts.guides.iter().enumerate());
+        let mut guides = Vec::from_iter(parts.guides[..count.guides].iter().enumerate());
         guides.sort_by_key(|(_, guide)| guide.kind != GuideKind::OnLine);
         for (index, guide) in guides {
-            let slider = &self.own(&self.linkage.guides, index).markers[1];
+            let slider = &self.own(&self.linkage.guides, &parts.guides, index).markers[1];
             let position = self.configuration.locate(slider).position;
-            let force = self.joint_load(JointLoad::GuideForce(index));
-            diagrams.add_joint(guide.bodies, guide.point, position, force);
+            let force = self.on_first_body(JointLoad::GuideForce(index));
+            diagrams.add_joint(guide.bodies, guide.point, position, [force, NONE]);
+        }
+    }
+
+    /// All that joins this corner to the other.
+    fn add_couplings(&self, diagrams: &mut Diagrams) {
+        let (parts, side) = (&self.side.mechanism.parts, self.side.index);
+        let (configuration, couplings) = (self.configuration, &self.linkage.couplings);
+        if let (Some(bar), Some(element)) = (&parts.anti_roll_bar, &couplings.bar) {
+            let torque = element.torque(&configuration.state);
+            let pivot = BodyPoint { body: BodyId::Moving(bar.body), point: bar.arm[0] };
+            let couple = vec3(0.0, if side == 0 { -torque } else { torque }, 0.0);
+            diagrams.add_load(pivot, self.position(pivot), [NONE, couple]);
+        }
+        if let (Some(bar), Some(element), 0) = (&parts.t_bar, &couplings.t_bar, side) {
+            let (body, point) = (BodyId::Moving(bar.body), bar.arm[0]);
+            let (couple, _) = element.couple(configuration);
+            let position = self.position(BodyPoint { body, point });
+            diagrams.add_joint([body, BodyId::Chassis], point, position, [NONE, couple]);
+        }
+        if let (Some(spring), Some(element)) = (&parts.heave_spring, &couplings.heave_spring) {
+            let on_left = element.span(configuration).direction * element.push(configuration).force;
+            let end = spring.ends[side];
+            let force = if side == 0 { -on_left } else { on_left.mirrored() };
+            diagrams.add_force(end, self.position(end), force);
+        }
+        if let Some(beam) = &parts.beam {
+            let half = &self.linkage.beams[side];
+            // The load is listed at the beam's end, so that comes first.
+            let (bodies, point) = ([BodyId::Moving(beam.middle), beam.end.body], beam.end.point);
+            diagrams.add_joint(bodies, point, self.position(beam.end), [NONE; 2]);
+            let midpoint = configuration.locate(&half.forces.markers[1]).position;
+            let load = [half.forces.force(configuration), half.couples.couple(configuration).0];
+            diagrams.add_joint(bodies, point, midpoint, load);
+        }
+        for (weld, &body) in self.linkage.welds.iter().zip(&parts.welded) {
+            let [force, couple] = weld.load_on(side, configuration);
+            let position = configuration.locate(&weld.markers[side]).position;
+            let (body, place) = (BodyId::Moving(body), Place::CenterPlane);
+            diagrams.add(BodyLoad { body, place, position, force, couple });
         }
     }
 
@@ -124,7 +160,7 @@ impl SolvedCorner<'_, f64> {
                 diagrams.add_force(ends[end], span.ends[end].position, span.direction * pull);
             }
         };
-        for (index, link) in parts.links.iter().enumerate() {
+        for (index, link) in parts.links[..parts.counts(self.side.index).links].iter().enumerate() {
             add(link.ends, self.read(Reading::Tension { link: index }));
         }
         for (index, spring) in parts.springs.iter().enumerate() {

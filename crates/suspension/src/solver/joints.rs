@@ -6,7 +6,7 @@
 
 use super::configuration::{Configuration, CornerGeometry, Marker, direction};
 use super::equations::{Equations, MarkerState};
-use super::vector::{Vec3, vec3};
+use super::vector::{Mat3, Vec3, vec3};
 use super::{LEVER_MM, Real};
 use crate::mechanism::{self, GuideKind};
 
@@ -47,6 +47,8 @@ impl<T: Real> Ball<T> {
 pub(super) struct Guide<T> {
     pub markers: [Marker<T>; 2],
     pub normals: Vec<Vec3<T>>,
+    /// The unknown that is the rack's shift, if the plane moves by that.
+    rack_y: Option<usize>,
     /// The row of its first constraint, which is also the index of that constraint's multiplier.
     pub row: usize,
 }
@@ -62,19 +64,24 @@ impl<T: Real> Guide<T> {
         let normal = vec3(one.select(off_x, zero), zero.select(off_x, one), zero)
             .perpendicular_to(axis)
             .unit();
-        let mut markers = side.joint_markers(guide.bodies, guide.point);
-        let mut normals = vec![axis.cross(normal), normal];
+        let across = axis.cross(normal);
+        let lateral = Vec3::constant(one, [0.0, 1.0, 0.0]);
         // A rotation is held by holding a point a lever away: along the axis to keep it aligned,
         // and beside it to stop the spin.
-        if guide.kind != GuideKind::OnLine {
-            let lever =
-                if guide.kind == GuideKind::Aligned { axis } else { normal } * one.splat(LEVER_MM);
+        let (lever, normals) = match guide.kind {
+            GuideKind::OnLine => (None, vec![across, normal]),
+            GuideKind::Aligned => (Some(axis), vec![across, normal]),
+            GuideKind::NoSpin => (Some(normal), vec![across]),
+            GuideKind::NoLean => (Some(axis), vec![lateral]),
+            GuideKind::Steered => (None, vec![axis]),
+        };
+        let mut markers = side.joint_markers(guide.bodies, guide.point);
+        if let Some(lever) = lever {
+            let lever = lever * one.splat(LEVER_MM);
             markers = [markers[0].shifted(lever), markers[1].shifted(lever)];
         }
-        if guide.kind == GuideKind::NoSpin {
-            normals.pop();
-        }
-        Self { markers, normals, row }
+        let rack_y = if guide.kind == GuideKind::Steered { Some(side.rack() + 1) } else { None };
+        Self { markers, normals, rack_y, row }
     }
 
     /// The force on the first body.
@@ -94,33 +101,25 @@ impl<T: Real> Guide<T> {
     #[inline(always)]
     pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
         // The first marker's body is the track, and the second's slides on it.
-        let [mut track, slider] = configuration.locate_both(&self.markers);
-        let gap = slider.position - track.position;
+        let (ends, gap) = configuration.locate_on_track(&self.markers);
+        let [track, slider] = &ends;
         let rotation = configuration.rotation_of(&self.markers[0]);
-        // The track is loaded where the slider now is.
-        track.arm = track.arm + gap;
-        track.rotates = rotation.is_some();
         let force = self.force(configuration);
         for (row, &normal) in (self.row..).zip(&self.normals) {
             let normal =
                 if let Some(rotation) = rotation { rotation.apply(normal) } else { normal };
             equations.imbalance[row] = -normal.dot(gap);
-            equations.constrain(row, &slider, normal);
-            equations.constrain(row, &track, -normal);
+            equations.constrain(row, slider, normal);
+            equations.constrain(row, track, -normal);
         }
-        equations.resist(&slider, force);
-        equations.resist(&track, -force);
-        let (Some(first), true) = (track.first_unknown, track.rotates) else { return };
-        // The force rotates with the track, and its moment on the track changes with sliding.
-        let cross = force.cross_matrix();
-        for (end, cross) in [(&slider, cross), (&track, -cross)] {
-            equations.add_force_rate(end, first + 3, -cross);
-            if let Some(column) = end.first_unknown {
-                equations.add_block(first + 3, column, cross);
-                if end.rotates {
-                    equations.add_block(first + 3, column + 3, cross.cross_rows(end.arm));
-                }
-            }
+        equations.resist(slider, force);
+        equations.resist(track, -force);
+        equations.turn_with_track(&ends, force);
+        if let Some(rack_y) = self.rack_y {
+            let state = &configuration.state;
+            equations.imbalance[self.row] = equations.imbalance[self.row] + state[rack_y];
+            equations.imbalance[rack_y] = equations.imbalance[rack_y] + state[self.row];
+            equations.add_both(self.row, rack_y, gap.x.splat(-1.0));
         }
     }
 }
@@ -136,7 +135,11 @@ pub(super) struct Span<T> {
 impl<T: Real> Span<T> {
     #[inline(always)]
     pub fn new(configuration: &Configuration<T>, markers: &[Marker<T>; 2]) -> Self {
-        let ends = configuration.locate_both(markers);
+        Self::between(configuration.locate_both(markers))
+    }
+
+    #[inline(always)]
+    pub fn between(ends: [MarkerState<T>; 2]) -> Self {
         let gap = ends[1].position - ends[0].position;
         let length = gap.length();
         let inverse_length = length.inverse();
@@ -149,13 +152,18 @@ impl<T: Real> Span<T> {
         self.ends[1].velocity(rates) - self.ends[0].velocity(rates)
     }
 
-    /// Adds a tension that grows with length at `rate`: `K = rate u uᵀ + (T/L)(I - u uᵀ)`, with the
-    /// tension T, the length L and the direction u.
+    /// The stiffness of a tension that grows with length at `rate`: `rate u uᵀ + (T/L)(I - u uᵀ)`,
+    /// with the tension T, the length L and the direction u.
+    #[inline(always)]
+    pub fn stiffness(&self, tension: T, rate: T) -> Mat3<T> {
+        let sideways = tension * self.inverse_length;
+        (self.direction * (rate - sideways)).outer_plus(self.direction, sideways)
+    }
+
+    /// Adds a tension that grows with length at `rate`.
     #[inline(always)]
     pub fn pull(&self, tension: T, rate: T, equations: &mut Equations<T>) {
-        let sideways = tension * self.inverse_length;
-        let stiffness = (self.direction * (rate - sideways)).outer_plus(self.direction, sideways);
-        equations.connect(&self.ends, self.direction * tension, stiffness);
+        equations.connect(&self.ends, self.direction * tension, self.stiffness(tension, rate));
     }
 }
 
@@ -166,7 +174,7 @@ pub(super) struct Link<T> {
     pub row: usize,
     length: T,
     /// In mm/N; `None` for a rigid link.
-    compliance: Option<T>,
+    pub compliance: Option<T>,
 }
 
 impl<T: Real> Link<T> {

@@ -1,9 +1,12 @@
 //! A mechanism with one design's numbers in it, or one design's in each lane.
 //!
-//! Where something couples the corners, the left one is a second copy of the right, in mirrored
-//! axes. Its inputs are mirrored to suit.
+//! Where both corners are solved, the left one is built as the right one is, in mirrored axes and
+//! with its own numbers. Its inputs are mirrored to suit.
+
+use std::borrow::Cow;
 
 use super::Real;
+use super::beam::HalfBeam;
 use super::bushing::{Bushing, Couple};
 use super::configuration::{Configuration, CornerGeometry, Pose};
 use super::coupling::Couplings;
@@ -11,14 +14,17 @@ use super::equations::Equations;
 use super::joints::{Ball, Guide, Link};
 use super::spring::Spring;
 use super::vector::Vec3;
+use super::weld::Weld;
 use super::wheel::{Inputs, Wheel};
 use crate::Input;
 use crate::mechanism::Mechanism;
 
 /// The elements that make up the equations. Each list has the right corner's, and then any left corner's.
-pub(crate) struct Linkage<'a, T> {
+pub(crate) struct Linkage<'a, T: Clone> {
     pub(super) mechanism: &'a Mechanism,
     pub(super) values: &'a [T],
+    /// The same, with the left corner's own numbers in place.
+    left_values: Cow<'a, [T]>,
     pub(super) wheels: Vec<Wheel<T>>,
     pub(super) balls: Vec<Ball<T>>,
     pub(super) guides: Vec<Guide<T>>,
@@ -26,11 +32,15 @@ pub(crate) struct Linkage<'a, T> {
     pub(super) springs: Vec<Spring<'a, T>>,
     pub(super) bushings: Vec<Bushing<'a, T>>,
     pub(super) couples: Vec<Couple<T>>,
-    pub(super) couplings: Couplings<T>,
+    pub(super) beams: Vec<HalfBeam<'a, T>>,
+    pub(super) welds: Vec<Weld<T>>,
+    pub(super) couplings: Couplings<'a, T>,
     /// Each body's origin in the design position.
     origins: Vec<Vec3<T>>,
     /// How many unknowns there are. Each constraint that is added takes the next as its multiplier.
     pub(super) unknowns: usize,
+    /// Where the multipliers of each corner's joints end.
+    pub(super) joints_end: [usize; 2],
 }
 
 impl<'a, T: Real> Linkage<'a, T> {
@@ -38,9 +48,18 @@ impl<'a, T: Real> Linkage<'a, T> {
     pub fn new(mechanism: &'a Mechanism, values: &'a [T]) -> Self {
         let parts = &mechanism.parts;
         let corners = mechanism.corners();
+        let left_values = match mechanism.left_values.is_empty() {
+            true => Cow::Borrowed(values),
+            false => Cow::Owned(mechanism.values_on_left(values)),
+        };
+        let sides = [
+            CornerGeometry { mechanism, values, index: 0 },
+            CornerGeometry { mechanism, values: &left_values, index: 1 },
+        ];
         let mut linkage = Self {
             mechanism,
             values,
+            left_values: Cow::Borrowed(values),
             wheels: Vec::with_capacity(corners),
             balls: Vec::with_capacity(corners * parts.balls.len()),
             guides: Vec::new(),
@@ -48,48 +67,58 @@ impl<'a, T: Real> Linkage<'a, T> {
             springs: Vec::with_capacity(corners * parts.springs.len()),
             bushings: Vec::with_capacity(corners * parts.bushings.len()),
             couples: Vec::new(),
-            couplings: Couplings::new(mechanism, values),
+            beams: Vec::new(),
+            welds: Vec::new(),
+            couplings: Couplings::new(parts, &sides),
             origins: Vec::new(),
-            unknowns: corners * (6 * parts.bodies.len() + 3),
+            unknowns: sides[0].rack() + 3 * corners,
+            joints_end: [0; 2],
         };
-        for side in 0..corners {
-            linkage.wheels.push(Wheel::new(&linkage.side(side), linkage.unknowns));
+        for side in &sides[..corners] {
+            linkage.wheels.push(Wheel::new(side, linkage.unknowns));
             linkage.unknowns += 2;
         }
-        for side in 0..corners {
-            linkage.add_corner(&linkage.side(side));
+        for side in &sides[..corners] {
+            linkage.add_corner(side);
+            linkage.joints_end[side.index..].fill(linkage.unknowns);
         }
+        for &body in &parts.welded {
+            linkage.welds.push(Weld::new(&sides, body, linkage.unknowns));
+            linkage.unknowns += 6;
+        }
+        linkage.left_values = left_values;
         linkage
     }
 
     #[inline(always)]
-    fn add_corner(&mut self, side: &CornerGeometry<'a, T>) {
-        let parts = &side.mechanism.parts;
-        for body in 0..parts.bodies.len() {
+    fn add_corner(&mut self, side: &CornerGeometry<T>) {
+        let parts = &self.mechanism.parts;
+        let count = parts.counts(side.index);
+        for body in 0..count.bodies {
             self.origins.push(side.origin(body));
         }
-        for ball in &parts.balls {
+        for ball in &parts.balls[..count.balls] {
             self.balls.push(Ball {
                 markers: side.joint_markers(ball.bodies, ball.point),
                 row: self.unknowns,
             });
             self.unknowns += 3;
         }
-        for guide in &parts.guides {
+        for guide in &parts.guides[..count.guides] {
             let guide = Guide::new(side, guide, self.unknowns);
             self.unknowns += guide.normals.len();
             self.guides.push(guide);
         }
-        for link in &parts.links {
+        for link in &parts.links[..count.links] {
             self.links.push(Link::new(side, link, self.unknowns));
             self.unknowns += 1;
         }
         for spring in &parts.springs {
             self.springs.push(Spring::new(side, spring));
         }
-        for (index, bushing) in parts.bushings.iter().enumerate() {
+        for (index, bushing) in parts.bushings[..count.bushings].iter().enumerate() {
             let element = Bushing::new(side, bushing);
-            let couple = Couple::new(side, bushing, element.frame);
+            let couple = Couple::of(side, bushing, &element);
             // Bushings that share their axes feel the same angles, so one couple serves both.
             match self.couples.last_mut() {
                 Some(shared) if index > 0 && bushing.shares_frame(&parts.bushings[index - 1]) => {
@@ -99,11 +128,15 @@ impl<'a, T: Real> Linkage<'a, T> {
             }
             self.bushings.push(element);
         }
+        if let Some(beam) = &parts.beam {
+            self.beams.push(HalfBeam::new(side, beam));
+        }
     }
 
     #[inline(always)]
-    pub(super) fn side(&self, index: usize) -> CornerGeometry<'a, T> {
-        CornerGeometry { mechanism: self.mechanism, values: self.values, index }
+    pub(super) fn side(&self, index: usize) -> CornerGeometry<'_, T> {
+        let values = if index == 0 { self.values } else { &self.left_values };
+        CornerGeometry { mechanism: self.mechanism, values, index }
     }
 
     #[inline(always)]
@@ -170,6 +203,13 @@ impl<'a, T: Real> Linkage<'a, T> {
         }
         for couple in &self.couples {
             couple.assemble(configuration, equations);
+        }
+        for beam in &self.beams {
+            beam.forces.assemble(configuration, equations);
+            beam.couples.assemble(configuration, equations);
+        }
+        for weld in &self.welds {
+            weld.assemble(configuration, equations);
         }
         self.couplings.assemble(&self.wheels, configuration, equations);
     }

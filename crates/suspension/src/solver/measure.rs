@@ -1,16 +1,16 @@
-//! Reads the characteristics and loads off an equilibrium.
+//! Reads the characteristics off an equilibrium. `joint_loads.rs` reads its joints' loads.
 
-use super::configuration::{Configuration, CornerGeometry, direction};
+use super::Real;
+use super::configuration::{Configuration, CornerGeometry};
 use super::joints::Span;
 use super::linkage::Linkage;
 use super::newton::Equilibrium;
 use super::real::atan2_deg;
 use super::vector::{Vec3, vec3};
 use super::wheel::{Wheel, WheelPose};
-use super::{Real, bushing};
 use crate::file::Axle;
-use crate::gauge::{JointLoad, Reading};
-use crate::mechanism::{BodyId, BodyPoint, Hinge};
+use crate::gauge::Reading;
+use crate::mechanism::BodyPoint;
 use crate::{Input, Output};
 
 /// The upright's motion for each unit of an input.
@@ -29,7 +29,7 @@ struct SteerAxis<T> {
 }
 
 /// One corner of an equilibrium, with the wheel's pose, which most gauges share.
-pub(super) struct SolvedCorner<'a, T> {
+pub(super) struct SolvedCorner<'a, T: Clone> {
     equilibrium: &'a Equilibrium<'a, T>,
     pub linkage: &'a Linkage<'a, T>,
     pub configuration: &'a Configuration<T>,
@@ -69,6 +69,7 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
     pub fn read(&self, reading: Reading) -> T {
         let linkage = self.linkage;
         let configuration = self.configuration;
+        let parts = &self.side.mechanism.parts;
         match reading {
             Reading::Output(output) => self.output(output),
             Reading::Position { point, axis } => self.position(point).to_array()[axis],
@@ -78,20 +79,31 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
             }
             Reading::SpinAxis { axis } => self.spin.to_array()[axis],
             Reading::PatchRise => self.patch_tangent().z,
-            Reading::Tension { link } => configuration.state[self.own(&linkage.links, link).row],
+            Reading::SteerGain => {
+                let turning = self.twist(Input::Rack).angular.cross(self.spin);
+                let level = self.spin.x * self.spin.x + self.spin.y * self.spin.y;
+                (self.spin.cross(turning).z / level).times(1.0_f64.to_degrees())
+            }
+            Reading::Tension { link } => {
+                configuration.state[self.own(&linkage.links, &parts.links, link).row]
+            }
             Reading::Push { spring } => {
-                let spring = self.own(&linkage.springs, spring);
+                let spring = self.own(&linkage.springs, &parts.springs, spring);
                 spring.push(Span::new(configuration, &spring.markers).length).force
             }
-            Reading::LegTension { pivot, force } => self.joint_load(force).dot(self.leg(pivot)),
+            Reading::HeavePush => match &linkage.couplings.heave_spring {
+                Some(spring) => spring.push(configuration).force,
+                None => linkage.zero(),
+            },
+            Reading::LegTension { pivot, force } => self.on_first_body(force).dot(self.leg(pivot)),
             Reading::JointLoad { load, axis } => self.joint_load(load).to_array()[axis],
         }
     }
 
-    /// This side's element in a list that has both sides'.
+    /// This side's element in a list that has both sides', by its index in the mechanism's list.
     #[inline(always)]
-    pub fn own<'b, E>(&self, elements: &'b [E], index: usize) -> &'b E {
-        &elements[self.side.index * elements.len() / self.linkage.wheels.len() + index]
+    pub fn own<'b, E, M>(&self, elements: &'b [E], in_mechanism: &[M], index: usize) -> &'b E {
+        &elements[self.side.index * in_mechanism.len() + index]
     }
 
     #[inline(always)]
@@ -130,18 +142,52 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
                 let rotation_at_rest = Vec3::at(self.rest, 6 * wheel.upright + 3).gibbs_rotation();
                 toe(spin) - toe(wheel.spin(&rotation_at_rest))
             }
+            Output::SteeringWheel => match parts.rack_per_turn {
+                Some(per_turn) => {
+                    let rack = self.equilibrium.inputs.values[Input::Rack as usize];
+                    self.sign(Input::Rack).times(360.0 * rack) / self.side.values[per_turn]
+                }
+                None => center.x.splat(f64::NAN),
+            },
+            Output::ShaftPlunge | Output::ShaftInnerAngle | Output::ShaftOuterAngle => {
+                self.drive_shaft(output)
+            }
             // These take both wheels, and the rig test computes them from other gauges.
             Output::RollCenterHeight
             | Output::RollCenterLateral
             | Output::RollAngle
             | Output::CamberToRoad
             | Output::RollStiffness
-            | Output::Ackermann => center.x.splat(f64::NAN),
+            | Output::Ackermann
+            | Output::SteeringRatio
+            | Output::CrossCamber
+            | Output::CrossCaster
+            | Output::TotalToe => center.x.splat(f64::NAN),
+        }
+    }
+
+    /// The drive shaft's plunge, or its angle at the differential or at the wheel.
+    #[inline(always)]
+    fn drive_shaft(&self, output: Output) -> T {
+        let Some(ends) = self.side.mechanism.parts.drive_shaft else {
+            return self.center.x.splat(f64::NAN);
+        };
+        let (markers, design_length) = self.side.rod(ends);
+        let shaft = Span::new(self.configuration, &markers);
+        let mut output_axis = Vec3::constant(design_length, [0.0, 1.0, 0.0]);
+        if let Some(rotation) = self.configuration.rotation_of(&markers[0]) {
+            output_axis = rotation.apply(output_axis);
+        }
+        match output {
+            Output::ShaftPlunge => design_length - shaft.length,
+            Output::ShaftInnerAngle => shaft.direction.degrees_to(output_axis),
+            _ => shaft.direction.degrees_to(self.spin),
         }
     }
 
     /// The share of the load transfer that the links carry. Outboard brakes act at the patch;
-    /// half-shafts act at the wheel center, so its path decides. In percent, it is
+    /// half-shafts act at the wheel center, so its path decides. A live axle takes the drive's torque
+    /// itself, so there the patch's path decides. In percent, the share is
     /// `100 · wheelbase / cg height · this axle's share of the force · dFz/dFx`.
     #[inline(always)]
     fn anti_pitch(&self, output: Output) -> T {
@@ -159,7 +205,13 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
                     * self.vertical_force_rate(Input::LongitudinalForce)
             }
             _ => {
-                let path = self.twist(Input::Travel).linear;
+                let parts = &self.side.mechanism.parts;
+                let is_live_axle = parts.bodies[0].spans && parts.drive_shaft.is_none();
+                let path = if is_live_axle {
+                    self.patch_tangent()
+                } else {
+                    self.twist(Input::Travel).linear
+                };
                 let squat = lever * values[car.drive_share] * path.x / path.z;
                 if output == Output::AntiSquat { squat } else { -squat }
             }
@@ -204,79 +256,6 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
         let one = axis.z.splat(1.0);
         let points_down = axis.z.less_than(one.splat(0.0));
         SteerAxis { base, axis: axis * (-one).select(points_down, one) }
-    }
-
-    /// The force on the chassis or the rack if that is one side of the joint, and else on the second.
-    #[inline(always)]
-    pub fn joint_load(&self, load: JointLoad) -> Vec3<T> {
-        let linkage = self.linkage;
-        let configuration = self.configuration;
-        let parts = &self.side.mechanism.parts;
-        let (on_first, first_body) = match load {
-            JointLoad::BallForce(index) => {
-                let mut force = self.ball_force(index);
-                if let Some(&hinge) = parts.hinges.iter().find(|hinge| hinge.ball == index) {
-                    force = force - self.shared_thrust(hinge);
-                }
-                (force, parts.balls[index].bodies[0])
-            }
-            JointLoad::GuideForce(index) => {
-                let mut force = self.own(&linkage.guides, index).force(configuration);
-                if let Some(&hinge) = parts.hinges.iter().find(|hinge| hinge.guide == index) {
-                    force = force + self.shared_thrust(hinge);
-                }
-                (force, parts.guides[index].bodies[0])
-            }
-            JointLoad::BushingForce(index) => {
-                let bushing = self.own(&linkage.bushings, index);
-                return bushing.force(&configuration.locate_both(&bushing.markers)).force;
-            }
-            JointLoad::BushingCouple(index) => {
-                let frame = self.own(&linkage.bushings, index).frame;
-                // The linkage's own couples may serve two bushings, so this one's is made here.
-                let element = bushing::Couple::new(&self.side, &parts.bushings[index], frame);
-                let (couple, _) = element.couple(configuration);
-                return couple;
-            }
-        };
-        if matches!(first_body, BodyId::Moving(_)) { -on_first } else { on_first }
-    }
-
-    /// A ball's multipliers, which are the force on its first body.
-    #[inline(always)]
-    fn ball_force(&self, index: usize) -> Vec3<T> {
-        Vec3::at(&self.configuration.state, self.own(&self.linkage.balls, index).row)
-    }
-
-    /// The force along a hinge that its second pivot takes over from its first.
-    ///
-    /// Statics leaves this open for a rigid body, and the solver puts it all on the first pivot.
-    /// An arm of tubes is far stiffer along its legs than across them, so it settles where the forces
-    /// across them are least. With the axis `a`, and `Pi` the projection across leg `i`, the thrust
-    /// `t` minimizes `|P1 (F1 - t a)|² + |P2 (F2 + t a)|²`. A body without legs shares it equally.
-    #[inline(always)]
-    fn shared_thrust(&self, hinge: Hinge) -> Vec3<T> {
-        let parts = &self.side.mechanism.parts;
-        let guide = &parts.guides[hinge.guide];
-        let body = guide.bodies[1];
-        let axis = direction(self.side.values, guide.axis);
-        let [mut across_first, mut across_second] = [axis; 2];
-        if parts.outer_ball(body).is_some() {
-            let first = BodyPoint { body, point: parts.balls[hinge.ball].point };
-            across_first = axis.perpendicular_to(self.leg(first));
-            across_second = axis.perpendicular_to(self.leg(BodyPoint { body, point: guide.point }));
-        }
-        let at_first = self.ball_force(hinge.ball);
-        let at_second = self.own(&self.linkage.guides, hinge.guide).force(self.configuration);
-        let excess = across_first.dot(at_first) - across_second.dot(at_second);
-        axis * (excess / (across_first + across_second).dot(axis))
-    }
-
-    /// The direction from an arm's pivot to its outer ball.
-    #[inline(always)]
-    fn leg(&self, pivot: BodyPoint) -> Vec3<T> {
-        let outer = self.side.mechanism.parts.outer_ball(pivot.body).expect("an arm has a ball");
-        (self.position(outer) - self.position(pivot)).unit()
     }
 
     /// How far this side's own input moves for each unit of the rig's input.

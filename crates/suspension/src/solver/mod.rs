@@ -7,13 +7,14 @@
 //! From the bottom up:
 //! - `real` and `vector` are the arithmetic.
 //! - `configuration` says where each body is, and `equations` is the Newton system.
-//! - `wheel`, `joints`, `spring`, `bushing` and `coupling` each add their element's equations to it,
-//!   and `linkage` holds one design's elements.
+//! - `wheel`, `joints`, `spring`, `bushing`, `beam`, `weld` and `coupling` each add their element's
+//!   equations to it, and `linkage` holds one design's elements.
 //! - `ordering` chooses the pivots once, and `sparse` factors with them. `newton` finds one equilibrium.
+//! - `preload` sets the springs to carry the corner weights.
 //! - `continuation` follows the equilibrium along a sweep, with `predictor` and `step_checks`.
 //! - `loading` puts many loads on the wheels at once, and lets them find their travel.
-//! - `measure` reads gauges off an equilibrium, and `free_body` the loads on each body. `diagnosis`
-//!   names the part at fault.
+//! - `measure` and `joint_loads` read gauges off an equilibrium, and `free_body` the loads on each
+//!   body. `diagnosis` names the part at fault.
 //!
 //! A "rate" is a derivative of the state with respect to one of the rig's inputs, unless it is a
 //! spring's. Nothing here depends on time.
@@ -22,6 +23,7 @@
 //! CPU's features and runs slower than scalar code. So it is `#[inline(always)]`, and uses loops
 //! in place of closures.
 
+mod beam;
 mod bushing;
 mod configuration;
 mod continuation;
@@ -29,6 +31,7 @@ mod coupling;
 mod diagnosis;
 mod equations;
 mod free_body;
+mod joint_loads;
 mod joints;
 mod linkage;
 mod loading;
@@ -36,18 +39,20 @@ mod measure;
 mod newton;
 mod ordering;
 mod predictor;
+mod preload;
 mod real;
 mod scales;
 mod sparse;
 mod spring;
 mod step_checks;
 mod vector;
+mod weld;
 mod wheel;
 
 pub(crate) use configuration::direction;
 pub(crate) use continuation::{Continuation, Path};
 pub(crate) use diagnosis::Singular;
-pub(crate) use free_body::BodyLoad;
+pub(crate) use free_body::{BodyLoad, Place};
 use linkage::Linkage;
 pub(crate) use loading::{Loaded, Support, WheelLoad};
 pub(crate) use ordering::order_elimination;

@@ -3,9 +3,14 @@
 use super::configuration::Configuration;
 use super::equations::{Equations, add_three};
 use super::real::Mask;
+use super::sparse::GROUPS;
 use super::wheel::Inputs;
 use super::{Elimination, LEVER_MM, Linkage, Real, STIFFNESS_N_PER_MM, Vec3, vectorized};
 use crate::Input;
+
+/// The first equilibrium needs many iterations: the preload comes on at once, and a progressive
+/// bushing first overshoots by far.
+pub(super) const SETTLING_ITERATIONS: usize = 60;
 
 /// What has to be accurate after an iteration.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,13 +34,13 @@ impl Goal {
 }
 
 /// A linkage with its state, and the workspace to solve for it.
-pub(super) struct Equilibrium<'a, T> {
+pub(super) struct Equilibrium<'a, T: Clone> {
     pub linkage: Linkage<'a, T>,
     pub configuration: Configuration<T>,
     /// What the last iteration solved for.
     pub inputs: Inputs,
-    /// For each side, the lanes in which the branch determinant is negative.
-    pub branch: [Mask; 2],
+    /// For each group of unknowns, the lanes in which the branch determinant is negative.
+    pub branch: [Mask; GROUPS],
     /// The state's rate by each input, as of the last [`Self::differentiate`] by it. A body's
     /// rotation entries hold its angular velocity.
     rates: [Vec<T>; Input::ALL.len()],
@@ -52,7 +57,7 @@ impl<'a, T: Real> Equilibrium<'a, T> {
         Self {
             configuration: linkage.design_configuration(),
             inputs: Inputs::default(),
-            branch: [0; 2],
+            branch: [0; GROUPS],
             rates: std::array::from_fn(|_| zeros.clone()),
             elimination,
             jacobian: zeros.repeat(linkage.unknowns),
@@ -106,6 +111,16 @@ impl<'a, T: Real> Equilibrium<'a, T> {
                 &mut self.rates[input as usize],
             );
         });
+    }
+
+    /// The state's rate by one spring's preload, on the factors of the last iteration.
+    pub fn rate_by_preload(&mut self, spring: usize) -> &[T] {
+        vectorized!(self.step[0], {
+            self.imbalance.fill(self.linkage.zero());
+            self.linkage.springs[spring].add_preload_rate(&self.configuration, &mut self.imbalance);
+            self.elimination.solve(&self.jacobian, &mut self.imbalance, &mut self.step);
+        });
+        &self.step
     }
 
     /// Whether no load moves anything.
@@ -196,6 +211,11 @@ mod tests {
             "five-link-compliant/suspension",
             "push-rod-rigid/suspension",
             "double-wishbone-equipped/suspension",
+            "front-subframe/suspension",
+            "t-bar/suspension",
+            "heave-spring/suspension",
+            "solid-watt/suspension",
+            "twist-beam",
         ] {
             let path = format!("{}/tests/reference/{name}.toml", env!("CARGO_MANIFEST_DIR"));
             let suspension =
@@ -220,6 +240,12 @@ mod tests {
                 (at.configuration.state[6 * arm + 3], at.configuration.state[6 * arm + 5]) =
                     (0.0, 0.0);
             }
+            // A weld is written for halves that have turned alike.
+            for &half in &suspension.mechanism.parts.welded {
+                let mirrored = -at.configuration.gibbs(half).mirrored();
+                at.configuration.state[6 * (half + bodies) + 3..][..3]
+                    .copy_from_slice(&mirrored.to_array());
+            }
             let state = at.configuration.state.clone();
             let inputs = Inputs {
                 values: [10.0, 900.0, -700.0, 5.0, 30.0, 2.0],
@@ -241,8 +267,10 @@ mod tests {
                     let measured = (before[row] - after[row]) / 2e-4;
                     let analytic = jacobian[row * size + column] * units[column];
                     let error = (measured - analytic).abs() * units[row];
+                    // A beam's rows sum such large terms that the difference's own rounding shows.
+                    let rounding = 1e-9 * (before[row] * units[row]).abs();
                     assert!(
-                        error < 1e-4 + 1e-7 * (analytic * units[row]).abs(),
+                        error < 1e-4 + 1e-7 * (analytic * units[row]).abs() + rounding,
                         "{name} ({row}, {column}): {measured} against {analytic}"
                     );
                 }

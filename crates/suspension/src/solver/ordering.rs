@@ -2,7 +2,7 @@
 
 use super::diagnosis::Singular;
 use super::equations::Equations;
-use super::sparse::{Elimination, Pivot};
+use super::sparse::{Elimination, GROUPS, Pivot};
 use super::wheel::Inputs;
 use super::{Linkage, STIFFNESS_N_PER_MM};
 use crate::mechanism::Mechanism;
@@ -15,9 +15,9 @@ const NEGLIGIBLE: f64 = 1e-9;
 
 /// Markowitz's rule with a threshold: the pivot that fills in least among those large enough.
 ///
-/// Constraints go first, so the rest is the stiffness of the motions that they leave free. The
-/// right side goes before the left, so that each has a determinant of its own: the two often
-/// change sign together.
+/// Constraints go first, so the rest is the stiffness of the motions that they leave free. Within
+/// each of the two, the groups go one after another, so that each has a determinant of its own: the
+/// two corners' often change sign together.
 pub(crate) fn order_elimination(
     mechanism: &Mechanism,
     parameters: &Parameters,
@@ -26,41 +26,63 @@ pub(crate) fn order_elimination(
     // With the springs slack, a loose part cannot hide behind their stiffness.
     let mut linkage = Linkage::new(mechanism, parameters.values());
     linkage.springs.iter_mut().for_each(|spring| spring.slacken());
+    linkage.couplings.slacken();
     let at_patch =
         LoadCase::ALL.into_iter().any(|case| load_cases.has(case) && load_cases.holds_patch(case));
+    // An elastic link counts as a constraint, unless the linkage then has too many. A solid axle on
+    // four links does, and can only roll because they stretch.
+    let elastic = linkage.links.iter().filter(|link| link.compliance.is_some());
+    let elastic_rows: Vec<_> = elastic.map(|link| link.row).collect();
+    match order(&linkage, parameters, at_patch, &[]) {
+        Err(Singular::OverConstrained(_)) if !elastic_rows.is_empty() => {
+            order(&linkage, parameters, at_patch, &elastic_rows)
+        }
+        ordered => ordered,
+    }
+}
+
+/// The constraints in `soft_rows` are eliminated with the stiffnesses.
+fn order(
+    linkage: &Linkage<f64>,
+    parameters: &Parameters,
+    at_patch: bool,
+    soft_rows: &[usize],
+) -> Result<Elimination, Singular> {
+    const SPANNING: usize = GROUPS - 1;
     let size = linkage.unknowns;
     let first_force = linkage.first_force();
-    let mut remaining = Remaining::new(&linkage, at_patch);
+    let groups: Vec<_> = (0..size).map(|index| linkage.group_of(index)).collect();
+    let is_constraint = |row: usize| row >= first_force && !soft_rows.contains(&row);
+    let mut remaining = Remaining::new(linkage, at_patch);
     let mut pivots: Vec<Pivot> = Vec::new();
     let mut is_rigid = false;
 
-    while !remaining.rows.is_empty() {
-        let constraints_left = remaining.rows.iter().any(|&row| row >= first_force);
-        let rows = remaining.rows.iter().filter(|&&row| !constraints_left || row >= first_force);
-        let side = rows.map(|&row| linkage.side_of(row)).min().unwrap_or(0);
-        let allowed = |row: usize, column: usize| {
-            [row, column].map(|index| linkage.side_of(index)) == [side; 2]
-                && (!constraints_left || (row >= first_force && column < first_force))
-        };
-        let Some((row, column)) = remaining.cheapest_pivot(allowed) else {
-            return Err(match remaining.rows.iter().find(|&&row| row >= first_force) {
-                Some(&row) => Singular::OverConstrained(
-                    linkage
-                        .constraints_among(&remaining.sum_that_vanishes(row, &pivots), parameters),
-                ),
-                None => Singular::UnderConstrained(
-                    linkage.freest_body(&remaining.free_motion(&pivots)).to_owned(),
-                ),
-            });
-        };
-        pivots.push(Pivot {
-            branch_of: (!is_rigid).then_some(side),
-            ..remaining.eliminate(row, column)
-        });
-        // In a rigid linkage the constraints fix every position. The whole determinant is then the
-        // square of theirs, and only theirs changes sign from one assembly to the other.
-        is_rigid |=
-            constraints_left && remaining.columns.iter().all(|&column| column >= first_force);
+    for of_constraints in [true, false] {
+        for group in 0..GROUPS {
+            // The last group also takes whatever the corners could not eliminate on their own.
+            let is_own = |index: usize| group == SPANNING || groups[index] == group;
+            let is_row = |row: usize| is_own(row) && (!of_constraints || is_constraint(row));
+            let is_rival = |column: usize| {
+                (is_own(column) || groups[column] == SPANNING)
+                    && (!of_constraints || column < first_force)
+            };
+            while let Some((row, column)) = remaining.cheapest_pivot(is_row, is_rival, is_own) {
+                let branch_of = (!is_rigid).then_some(group);
+                pivots.push(Pivot { branch_of, ..remaining.eliminate(row, column) });
+                // In a rigid linkage the constraints fix every position. The whole determinant is then
+                // the square of theirs, and only theirs changes sign from one assembly to the other.
+                is_rigid |=
+                    of_constraints && remaining.columns.iter().all(|&column| column >= first_force);
+            }
+        }
+        if let Some(&row) = remaining.rows.iter().find(|&&row| is_constraint(row)) {
+            let weights = remaining.sum_that_vanishes(row, &pivots);
+            return Err(Singular::OverConstrained(linkage.constraints_among(&weights, parameters)));
+        }
+    }
+    if !remaining.rows.is_empty() {
+        let body = linkage.freest_body(&remaining.free_motion(&pivots));
+        return Err(Singular::UnderConstrained(body.to_owned()));
     }
 
     // Back substitution should end with the unknown that is found last.
@@ -131,21 +153,26 @@ impl Remaining {
         motion
     }
 
-    /// The row and column of the allowed entry with the least Markowitz cost, which is the product
-    /// of the numbers of other entries in its row and in its column. The larger entry wins a tie.
-    fn cheapest_pivot(&self, allowed: impl Fn(usize, usize) -> bool) -> Option<(usize, usize)> {
+    /// The row and column of the entry with the least Markowitz cost, which is the product of the
+    /// numbers of other entries in its row and in its column. The larger entry wins a tie. It must be
+    /// large enough beside its row's entries in the rival columns, and in one that is also allowed.
+    fn cheapest_pivot(
+        &self,
+        is_row: impl Fn(usize) -> bool,
+        is_rival: impl Fn(usize) -> bool,
+        is_allowed: impl Fn(usize) -> bool,
+    ) -> Option<(usize, usize)> {
         let filled = |row: usize, column: usize| self.filled[row * self.size + column];
         let size_of = |row: usize, column: usize| self.values[row * self.size + column].abs();
         let in_column: Vec<_> = (self.columns.iter())
             .map(|&column| self.rows.iter().filter(|&&row| filled(row, column)).count())
             .collect();
         let mut best = None;
-        for &row in &self.rows {
+        for &row in self.rows.iter().filter(|&&row| is_row(row)) {
             let in_row = self.columns.iter().filter(|&&column| filled(row, column)).count();
-            let candidates =
-                || self.columns.iter().zip(&in_column).filter(|(column, _)| allowed(row, **column));
-            let largest = candidates().map(|(&column, _)| size_of(row, column)).fold(0.0, f64::max);
-            for (&column, in_column) in candidates() {
+            let rivals = || self.columns.iter().zip(&in_column).filter(|(it, _)| is_rival(**it));
+            let largest = rivals().map(|(&column, _)| size_of(row, column)).fold(0.0, f64::max);
+            for (&column, in_column) in rivals().filter(|(column, _)| is_allowed(**column)) {
                 let size = size_of(row, column);
                 if size > NEGLIGIBLE && size >= PIVOT_THRESHOLD * largest {
                     let cost = ((in_row - 1) * (in_column - 1), -size);

@@ -6,13 +6,17 @@ use super::real::Mask;
 /// How many entries of a pivot's row stay in registers while they sweep the other rows.
 const IN_REGISTERS: usize = 8;
 
+/// The unknowns fall into three groups: the right corner's, the left corner's, and the rest, which
+/// are those of bodies that span the car.
+pub(super) const GROUPS: usize = 3;
+
 /// One step of the elimination.
 #[derive(Clone, Debug)]
 pub(super) struct Pivot {
     pub row: usize,
     pub column: usize,
-    /// The side whose branch determinant it is a factor of, if any. That determinant is the product
-    /// of those pivots, and changes sign when the corner jumps to another way of assembling its parts.
+    /// The group whose branch determinant it is a factor of, if any. That determinant is the product
+    /// of those pivots, and changes sign when the group jumps to another way of assembling its parts.
     pub branch_of: Option<usize>,
     /// The later rows that have an entry in this column.
     pub rows: Vec<usize>,
@@ -55,20 +59,20 @@ impl Elimination {
     }
 
     /// Factors in place and solves for `right_side`, which is overwritten. Returns the lanes in
-    /// which each side's branch determinant is negative. A pivot is left as its inverse, and its row
-    /// is divided by it.
+    /// which each group's branch determinant is negative. A pivot is left as its inverse, and its
+    /// row is divided by it.
     #[inline(always)]
     pub(super) fn factor_and_solve<T: Real>(
         &self,
         matrix: &mut [T],
         right_side: &mut [T],
         solution: &mut [T],
-    ) -> [Mask; 2] {
-        let mut negative = [0; 2];
+    ) -> [Mask; GROUPS] {
+        let mut negative = [0; GROUPS];
         for pivot in &self.pivots {
             let entry = &mut matrix[pivot.row * self.size + pivot.column];
-            if let Some(side) = pivot.branch_of {
-                negative[side] ^= entry.less_than(entry.splat(0.0));
+            if let Some(group) = pivot.branch_of {
+                negative[group] ^= entry.less_than(entry.splat(0.0));
             }
             *entry = entry.inverse();
             // The right-hand side is eliminated along with the row's first entries.

@@ -26,7 +26,17 @@ impl<'a, T: Real> Spring<'a, T> {
     #[inline(always)]
     pub fn new(side: &CornerGeometry<T>, spring: &'a mechanism::Spring) -> Self {
         let (markers, length) = side.rod(spring.ends);
-        let values = side.values;
+        Self::between(markers, length, side.values, spring)
+    }
+
+    /// The spring between two markers that are `length` apart in the design position.
+    #[inline(always)]
+    pub fn between(
+        markers: [Marker<T>; 2],
+        length: T,
+        values: &[T],
+        spring: &'a mechanism::Spring,
+    ) -> Self {
         let zero = length.splat(0.0);
         let one = length.splat(1.0);
         let (rate, table) = match &spring.law {
@@ -71,6 +81,19 @@ impl<'a, T: Real> Spring<'a, T> {
             *value = table.deflection_at(*value);
         }
         self.length = self.design_length + deflection;
+    }
+
+    /// Adds how the imbalance grows with its preload to a right-hand side.
+    #[inline(always)]
+    pub fn add_preload_rate(&self, configuration: &Configuration<T>, rate: &mut [T]) {
+        let span = Span::new(configuration, &self.markers);
+        let mut push = span.direction;
+        if self.table.is_some() {
+            // The preload shifts the table, whose slope here may differ from that at the design length.
+            push = push * (self.push(span.length).rate / self.push(self.design_length).rate);
+        }
+        span.ends[0].apply(-push, rate);
+        span.ends[1].apply(push, rate);
     }
 
     /// Leaves it with no force and no stiffness.

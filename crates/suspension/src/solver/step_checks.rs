@@ -39,7 +39,7 @@ pub(super) fn rotates_little<T: Real>(equilibrium: &Equilibrium<T>, before: &[T]
 /// Past the place where a rigid linkage locks, one with bushings still has an equilibrium, by
 /// stretching them. In series with springs, bushings account for at most a quarter of their rate.
 /// So the linkage binds once they move by a large share of the input, and account for more than the whole
-/// rate of the spring, the bar, their own couples and any stop that is touched.
+/// rate of the springs, the bars, their own couples and any stop that is touched.
 pub(super) fn binds<T: Real>(equilibrium: &Equilibrium<T>, input: Input) -> Mask {
     vectorized!(equilibrium.configuration.state[0], {
         let linkage = &equilibrium.linkage;
@@ -49,8 +49,7 @@ pub(super) fn binds<T: Real>(equilibrium: &Equilibrium<T>, input: Input) -> Mask
         // the input feels from them. `springs` gathers the stiffness of all that should resist it.
         let [mut stretch_squared, mut stiffness, mut springs] = [linkage.zero(); 3];
         for bushing in &linkage.bushings {
-            let [ground, body] = configuration.locate_both(&bushing.markers);
-            let rate = bushing.frame.apply(body.velocity(rates) - ground.velocity(rates));
+            let rate = bushing.deflection_rate(configuration, rates);
             let unloaded = bushing.law(Vec3::constant(stretch_squared, [0.0; 3])).rate;
             stretch_squared = stretch_squared + rate.dot(rate);
             stiffness = stiffness + rate.mul_entries(unloaded).dot(rate);
@@ -64,6 +63,15 @@ pub(super) fn binds<T: Real>(equilibrium: &Equilibrium<T>, input: Input) -> Mask
         }
         if let Some(bar) = &linkage.couplings.bar {
             springs = springs + bar.end_rate;
+        }
+        if let Some(spring) = &linkage.couplings.heave_spring {
+            springs = springs + spring.push(configuration).rate.times(4.0); // both ends move
+        }
+        if let Some(bar) = &linkage.couplings.t_bar {
+            springs = springs + bar.stiffness(rates, linkage.zero());
+        }
+        for beam in &linkage.beams {
+            springs = springs + beam.couples.stiffness(rates, linkage.zero());
         }
         // The bushings' couples act as one more spring. They only get the motion that the bushings'
         // stretch leaves over, so their whole rate is larger by the square of that share.

@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::Real;
+use super::real::atan2_deg;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Vec3<T> {
@@ -86,6 +87,19 @@ impl<T: Real> Vec3<T> {
         self.add_product(axis, -self.dot(axis))
     }
 
+    /// A point or a force in the mirror of the center plane. A rotation or a couple mirrors to the
+    /// opposite of this.
+    #[inline(always)]
+    pub fn mirrored(self) -> Self {
+        Self { y: -self.y, ..self }
+    }
+
+    /// The angle to another vector, in degrees.
+    #[inline(always)]
+    pub fn degrees_to(self, other: Self) -> T {
+        atan2_deg(self.cross(other).length(), self.dot(other))
+    }
+
     /// `self otherᵀ + diagonal I`.
     #[inline(always)]
     pub fn outer_plus(self, other: Self, diagonal: T) -> Mat3<T> {
@@ -118,6 +132,12 @@ impl<T: Real> Vec3<T> {
         )
     }
 
+    /// The Gibbs vector of `Rᵀ(base) R(self)`: this rotation as a body that has turned by `base` sees it.
+    #[inline(always)]
+    pub fn gibbs_relative_to(self, base: Self) -> Self {
+        (self - base - base.cross(self)) * (self.x.splat(1.0) + base.dot(self)).inverse()
+    }
+
     /// The change of this Gibbs vector, to first order, for a small further `rotation` in radians.
     #[inline(always)]
     pub fn gibbs_change(self, rotation: Self) -> Self {
@@ -131,6 +151,12 @@ impl<T: Real> Mat3<T> {
     #[inline(always)]
     pub fn apply(self, v: Vec3<T>) -> Vec3<T> {
         vec3(self.x.dot(v), self.y.dot(v), self.z.dot(v))
+    }
+
+    /// Each row turned by a rotation.
+    #[inline(always)]
+    pub fn rows_turned(self, rotation: &Self) -> Self {
+        vec3(rotation.apply(self.x), rotation.apply(self.y), rotation.apply(self.z))
     }
 
     /// `Mᵀ v`: the rows, weighted and summed.

@@ -1,13 +1,20 @@
 //! The tables and keys of the suspension file. Nothing here is checked until
 //! [`Suspension::new`](crate::Suspension::new) compiles it.
 
+mod axle;
+mod loads;
+mod triple;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::axle::{AntiRollBar, Beam, HeaveSpring, LeftEntry, Rack, Steering, Subframe};
+pub use self::loads::{DesignCase, Tube};
+pub use self::triple::Triple;
 pub use crate::force_table::ForceTable;
 use crate::layout::Layout;
 
-/// The right-hand corner of one axle.
+/// One axle, given by its right-hand corner.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct SuspensionFile {
@@ -34,6 +41,18 @@ pub struct SuspensionFile {
     pub rebound_stop: Option<Stop>,
     /// An anti-roll bar. It needs the points `arb_pivot`, `droplink_bar` and `droplink_outer`.
     pub anti_roll_bar: Option<AntiRollBar>,
+    /// A T-bar. It needs the points `t_bar_pivot`, `t_bar_end` and `t_bar_link`.
+    pub t_bar: Option<AntiRollBar>,
+    /// A heave spring. It needs the point `heave_spring_end`, and on a T-bar `heave_spring_top` too.
+    pub heave_spring: Option<HeaveSpring>,
+    /// A beam that twists and bends between the corners. It needs the point `beam_end`.
+    pub beam: Option<Beam>,
+    /// A subframe between the corners and the chassis.
+    pub subframe: Option<Subframe>,
+    /// A shim under a bracket on the upright.
+    pub camber_shim: Option<CamberShim>,
+    /// The steering gear, for the steering ratio.
+    pub steering: Option<Steering>,
     /// The steering rack's elastic mounts. Without them the rack is rigid.
     pub rack: Option<Rack>,
     /// Settings of links and arms, by their names in the layout.
@@ -42,6 +61,10 @@ pub struct SuspensionFile {
     /// Rubber bushings, by the names of their points. A mount without one is an ideal ball joint.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub bushings: IndexMap<String, Bushing>,
+    /// The numbers in which the left corner differs, under the same keys as the right one's. They
+    /// are in the left corner's mirrored axes, where y points outward.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub left: IndexMap<String, LeftEntry>,
     /// What the outputs need to know of the whole car.
     pub vehicle: Vehicle,
     /// How far each load case goes.
@@ -64,37 +87,6 @@ pub enum Axle {
     Front,
     /// It has anti-lift and anti-squat.
     Rear,
-}
-
-/// A value for each of x, y and z.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(try_from = "Vec<f64>")]
-pub struct Triple(pub [f64; 3]);
-
-impl Triple {
-    /// The distance between two points.
-    pub(crate) fn distance(self, other: Self) -> f64 {
-        let [x, y, z] = [0, 1, 2].map(|axis| self.0[axis] - other.0[axis]);
-        (x * x + y * y + z * z).sqrt()
-    }
-}
-
-impl From<[f64; 3]> for Triple {
-    fn from(values: [f64; 3]) -> Self {
-        Self(values)
-    }
-}
-
-impl TryFrom<Vec<f64>> for Triple {
-    type Error = String;
-
-    fn try_from(list: Vec<f64>) -> Result<Self, String> {
-        let found = list.len();
-        list.try_into().map(Self).map_err(|_| {
-            let hint = if found > 3 { ", with a point as the decimal mark" } else { "" };
-            format!("this list has {found} numbers; give three, as [x, y, z]{hint}")
-        })
-    }
 }
 
 /// The wheel, which is a rigid disc.
@@ -145,22 +137,14 @@ pub struct Stop {
     pub table: Option<ForceTable>,
 }
 
-/// A torsion bar between the two corners.
+/// A shim between the upright and a bracket that carries some of its joints.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct AntiRollBar {
-    /// The torque for each degree between the bar's two arms.
-    #[serde(rename = "rate_Nm_per_deg")]
-    pub rate_nm_per_deg: f64,
-}
-
-/// A steering rack on elastic mounts.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rack {
-    /// The stiffness of the whole rack against the net pull of both tie rods.
-    #[serde(rename = "stiffness_N_per_mm")]
-    pub stiffness_n_per_mm: f64,
+pub struct CamberShim {
+    /// How much further inboard the bracket sits than its points say.
+    pub thickness_mm: f64,
+    /// The joints on the bracket; `uca_outer` if they are left out.
+    pub points: Option<Vec<String>>,
 }
 
 /// The settings of a link or an arm.
@@ -272,58 +256,4 @@ pub enum TravelAt {
     WheelCenter,
     /// The contact patch.
     Patch,
-}
-
-/// Loads that act on the right wheel together. Each force is in newtons, or in `g`, which is
-/// multiples of the corner's weight at rest.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct DesignCase {
-    /// The rearward force at the contact patch.
-    #[serde(rename = "longitudinal_N")]
-    pub longitudinal_n: Option<f64>,
-    /// The same in corner weights.
-    pub longitudinal_g: Option<f64>,
-    /// The force to the right at the contact patch.
-    #[serde(rename = "lateral_N")]
-    pub lateral_n: Option<f64>,
-    /// The same in corner weights.
-    pub lateral_g: Option<f64>,
-    /// The whole upward force at the contact patch. Without it or a travel, it is the corner's weight.
-    #[serde(rename = "vertical_N")]
-    pub vertical_n: Option<f64>,
-    /// The same in corner weights.
-    pub vertical_g: Option<f64>,
-    /// A force at the wheel center, such as a half-shaft's traction or an impact.
-    #[serde(rename = "center_N")]
-    pub center_n: Option<Triple>,
-    /// The same in corner weights.
-    pub center_g: Option<Triple>,
-    /// A couple on the wheel.
-    #[serde(rename = "couple_Nm")]
-    pub couple_nm: Option<Triple>,
-    /// Holds the wheel at this travel. With a vertical force too, the damper has bottomed there.
-    pub travel_mm: Option<f64>,
-    /// The rack's shift to the right.
-    pub rack_mm: Option<f64>,
-    /// The left wheel's loads, also in chassis axes. Without them it has the right one's mirror image.
-    pub left: Option<Box<DesignCase>>,
-}
-
-/// A round tube, and the parts that are made of it.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Tube {
-    /// Links, arms, or single legs such as `lca_front_leg`.
-    pub parts: Vec<String>,
-    /// The outside diameter.
-    pub diameter_mm: f64,
-    /// The wall's thickness. Half the diameter makes a solid rod.
-    pub wall_mm: f64,
-    /// The material's yield strength.
-    #[serde(rename = "yield_MPa")]
-    pub yield_mpa: f64,
-    /// The material's Young's modulus.
-    #[serde(rename = "modulus_GPa")]
-    pub modulus_gpa: f64,
 }
