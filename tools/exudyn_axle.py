@@ -89,19 +89,25 @@ class Axle(AxleSystem):
         signs = [1 if wheel == side or not rolls else -1 for wheel in (0, 1)]
         solved = self.on_rig(path, signs, limits.get("travel_at") == "patch" or swept == ROLL)
 
-        rows, sides = [], (side, 1 - side)
+        axles, sides = [], (side, 1 - side)
         rest_toes = [self.corners[it].wheel_outputs(solved[0][it][1])["toe_deg"] for it in sides]
-        for u, first in zip(inputs, range(len(lead_in), len(path), len(probes)), strict=True):
+        for first in range(len(lead_in), len(path), len(probes)):
             wheels = []
             for wheel in sides:
                 states = [both[wheel] for both in solved[first : first + len(probes)]]
                 own = {TRAVEL: signs[wheel], FX: 1, RACK: 1 if wheel == side else -1}
                 wheels.append(self.outputs(self.corners[wheel], states, own))
+            for outputs, rest_toe in zip(wheels, rest_toes, strict=True):
+                outputs["_steer"] = outputs["toe_deg"] - rest_toe
+            axles.append(wheels)
+
+        rows = []
+        for u, wheels, opposite in zip(inputs, axles, axles[::-1], strict=True):
             row = dict(zip(INPUTS, u, strict=True)) | wheels[0]
             if rolls:
                 row |= roll_outputs(*wheels)
             elif swept == RACK:
-                row |= self.steer_outputs(wheels, rest_toes, u[RACK])
+                row |= self.steer_outputs(wheels, opposite, u[RACK])
             elif case == "parallel_travel":
                 row |= cross_outputs(*wheels)
             rows.append({name: value for name, value in row.items() if not name.startswith("_")})
@@ -139,20 +145,22 @@ class Axle(AxleSystem):
             row |= shaft_outputs(corner, q, turn @ corner.spin)
         toes = [corner.wheel_outputs(values)["toe_deg"] for _, values in states[-2:]]
         return row | {
+            "_lift": row["patch_z_mm"] - corner.design_patch[2],
             "_spin": turn @ corner.spin,
             "_patch_rate": slope[TRAVEL][13] / patch_path[2],
             "_steer_gain": own[RACK] * (toes[0] - toes[1]) / (2 * STEP[RACK]),
         }
 
-    def steer_outputs(self, wheels: list[Table], rest_toes: list[float], rack: float) -> Table:
-        angles = [wheel["toe_deg"] - rest for wheel, rest in zip(wheels, rest_toes, strict=True)]
+    def steer_outputs(self, wheels: list[Table], opposite: list[Table], rack: float) -> Table:
+        """Ackermann is of the mean of this turn and the opposite one."""
+        angles = [(own["_steer"] + other["_steer"]) / 2 for own, other in zip(wheels, opposite[::-1], strict=True)]
         outer, inner = math.radians(max(angles)), -math.radians(min(angles))
-        track = sum(wheel["patch_y_mm"] - wheel["scrub_radius_mm"] for wheel in wheels)
+        track = sum(wheel["patch_y_mm"] - wheel["scrub_radius_mm"] for wheel in wheels + opposite) / 2
         share = math.nan
         if inner > 1e-6:
             ideal = math.atan(1 / (1 / math.tan(inner) + track / self.file["vehicle"]["wheelbase_mm"]))
             share = (inner - outer) / (inner - ideal)
-        row = {"steer_angle_deg": angles[0], "ackermann_pct": 100 * share}
+        row = {"steer_angle_deg": wheels[0]["_steer"], "ackermann_pct": 100 * share}
         if "steering" in self.file:
             per_mm = 360 / self.file["steering"]["rack_mm_per_turn"]
             gain = np.mean([wheel["_steer_gain"] for wheel in wheels])
@@ -203,7 +211,9 @@ def cross_outputs(right: Table, left: Table) -> Table:
     }
 
 
-def roll_outputs(right: Table, left: Table) -> Table:
+def roll_outputs(*wheels: Table) -> Table:
+    """The road is level in the design position."""
+    right, left = (wheel | {"patch_z_mm": wheel["_lift"]} for wheel in wheels)
     road = np.array([0, right["patch_y_mm"] + left["patch_y_mm"], right["patch_z_mm"] - left["patch_z_mm"]])
     return roll_center(right, left) | {
         "roll_angle_deg": math.degrees(math.atan2(road[2], road[1])),

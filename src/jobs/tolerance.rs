@@ -12,6 +12,7 @@ use super::at_design::{files, record};
 use super::{Common, Saved};
 use crate::report::percent;
 use crate::report::study_words::{self, BUILDS_INTERRUPTED, HOW_BLAME_DIFFERS};
+use crate::report::terminal::shown;
 use crate::store::Folder;
 use crate::store::run_files::REPORT;
 use crate::{Error, report};
@@ -104,7 +105,9 @@ impl fmt::Display for Summary {
             )?;
         }
         for Spread { label, mean, deviation, least, most } in self.alignment.values() {
-            writeln!(f, "{label:<14}{mean:>9.3}{deviation:>11.3}{least:>9.3}{most:>9.3}")?;
+            let [mean, deviation, least, most] =
+                [mean, deviation, least, most].map(|it| shown(*it));
+            writeln!(f, "{label:<14}{mean:>9}{deviation:>11}{least:>9}{most:>9}")?;
         }
         writeln!(f, "\n{HOW_BLAME_DIFFERS}")?;
         write!(f, "\nReport: {}", self.out.join("report.html").display())

@@ -26,15 +26,15 @@ def read_curves(folder):
     return {path.stem: np.genfromtxt(path, delimiter=",", names=True) for path in folder.glob("*.csv")}
 
 
-def assert_agree(found, expected):
+def assert_agree(found, expected, share=1e-4):
     assert found.keys() == expected.keys()
     for case, table in found.items():
         for name in table.dtype.names:
             column = expected[case][name]
             position = re.match("wheel_center|patch_[xyz]|(spring|damper)_length", name)
             largest = np.abs(column - (column[len(column) // 2] if position else 0)).max()
-            share = 1e-3 if name.startswith("roll_center") else 1e-4
-            assert np.abs(table[name] - column).max() <= share * largest + 1e-5, (case, name)
+            allowed = max(share, 1e-3 if name.startswith("roll_center") else 0) * largest + 1e-5
+            assert np.abs(table[name] - column).max() <= allowed, (case, name)
 
 
 def count_bands_met(study, curves):
@@ -118,15 +118,81 @@ def rear_pull_rod(text):
     [
         *[(name, str) for name in ("macpherson", "five-link", "trailing-arm", "camber-links")],
         *[(name, str) for name in ("semi-trailing-arm", "integral-link", "double-pivot-strut")],
+        ("subframe", str),
+        ("solid-axle", str),
         ("push-rod", rear_pull_rod),
     ],
 )
 def test_the_examples_agree_with_a_whole_axle(jounce, tmp_path, example, change):
     text = change((ROOT / "examples" / example / "suspension.toml").read_text())
-    suspension = tmp_path / "suspension.toml"
+    assert_axles_agree(jounce, tmp_path, text)
+
+
+def assert_axles_agree(jounce, folder, text, share=1e-4):
+    suspension = folder / "suspension.toml"
     suspension.write_text(text.replace("samples = 21", "samples = 6"))
-    jounce("analyze", suspension, "--out", tmp_path / "jounce")
-    exudyn_axle.write_curves(suspension, tmp_path / "exudyn")
-    expected = read_curves(tmp_path / "exudyn")
-    for folder in ("jounce", "jounce/more"):
-        assert_agree(read_curves(tmp_path / folder), expected)
+    jounce("analyze", suspension, "--out", folder / "jounce")
+    exudyn_axle.write_curves(suspension, folder / "exudyn")
+    for ours, theirs in [("", ""), ("more", ""), ("left", "left")]:
+        assert_agree(read_curves(folder / "jounce" / ours), read_curves(folder / "exudyn" / theirs), share)
+
+
+def with_a_left_corner(path):
+    """A file's text, with each point of the left corner off by up to 3 mm, unless it has a left corner."""
+    text = path.read_text()
+    file, rng = tomllib.loads(text), np.random.default_rng(list(path.parent.name.encode()))
+    # The axle has only one of these, and a beam in Exudyn is straight from end to end.
+    shared = re.compile("panhard|crank|watt|t_bar_pivot|heave_spring|beam_end" + "|upper" * ("watt" in text))
+    if "left" not in file:
+        text += "\n[left.points]\n"
+        for name, point in file["points"].items():
+            text += "" if shared.match(name) else f"{name} = {(point + rng.uniform(-3, 3, 3)).tolist()}\n"
+    return text
+
+
+AXLES = [REFERENCE / name for name in ("front-subframe", "heave-spring", "t-bar", "solid-watt")] + [
+    ROOT / "examples" / name
+    for name in (
+        *("subframe", "solid-axle", "twist-beam"),
+        *("integral-link", "semi-trailing-arm", "camber-links", "double-pivot-strut"),
+    )
+]
+
+
+def share_for(folder):
+    """Jounce lumps each half of a twist beam into one set of springs, and Exudyn has beam elements."""
+    return 1e-2 if folder.name == "twist-beam" else 1e-4
+
+
+@pytest.mark.parametrize("folder", AXLES, ids=lambda folder: folder.name)
+def test_unequal_corners_agree(jounce, tmp_path, folder):
+    assert_axles_agree(jounce, tmp_path, with_a_left_corner(folder / "suspension.toml"), share_for(folder))
+
+
+@pytest.mark.parametrize("folder", AXLES, ids=lambda folder: folder.name)
+def test_combined_loads_on_unequal_corners_agree(jounce, tmp_path, folder):
+    """Exudyn holds the wheels at the travels that Jounce finds, and must get the given vertical forces."""
+    text = re.sub(r"(?s)\[loads\..*?(?=\[left|$)", "", with_a_left_corner(folder / "suspension.toml"))
+    axle, rng = exudyn_axle.Axle(tomllib.loads(text)), np.random.default_rng(list(folder.name.encode()))
+    # For each wheel: its rise, the force at the patch, the force at the center, and a couple in N mm.
+    inputs = rng.uniform(-1, 1, (2, 9)) * [0, 2500, 2500, 1500, 500, 300, 5e4, 1e5, 5e4]
+    rack = 15.0 if axle.corners[0].model["steered"] else 0.0
+    for table, wheel, weights in zip(("all", "all.left"), inputs, (1.25, 0.9), strict=True):
+        text += f"""
+            [loads.{table}]
+            vertical_g = {weights}
+            longitudinal_N = {wheel[1]}
+            lateral_N = {wheel[2]}
+            center_N = {wheel[3:6].tolist()}
+            couple_Nm = {(wheel[6:] / 1000).tolist()}
+            {f"rack_mm = {rack}" if rack and table == "all" else ""}"""
+    (tmp_path / "suspension.toml").write_text(text)
+    corners = jounce("loads", tmp_path / "suspension.toml", "--out", tmp_path / "loads")["corners"]
+
+    inputs[:, 0] = [corner["travel_mm"] for corner in corners]
+    solved = axle.follow(np.outer(np.linspace(0, 1, 12), [*inputs.ravel(), rack]))[-1]
+    for ours, corner, (_, values) in zip(corners, axle.corners, solved, strict=True):
+        theirs = corner.wheel_outputs(values)
+        for name, size in [("vertical_force_N", 0), ("toe_deg", 1), ("camber_deg", 1)]:
+            share = share_for(folder)
+            assert ours[name] == pytest.approx(theirs[name], rel=share, abs=share * size), name

@@ -143,6 +143,17 @@ pub struct Build {
     pub errors: Vec<f64>,
 }
 
+impl Build {
+    /// A design's builds with each source of error alone one standard deviation off.
+    pub fn one_for_each_source(design: &[f64], sources: usize) -> Vec<Self> {
+        let one_off = |source| {
+            let errors = (0..sources).map(|other| f64::from(other == source)).collect();
+            Self { design: design.to_vec(), errors }
+        };
+        (0..sources).map(one_off).collect()
+    }
+}
+
 /// Each objective's curve in turn (one value for an objective without a band), and then each
 /// constraint's value. Last come each band's residuals [between its
 /// samples](Band::with_checks_between). A model that knows nothing of those, as a surrogate does,

@@ -1,5 +1,7 @@
 //! Builds of a whole axle, in which each corner has errors of its own.
 
+use std::collections::HashMap;
+
 use foundation::random::Random;
 use indexmap::IndexMap;
 use search::tolerance::{Envelope, Tolerances};
@@ -51,6 +53,39 @@ impl AxleBuilds {
     /// The responses of each axle, which takes its right and its left corner from two `copies` in turn.
     pub fn responses(&self, variables: &Variables, copies: &[Vec<f64>]) -> Vec<ProductResponses> {
         self.model.responses_of_wheels(&self.axles(variables, copies))
+    }
+
+    /// The right wheel's response of each axle, which has one of the `right` and one of the `left`
+    /// corners. Each is given as all the numbers of the suspension.
+    ///
+    /// An error on the left does to the right wheel what the same error on the right does to the
+    /// left wheel. So an axle that is the mirror image of another is read off that one.
+    pub fn right_responses(&self, right: &[Vec<f64>], left: &[Vec<f64>]) -> Vec<Response> {
+        let bits = |axle: &[f64]| Vec::from_iter(axle.iter().map(|value| value.to_bits()));
+        let mut solved = Vec::new();
+        // Each axle that is known, with its index among those to solve and the wheel to read there.
+        let mut known = HashMap::new();
+        let mut places = Vec::new();
+        for (right, left) in right.iter().zip(left) {
+            let axle = self.separate.with_corners_of(right, left);
+            let place = known.get(&bits(&axle)).copied().unwrap_or((solved.len(), 0));
+            if place.0 == solved.len() {
+                if self.model.judges_both_wheels() {
+                    let on_left = self.separate.values_on_left(&axle);
+                    let mirrored = self.separate.with_corners_of(&on_left[..right.len()], right);
+                    known.insert(bits(&mirrored), (place.0, 1));
+                }
+                known.insert(bits(&axle), place);
+                solved.push(axle);
+            }
+            places.push(place);
+        }
+        let responses = self.model.responses_of_wheels(&solved);
+        let read = |(index, wheel): (usize, usize)| match &responses[index] {
+            Ok(wheels) => Ok(wheels[wheel].clone()),
+            Err(failure) => Err(failure.clone()),
+        };
+        places.into_iter().map(read).collect()
     }
 
     fn axles(&self, variables: &Variables, copies: &[Vec<f64>]) -> Vec<Vec<f64>> {

@@ -175,7 +175,7 @@ impl Study {
             specification: specification.into(),
             tolerances: tolerances.into(),
             model,
-            axle: None,
+            axle: Arc::default(),
             allows_quick_model: true,
             other_design: None,
             source,

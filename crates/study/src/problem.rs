@@ -8,8 +8,17 @@ use search::{
     each_alone,
 };
 
+use crate::axle_builds::AxleBuilds;
 use crate::quick_model::{QuickModel, without_simulator};
 use crate::study::{Model, Study};
+
+impl Study {
+    /// The solver for the whole axle, if the left corner's errors can move the right wheel's response.
+    fn axle_for_scatter(&self) -> Option<&AxleBuilds> {
+        let Model::Solver { quick, .. } = &self.model else { return None };
+        quick.joins_corners().then(|| self.axle()).flatten()
+    }
+}
 
 impl Problem for Study {
     fn definition(&self) -> &Definition {
@@ -64,18 +73,24 @@ impl Problem for Study {
 
     fn scatter(&self, design: &[f64]) -> Scatter {
         match &self.model {
-            Model::Solver { .. } => self.tolerances.on_solver(),
+            Model::Solver { .. } => {
+                self.tolerances.on_solver(if self.axle_for_scatter().is_some() { 2 } else { 1 })
+            }
             Model::Outside(_) => self.tolerances.of_variables(design),
         }
     }
 
     fn simulate_builds(&self, builds: &[Build]) -> Vec<Response> {
         let Model::Solver { quick, .. } = &self.model else { return Vec::new() };
-        quick.responses(&self.tolerances.apply(&self.specification.variables, builds))
+        let corner = |index| self.tolerances.apply(&self.specification.variables, builds, index);
+        match self.axle_for_scatter() {
+            Some(axle) => axle.right_responses(&corner(0), &corner(1)),
+            None => quick.responses(&corner(0)),
+        }
     }
 
     fn copies_per_product(&self) -> usize {
-        if self.axle.is_some() { 2 } else { 1 }
+        if self.axle().is_some() { 2 } else { 1 }
     }
 
     fn simulate_products(
@@ -83,7 +98,7 @@ impl Problem for Study {
         copies: &[Vec<f64>],
         observer: Observer,
     ) -> Result<Vec<ProductResponses>, Stop> {
-        match &self.axle {
+        match self.axle() {
             Some(axle) => Ok(axle.responses(&self.specification.variables, copies)),
             None => Ok(each_alone(self.simulate_observed(copies, observer)?)),
         }

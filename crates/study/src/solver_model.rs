@@ -168,6 +168,18 @@ impl SolverModel {
         })
     }
 
+    /// Whether one corner's response can depend on the other corner's numbers.
+    pub fn joins_corners(&self) -> bool {
+        self.suspension.solves_both_corners()
+            || self.curves.iter().any(|(_, gauge)| gauge.takes_both_wheels())
+            || self.figures.iter().any(|figure| figure.output.takes_both_wheels())
+    }
+
+    /// Whether a design has a second response, for its left wheel.
+    pub fn judges_both_wheels(&self) -> bool {
+        self.judges_both_wheels
+    }
+
     /// The same model for the same suspension with `separate` corners. If the suspension is
     /// symmetric, the bands and constraints hold for its left wheel too.
     pub fn with_separate_corners(&self, separate: &Suspension) -> Self {

@@ -1,6 +1,6 @@
 //! A study, and what can be asked of it without solving. `document.rs` makes one.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use input::{Error, Invalid, Source};
 use search::{Method, Settings};
@@ -41,8 +41,8 @@ pub struct Study {
     pub(crate) specification: Arc<Specification>,
     pub(crate) tolerances: Arc<StudyTolerances>,
     pub(crate) model: Model,
-    /// The solver for builds of the whole axle. Only a [toleranced](crate::Toleranced) study has it.
-    pub(crate) axle: Option<Arc<AxleBuilds>>,
+    /// The solver for builds of the whole axle, once it has been needed.
+    pub(crate) axle: Arc<OnceLock<Option<AxleBuilds>>>,
     /// Whether the built-in solver may serve as an outside simulator's quick model.
     pub(crate) allows_quick_model: bool,
     /// The name of the design that takes the place of the study's own, if one does.
@@ -225,11 +225,19 @@ impl Study {
         pieces
     }
 
+    /// The solver for builds whose corners each have errors of their own, if this study's have.
+    pub(crate) fn axle(&self) -> Option<&AxleBuilds> {
+        let Model::Solver { quick, .. } = &self.model else { return None };
+        let suspension = self.suspension().filter(|_| !self.tolerances.is_mirrored)?;
+        self.axle.get_or_init(|| AxleBuilds::new(suspension, quick)).as_ref()
+    }
+
     /// The same study on the built-in solver at its finest, if that is the model.
     pub(crate) fn at_exact_resolution(&self) -> Option<Self> {
         let Model::Solver { exact, .. } = &self.model else { return None };
         let mut study = Self {
             model: Model::Solver { quick: exact.clone(), exact: exact.clone() },
+            axle: Arc::default(),
             ..self.clone()
         };
         Arc::make_mut(&mut study.specification).definition.objectives =

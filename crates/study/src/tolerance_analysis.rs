@@ -114,7 +114,7 @@ impl Study {
         let of_probes =
             &mut |own: &Progress| observer(&Progress::of_count(own.evaluations, budget));
         let variables = &study.specification.variables;
-        let rates = match study.axle.as_deref() {
+        let rates = match study.axle() {
             Some(axle) => {
                 let one_corner = OneCornerOff { definition, variables, axle };
                 Rates::measure(&one_corner, &design, &probes, of_probes)?
@@ -144,7 +144,7 @@ impl Study {
         let constraints = bands.split_off(definition.bands());
         let mut warnings = warnings_of(&builds, bands.values().chain(constraints.values()));
         warnings.extend(failed_probes(&rates));
-        let alignment = study.axle.as_deref().map(|axle| {
+        let alignment = study.axle().map(|axle| {
             let rng = &mut stream(options.seed, 1);
             axle.alignment(variables, (tolerances, &design), builds.count, rng)
         });

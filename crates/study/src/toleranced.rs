@@ -7,7 +7,6 @@ use search::Problem;
 use search::sensitivity::Rates;
 use search::tolerance::Tolerances;
 
-use crate::axle_builds::AxleBuilds;
 use crate::study::{Model, Study};
 use crate::target_tables::GRADIENTS;
 
@@ -47,11 +46,6 @@ impl Toleranced {
         // Designs now have more variables, so what the simulator remembers does not apply.
         if let Some(simulator) = given.simulator() {
             study.model = Model::Outside(simulator.in_place(simulator.place().clone()).into());
-        }
-        if let (Model::Solver { quick, .. }, Some(suspension)) = (&given.model, given.suspension())
-            && !given.tolerances.is_mirrored
-        {
-            study.axle = AxleBuilds::new(suspension, quick).map(Arc::new);
         }
         let own_variables = given.definition().variables.len();
         Self { tolerances: given.tolerances.sources.clone(), study, own_variables }

@@ -96,17 +96,20 @@ impl StudyTolerances {
         &self.description
     }
 
-    /// The scatter on the built-in solver, which simulates every source of error.
-    pub fn on_solver(&self) -> Scatter {
-        match self.sources.list.len() {
+    /// The scatter on the built-in solver, which simulates every source of error in so many corners.
+    pub fn on_solver(&self, corners: usize) -> Scatter {
+        match corners * self.sources.list.len() {
             0 => Scatter::None,
             sources => Scatter::Simulated { sources },
         }
     }
 
-    /// All the suspension's numbers in each build.
-    pub fn apply(&self, variables: &Variables, builds: &[Build]) -> Vec<Vec<f64>> {
+    /// All the suspension's numbers in one corner of each build. A build has the right corner's
+    /// errors, and then any of the left corner.
+    pub fn apply(&self, variables: &Variables, builds: &[Build], corner: usize) -> Vec<Vec<f64>> {
+        let sources = self.sources.list.len();
         let values_of = |Build { design, errors }: &Build| {
+            let errors = &errors[corner * sources..][..sources];
             let others = self.other_values.iter().map(|other| other.variable.start);
             let whole: Vec<_> = design.iter().copied().chain(others).collect();
             let built = self.sources.with_errors(&whole, errors);

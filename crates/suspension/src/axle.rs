@@ -10,7 +10,8 @@ use crate::solver::Real;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WheelReadings<T> {
     patch_y_mm: T,
-    patch_z_mm: T,
+    /// The road is level in the design position, so each patch's height counts from there.
+    patch_lift_mm: T,
     /// The patch's outward motion for each millimeter of its rise.
     patch_lateral_slope: T,
     /// The patch's rise for each millimeter of travel.
@@ -51,7 +52,7 @@ impl WheelColumns {
             columns.steer_angle_deg = column(Reading::Output(Output::SteerAngle));
             return columns;
         }
-        columns.patch_z_mm = column(Reading::Output(Output::PatchZ));
+        columns.patch_lift_mm = column(Reading::PatchLift);
         match output {
             Output::RollCenterHeight | Output::RollCenterLateral => {
                 columns.patch_lateral_slope = column(Reading::Output(Output::PatchLateralSlope));
@@ -78,7 +79,7 @@ impl WheelColumns {
         let value = |column: Option<usize>| column.map_or(missing, |at| readings[at * rows + row]);
         WheelReadings {
             patch_y_mm: value(self.patch_y_mm),
-            patch_z_mm: value(self.patch_z_mm),
+            patch_lift_mm: value(self.patch_lift_mm),
             patch_lateral_slope: value(self.patch_lateral_slope),
             patch_rise: value(self.patch_rise),
             wheel_rate_n_per_mm: value(self.wheel_rate_n_per_mm),
@@ -151,7 +152,7 @@ impl<T: Real> AxleReadings<T> {
     fn road(&self) -> Road<T> {
         // The left patch's y is positive too, since its axes are mirrored.
         let y = (self.right.patch_y_mm + self.left.patch_y_mm).times(0.5);
-        let z = (self.right.patch_z_mm - self.left.patch_z_mm).times(0.5);
+        let z = (self.right.patch_lift_mm - self.left.patch_lift_mm).times(0.5);
         Road { y, z, half_track: (y * y).add_product(z, z).sqrt() }
     }
 
@@ -177,6 +178,19 @@ impl<T: Real> AxleReadings<T> {
             height: height.select(defined, undefined),
             lateral: lateral.select(defined, undefined),
         }
+    }
+
+    /// The mean of this turn and of the `opposite` one in a mirror, in what Ackermann needs. A
+    /// symmetric axle stays as it is. On any other, the least difference between the wheels' steer
+    /// gains would swamp the inner wheel's lead near the center, with opposite signs in the two turns.
+    #[inline(always)]
+    pub fn averaged_with(mut self, opposite: &Self) -> Self {
+        for (own, other) in [(&mut self.right, &opposite.left), (&mut self.left, &opposite.right)] {
+            own.patch_y_mm = (own.patch_y_mm + other.patch_y_mm).times(0.5);
+            own.scrub_radius_mm = (own.scrub_radius_mm + other.scrub_radius_mm).times(0.5);
+            own.steer_angle_deg = (own.steer_angle_deg + other.steer_angle_deg).times(0.5);
+        }
+        self
     }
 
     /// The distance between the two steer axes where they meet the ground, in mm.

@@ -99,7 +99,8 @@ impl Suspension {
     pub fn with_separate_corners(&self) -> Result<Self, Error> {
         let mut separate = self.clone();
         let mechanism = Arc::make_mut(&mut separate.mechanism);
-        mechanism.left_values.extend(separate_left_corner(&mut separate.parameters)?);
+        let added = separate_left_corner(&mechanism.single_names, &mut separate.parameters)?;
+        mechanism.left_values.extend(added);
         let elimination = order_elimination(mechanism, &separate.parameters, &self.load_cases)
             .map_err(|singular| Error::new(format!("the linkage is {singular}")))?;
         separate.elimination = Arc::new(elimination);

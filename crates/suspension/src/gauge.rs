@@ -34,6 +34,8 @@ pub(crate) enum Reading {
     SpinAxis {
         axis: usize,
     },
+    /// The contact patch's height above its place in the design position, in mm.
+    PatchLift,
     /// The contact patch's rise for each millimeter of travel.
     PatchRise,
     /// The wheel's toe-in for each millimeter that the rack moves toward it, in degrees.
@@ -121,6 +123,11 @@ impl Gauge {
     /// the other wheel.
     pub fn in_mirror(self) -> Self {
         Self { is_in_mirror: !self.is_in_mirror, ..self }
+    }
+
+    /// Whether it is an output that [takes both wheels](Output::takes_both_wheels).
+    pub fn takes_both_wheels(self) -> bool {
+        matches!(self.reading, Reading::Output(output) if output.takes_both_wheels())
     }
 
     /// Whether reading it takes the derivative of the state with respect to an input.

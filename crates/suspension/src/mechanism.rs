@@ -344,6 +344,8 @@ pub(crate) struct Mechanism {
     pub vehicle: Vehicle,
     /// The numbers of which the left corner has its own.
     pub left_values: Vec<LeftValue>,
+    /// The names of the single parts, and of the points that only they have.
+    pub single_names: Vec<String>,
     /// Whether every single part lies in the center plane, so that the layout is its own mirror image.
     pub is_symmetric_layout: bool,
 }

@@ -104,6 +104,11 @@ impl Suspension {
         self.mechanism.is_symmetric()
     }
 
+    /// Whether both corners are solved, because they differ or because some part joins them.
+    pub fn solves_both_corners(&self) -> bool {
+        self.mechanism.corners() == 2
+    }
+
     /// The car as a mirror shows it, whose right wheel is this one's left wheel. So its curves and
     /// figures are the left wheel's, with the signs of a right wheel: lateral force is positive
     /// outward, and opposite travel with that wheel in bump. Its numbers stay under their keys.

@@ -79,6 +79,18 @@ struct AxleColumns {
     left: (Route, WheelColumns),
 }
 
+impl AxleColumns {
+    /// One of the load case's rows, from its path's readings.
+    #[inline(always)]
+    fn read<T: Real>(&self, readings: &[T], rows: usize, row: usize) -> AxleReadings<T> {
+        let Self { right: (of_right, right), left: (of_left, left) } = self;
+        AxleReadings {
+            right: right.read(readings, rows, of_right.row(row, rows)),
+            left: left.read(readings, rows, of_left.row(row, rows)),
+        }
+    }
+}
+
 impl RigTest {
     /// A test that measures these curves, in this order. Each is an [`Output`] or another [`Gauge`],
     /// in one of the suspension's [cases](Suspension::cases).
@@ -314,11 +326,12 @@ impl RigTest {
                     Channel::Axle(channel) => {
                         let first = curves.len();
                         for row in 0..rows {
-                            let axle = self.both_wheels(readings, &channel.columns, row);
+                            let axle =
+                                self.both_wheels(readings, channel.output, &channel.columns, row);
                             curves.push(axle.output(channel.output, wheelbase, rack_per_turn));
                         }
                         if let Some(columns) = &channel.around_center {
-                            let axle = self.both_wheels(readings, columns, 1);
+                            let axle = self.both_wheels(readings, channel.output, columns, 1);
                             curves[first + rows / 2] = axle.ackermann_on_center(wheelbase);
                         }
                     }
@@ -333,15 +346,16 @@ impl RigTest {
     fn both_wheels<T: Real>(
         &self,
         readings: &[Vec<T>],
+        output: Output,
         columns: &AxleColumns,
         row: usize,
     ) -> AxleReadings<T> {
-        let AxleColumns { right: (of_right, right), left: (of_left, left) } = columns;
-        let rows = self.paths[of_right.path].path.values.len();
-        let readings = &readings[of_right.path];
-        AxleReadings {
-            right: right.read(readings, rows, of_right.row(row, rows)),
-            left: left.read(readings, rows, of_left.row(row, rows)),
+        let path = columns.right.0.path;
+        let rows = self.paths[path].path.values.len();
+        let axle = columns.read(&readings[path], rows, row);
+        if output == Output::Ackermann {
+            return axle.averaged_with(&columns.read(&readings[path], rows, rows - 1 - row));
         }
+        axle
     }
 }

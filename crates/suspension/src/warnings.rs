@@ -10,7 +10,23 @@ pub(crate) fn doubts(suspension: &Suspension, sweeps: &[Sweep]) -> Vec<String> {
     let mut doubts: Vec<_> = unlikely_values(sweeps).into_iter().map(str::to_owned).collect();
     doubts.extend(roll_center_doubts(sweeps));
     doubts.extend(unshared_bodies(suspension));
+    doubts.extend(uneven_patches(suspension));
     doubts
+}
+
+/// The design position has both wheels on a level road, so a smaller tire has a lower wheel center.
+fn uneven_patches(suspension: &Suspension) -> Option<String> {
+    let (wheel, right) = (&suspension.mechanism.wheel, suspension.parameters.values());
+    let height = |values: &[f64]| {
+        values[wheel.center + 2] - values[wheel.radius] * values[wheel.camber].to_radians().cos()
+    };
+    let step_mm = (height(right) - height(&suspension.values_on_left(right))).abs();
+    (step_mm > 0.02 * suspension.wheel_radius_mm()).then(|| {
+        format!(
+            "the two contact patches differ in height by {step_mm:.1} mm, and the road is taken as \
+             level; check each corner's wheel center and radius"
+        )
+    })
 }
 
 /// A body with mounts on both sides of the car is most likely one that both corners share.

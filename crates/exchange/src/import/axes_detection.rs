@@ -6,7 +6,7 @@ use input::{Message, Remedy};
 
 use super::corner_points::{CornerPoints, LOWER_BALLS, LOWER_PIVOTS, UPPER_BALLS, UPPER_PIVOTS};
 use crate::axes::{Axes, Direction, LATERAL, LONGITUDINAL, VERTICAL};
-use crate::names::{DAMPER, LCA, SPRING, STRUT, TIE_ROD, UCA};
+use crate::names::{DAMPER, LCA, SPRING, STRUT, TIE_ROD, TRAILING_PIVOT, UCA};
 
 /// The file's axis that a vector runs along most, other than those `taken`, and its sign.
 fn leading(vector: DVec3, taken: &[usize]) -> (usize, f64) {
@@ -48,6 +48,7 @@ pub(super) fn axes_of(
     let pivots = [LCA, UCA].into_iter().filter(|pair| !corner.unsorted.contains(pair));
     let mut rearward: Vec<_> =
         pivots.filter_map(|[front, rear]| corner.span(&[front], &[rear])).collect();
+    rearward.extend(corner.span(&[TRAILING_PIVOT], &LOWER_BALLS));
     if rearward.is_empty() {
         let axle = |name| {
             all.iter().find(|other| other.label.axle == Some(name)).map(CornerPoints::lower_ball)

@@ -1,11 +1,12 @@
 //! One corner on its way into a suspension file. Each step of an import adds its part to this.
 
-use input::Message;
+use input::{Message, Source};
 
 use super::corner_points::{CornerPoints, HardPoint};
 use super::draft::{Draft, Provenance, point};
 use super::geometry::Arm;
 use super::layout::{Layout, has_rocker, layout_of};
+use crate::names::CAMBER_LINKS;
 use crate::read::Statement;
 
 /// A corner, and as much of its file as is drafted.
@@ -23,12 +24,37 @@ impl<'a> Builder<'a> {
     /// Starts a file with the corner's layout, and with the notes on the corner so far.
     pub fn new(corner: &'a CornerPoints<'a>) -> Self {
         let layout = layout_of(corner);
-        let mut draft = Draft::default();
+        if layout == Layout::CamberLinks {
+            return Self { layout, ..Self::with_parts(corner, CAMBER_LINKS) };
+        }
+        let mut builder = Self { layout, ..Self::with_parts(corner, "") };
+        builder.draft.conclusions.push(format!("the layout is {layout}"));
+        builder.draft.set("layout", layout.to_string(), &Provenance::given(""));
+        builder
+    }
+
+    /// Starts a file from the `text` of its `[parts]`, under a comment that names the layout.
+    pub fn with_parts(corner: &'a CornerPoints<'a>, text: &str) -> Self {
+        let mut draft = Draft::of(&Source::new("", text).expect("each layout is valid TOML"));
         draft.conclusions.clone_from(&corner.conclusions);
         draft.warnings.clone_from(&corner.warnings);
-        draft.conclusions.push(format!("the layout is {layout}"));
-        draft.set("layout", layout.to_string(), &Provenance::given(""));
-        Self { corner, layout, draft, is_rear: false, tire_radius_mm: 0.0 }
+        if let Some(name) = text.lines().next().and_then(|line| line.strip_prefix("# A ")) {
+            draft.conclusions.push(format!("the layout is a {}", name.trim_end_matches('.')));
+        }
+        Self { corner, layout: Layout::Own, draft, is_rear: false, tire_radius_mm: 0.0 }
+    }
+
+    /// Sets the axle: as the corner's label or the file's name says, or else a rear one if there is a
+    /// `sign_of_rear`.
+    pub fn set_axle(&mut self, named: Option<&'static str>, sign_of_rear: Option<&str>) {
+        let (axle, provenance) = match (self.corner.label.axle, named, sign_of_rear) {
+            (Some(axle), ..) => (axle, Provenance::given("")),
+            (None, Some(axle), _) => (axle, Provenance::given("as the file's name says")),
+            (None, None, Some(sign)) => ("rear", Provenance::assumed(sign)),
+            (None, None, None) => ("front", Provenance::assumed("")),
+        };
+        self.draft.set("axle", axle, &provenance);
+        self.is_rear = axle == "rear";
     }
 
     /// Writes one of the file's points under Jounce's `name` for it.

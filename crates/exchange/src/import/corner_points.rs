@@ -230,10 +230,10 @@ impl CornerPoints<'_> {
         Some(self.middle(to)? - self.middle(from)?)
     }
 
-    /// The middle of the lower ball joints. A corner without one is refused when its axes are
-    /// detected.
+    /// The middle of the lower ball joints. Only an own layout can do without one, and there it is
+    /// the wheel center.
     pub fn lower_ball(&self) -> DVec3 {
-        self.middle(&LOWER_BALLS).unwrap_or_default()
+        self.middle(&LOWER_BALLS).or(self.at("wheel_center")).unwrap_or_default()
     }
 
     /// The middle of the upper ball joints, which a strut lacks.
@@ -241,9 +241,9 @@ impl CornerPoints<'_> {
         self.middle(&UPPER_BALLS)
     }
 
-    /// From the lower arm's pivots to its ball joint, across the car.
+    /// From the lower arm's pivots to its ball joint, across the car; or the usual share of the half track.
     pub fn arm_length(&self) -> f64 {
-        self.span(&LOWER_PIVOTS, &LOWER_BALLS).map_or(0.0, |span| span.y)
+        self.span(&LOWER_PIVOTS, &LOWER_BALLS).map_or(0.5 * self.lower_ball().y, |span| span.y)
     }
 
     /// Where the wheel is: at a point that the file gives, or else just outboard of the lower ball

@@ -10,7 +10,9 @@ use super::matching::{
 };
 use super::options::Rename;
 use super::resemblance::Fit;
-use crate::names::{BAR_AXIS, Claim, DROP_LINK, LCA, Name, ROCKER, STRUT, TIE_ROD, UCA};
+use crate::names::{
+    BAR_AXIS, Claim, DROP_LINK, LCA, Name, ROCKER, STRUT, TIE_ROD, TRAILING_PIVOT, UCA,
+};
 use crate::read::ParsedFile;
 
 const MOST_CORNERS: usize = 16;
@@ -29,7 +31,12 @@ pub(super) fn assemble<'a>(
         Claim::Point(point) => TIE_ROD.contains(&point),
         Claim::Either(pair) => pair == TIE_ROD,
     };
-    if largest >= FEWEST_POINTS && !groups.values().flatten().any(is_tie_rod) {
+    for rows in groups.values_mut().filter(|rows| !rows.iter().any(is_tie_rod)) {
+        find_trailing_pivot(parsed, rows);
+    }
+    let locates_toe =
+        |row: &MatchedRow| is_tie_rod(row) || row.claim == Claim::Point(TRAILING_PIVOT);
+    if largest >= FEWEST_POINTS && !groups.values().flatten().any(locates_toe) {
         let fault = "has no tie rod or toe link, so no row for `tierod_inner` or `tierod_outer`";
         return Err(with_naming_advice(fault, TIE_ROD[0], &unknown));
     }
@@ -56,6 +63,18 @@ pub(super) fn assemble<'a>(
         corners.push(corner);
     }
     Ok((corners, warnings))
+}
+
+/// A trailing link that has one end only, in a corner with no tie rod, is an arm that is one piece
+/// with the upright.
+fn find_trailing_pivot(parsed: &ParsedFile, rows: &mut [MatchedRow]) {
+    let is_trailing = |row: &&mut MatchedRow| {
+        let name = Name::of(&parsed.rows[row.row].name());
+        name.is_trailing() && !name.is_of_spring()
+    };
+    if let [only] = &mut Vec::from_iter(rows.iter_mut().filter(is_trailing))[..] {
+        only.claim = Claim::Point(TRAILING_PIVOT);
+    }
 }
 
 /// The error for a file in which no row means a hard point.

@@ -11,7 +11,9 @@ use super::corner_points::CornerPoints;
 use super::draft::{Draft, Provenance};
 use super::options::Options;
 use super::result::Import;
-use super::{anti_roll_bar, corners, frame, linkage, loads, parts, springs, vehicle, wheel};
+use super::{
+    anti_roll_bar, corners, frame, linkage, loads, own_layout, parts, springs, vehicle, wheel,
+};
 use crate::names::{CornerLabel, words};
 use crate::read::{ParsedFile, Quantity};
 
@@ -25,14 +27,25 @@ struct Finished {
 
 pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Result<Import, Error> {
     let in_file = |message: Message| Error::new(message).with_file(path);
-    let (mut corners, warnings) = corners::assemble(parsed, &options.name).map_err(in_file)?;
-    frame::convert(&mut corners, options).map_err(in_file)?;
+    let (corners, warnings) = match &parsed.own_layout {
+        Some(layout) => (vec![own_layout::corner(parsed, layout)], Vec::new()),
+        None => {
+            let (mut corners, warnings) =
+                corners::assemble(parsed, &options.name).map_err(in_file)?;
+            frame::convert(&mut corners, options).map_err(in_file)?;
+            (corners, warnings)
+        }
+    };
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let axle_in_file_name = CornerLabel::among(&words(&stem)).axle;
 
     let mut finished = Vec::<Finished>::new();
     for corner in &corners {
-        let mut builder = draft_geometry(corner, &corners, axle_in_file_name).map_err(in_file)?;
+        let drafted = match &parsed.own_layout {
+            Some(layout) => own_layout::draft(corner, layout, axle_in_file_name),
+            None => draft_geometry(corner, &corners, axle_in_file_name),
+        };
+        let mut builder = drafted.map_err(in_file)?;
         let suspension = loads::complete(&mut builder, path)?;
         corner.check_stated_numbers().map_err(in_file)?;
         let mirror_image = finished.iter_mut().find(|other| {

@@ -1,9 +1,9 @@
-//! Which built-in layout a corner's points make.
+//! Which layout a corner's points make.
 
 use super::corner_points::{CornerPoints, HardPoint};
-use crate::names::{DAMPER, LINKS, Name, PUSH_ROD, Pair, ROCKER, SPRING, STRUT};
+use crate::names::{DAMPER, LINKS, Name, PUSH_ROD, Pair, ROCKER, SPRING, STRUT, TRAILING_PIVOT};
 
-/// The layouts that an import can give. Each displays as its name in a suspension file.
+/// The layouts that an import can give. A built-in one displays as its name in a suspension file.
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Layout {
@@ -12,6 +12,10 @@ pub(super) enum Layout {
     #[strum(to_string = "macpherson")]
     MacPherson,
     FiveLink,
+    /// A trailing arm with two camber links.
+    CamberLinks,
+    /// One that the file's format fixes.
+    Own,
 }
 
 /// A link's end, unless its name only gives a place, as that of a bolt on the upright does.
@@ -31,7 +35,9 @@ pub(super) fn is_split(corner: &CornerPoints, ball: &str, links: &[Pair]) -> boo
 
 pub(super) fn layout_of(corner: &CornerPoints) -> Layout {
     let has_upper = corner.points.keys().any(|p| p.starts_with("uca_") || p.starts_with("upper_"));
-    if !has_upper && is_strut(corner) {
+    if corner.at(TRAILING_PIVOT).is_some() {
+        Layout::CamberLinks
+    } else if !has_upper && is_strut(corner) {
         Layout::MacPherson
     } else if is_split(corner, "lca_outer", &LINKS[..2])
         || is_split(corner, "uca_outer", &LINKS[2..])

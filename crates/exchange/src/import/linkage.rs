@@ -6,12 +6,13 @@ use super::builder::Builder;
 use super::draft::Provenance;
 use super::layout::{Layout, is_split, link_end};
 use super::matching::with_renaming_advice;
-use crate::names::{LCA, LINKS, Pair, TIE_ROD, UCA, words};
+use crate::names::{LCA, LINKS, Pair, TIE_ROD, TRAILING_PIVOT, UCA, words};
 use crate::text::one_line;
 
 /// Places the points of the parts that guide the upright.
 pub(super) fn add(builder: &mut Builder) -> Result<(), Message> {
     match builder.layout {
+        Layout::CamberLinks | Layout::Own => return camber_links(builder),
         Layout::FiveLink => links(builder)?,
         Layout::MacPherson => arm(builder, "lca", LCA, &LINKS[..2])?,
         Layout::DoubleWishbone | Layout::PushRod => {
@@ -67,6 +68,18 @@ fn links(builder: &mut Builder) -> Result<(), Message> {
     Ok(())
 }
 
+/// Places a trailing arm's pivot and its two camber links.
+fn camber_links(builder: &mut Builder) -> Result<(), Message> {
+    builder.require(TRAILING_PIVOT, &[TRAILING_PIVOT])?;
+    for ([inner, outer], pivots, ball) in
+        [(LINKS[0], LCA, "lca_outer"), (LINKS[2], UCA, "uca_outer")]
+    {
+        builder.require(inner, &[inner, pivots[0], pivots[1]])?;
+        builder.require(outer, &[outer, ball])?;
+    }
+    refuse_unplaced_joints(builder)
+}
+
 /// Refuses a file that has a joint of an arm or a link which the layout lacks. Without that joint,
 /// the corner would move as a different one.
 fn refuse_unplaced_joints(builder: &Builder) -> Result<(), Message> {
@@ -90,7 +103,9 @@ fn refuse_unplaced_joints(builder: &Builder) -> Result<(), Message> {
 /// Sets the axle, and the body that holds the tie rod's inner end. `named` is the axle in the
 /// file's own name.
 pub(super) fn add_axle(builder: &mut Builder, named: Option<&'static str>) {
-    let inner = &builder.corner.points["tierod_inner"];
+    let Some(inner) = builder.corner.points.get("tierod_inner") else {
+        return builder.set_axle(named, Some("it does not steer"));
+    };
     let stated = builder.stated_body("tierod_inner", inner);
     let on_arm = match &stated {
         Some(("lca" | "uca", _)) => stated.clone(),
@@ -99,14 +114,7 @@ pub(super) fn add_axle(builder: &mut Builder, named: Option<&'static str>) {
             .map(|arm| (arm.body, Provenance::given("it lies on that arm"))),
     };
     let is_toe_link = on_arm.is_some() || words(&inner.name).contains(&"toe".to_owned());
-    let (axle, provenance) = match (builder.corner.label.axle, named) {
-        (Some(axle), _) => (axle, Provenance::given("")),
-        (None, Some(axle)) => (axle, Provenance::given("as the file's name says")),
-        _ if is_toe_link => ("rear", Provenance::assumed("it has a toe link")),
-        _ => ("front", Provenance::assumed("")),
-    };
-    builder.draft.set("axle", axle, &provenance);
-    builder.is_rear = axle == "rear";
+    builder.set_axle(named, is_toe_link.then_some("it has a toe link"));
     if let Some((arm, provenance)) = on_arm {
         builder.draft.conclusions.push(format!("the toe link's inner end is on `{arm}`"));
         builder.draft.set("attachments.tierod_inner", arm, &provenance);

@@ -63,7 +63,7 @@ pub(super) fn complete(builder: &mut Builder, path: &Path) -> Result<Suspension,
             .warnings
             .push("the spring lengthens in bump; check its points and what carries them".into());
     }
-    let is_steered = !draft.has("attachments.tierod_inner");
+    let is_steered = draft.has("points.tierod_inner") && !draft.has("attachments.tierod_inner");
     let suspension = fit_limits(draft, typical.limits(is_steered), path)?;
     if let Some(force) = at_rest(&suspension, Output::VerticalForce).filter(|&force| force < 0.0) {
         let warning = format!(

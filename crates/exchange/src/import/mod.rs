@@ -20,6 +20,7 @@ mod load_cases;
 mod loads;
 mod matching;
 mod options;
+mod own_layout;
 mod parts;
 mod property;
 mod resemblance;

@@ -10,6 +10,23 @@ use crate::names::LINKS;
 use crate::read::Statement;
 use crate::rounding::{significant, six_decimals};
 
+/// Adds the bushing that the file states for `part` at `point`, and says whether it states one.
+pub(super) fn add_stated_bushing(builder: &mut Builder, part: &str, point: &str) -> bool {
+    let bushing = builder.corner.fact(|statement| match *statement {
+        Statement::Bushing { arm, linear_n_per_mm, rotational_nmm_per_deg } if arm == part => {
+            Some([[linear_n_per_mm; 3], rotational_nmm_per_deg])
+        }
+        _ => None,
+    });
+    let Some((rates, source)) = bushing else { return false };
+    let provenance = Provenance::Given(source);
+    for (key, rates) in ["stiffness_N_per_mm", "rotational_Nmm_per_deg"].into_iter().zip(rates) {
+        let rates = list(rates.map(|rate| significant(rate, 10)));
+        builder.draft.set(&format!("bushings.{point}.{key}"), rates, &provenance);
+    }
+    true
+}
+
 /// Replaces the layout by its parts, if the corner needs that.
 pub(super) fn describe(builder: &mut Builder) {
     // Keys of `[parts]`, each with the TOML text of its value.
@@ -22,29 +39,11 @@ pub(super) fn describe(builder: &mut Builder) {
     for arm in builder.arms() {
         let body = arm.body;
         let mut pivots = vec![format!("{body}_front"), format!("{body}_rear")];
-        let bushing = builder.corner.fact(|statement| match *statement {
-            Statement::Bushing { arm, linear_n_per_mm: along, rotational_nmm_per_deg: about }
-                if arm == body =>
-            {
-                Some((along, about))
-            }
-            _ => None,
-        });
-        if let Some(((along, about), source)) = bushing {
-            let pivot = format!("{body}_pivot");
-            let provenance = Provenance::Given(source);
+        let pivot = format!("{body}_pivot");
+        if add_stated_bushing(builder, body, &pivot) {
             let middle = point(arm.pivots[0].midpoint(arm.pivots[1]).map(six_decimals));
-            builder.draft.set(
-                &format!("points.{pivot}"),
-                middle,
-                &Provenance::given("between the pivots"),
-            );
-            for (key, rates) in
-                [("stiffness_N_per_mm", [along; 3]), ("rotational_Nmm_per_deg", about)]
-            {
-                let rates = list(rates.map(|rate| significant(rate, 10)));
-                builder.draft.set(&format!("bushings.{pivot}.{key}"), rates, &provenance);
-            }
+            let provenance = Provenance::given("between the pivots");
+            builder.draft.set(&format!("points.{pivot}"), middle, &provenance);
             builder
                 .draft
                 .conclusions
@@ -88,6 +87,7 @@ pub(super) fn describe(builder: &mut Builder) {
             ));
             entries.push(("steer_axis", ends(lower_ball, ["rod", "strut_top"])));
         }
+        Layout::CamberLinks | Layout::Own => return,
         Layout::DoubleWishbone | Layout::PushRod => {
             spring_lower_body = "lca";
             entries.push(("steer_axis", ends(lower_ball, ["upright", "uca_outer"])));

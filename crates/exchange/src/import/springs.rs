@@ -20,7 +20,7 @@ pub(super) fn add(builder: &mut Builder) -> Result<(), Message> {
             .any(|row| corner.points.get(*row).is_some_and(|foot| foot.body == Some("rocker")));
     match builder.layout {
         Layout::MacPherson => strut(builder)?,
-        _ if has_rocker(corner) => rocker(builder)?,
+        _ if has_rocker(corner) && builder.layout != Layout::CamberLinks => rocker(builder)?,
         _ if has_push_rod => {
             let warning = "the push rod is left out, and a spring is made up: it needs its two \
                            ends, the rocker's pivot and the spring's two ends";

@@ -49,6 +49,7 @@ impl Name {
                 ("trailing", _) if matches!(tags.last(), Some(LowerArm | UpperArm)) => {
                     tags.push(Rear)
                 }
+                ("camber", _) if tags.contains(&Lower) => tags.push(Lateral),
                 ("strut", _) if tags.last() == Some(&Push) => continue,
                 ("axle", Some("joint")) | ("steering", Some("wheel")) | ("3", Some("rd")) => {
                     tags.push(Foreign)
@@ -87,6 +88,11 @@ impl Name {
     pub fn is_of_some_arm(&self) -> bool {
         let others = [LowerArm, UpperArm, Lower, Upper, Lateral, Trailing, Tie, Push, Rocker, Bar];
         self.has(&[Arm]) && !self.has(&others) && !self.has(&[Drop, Axis]) && !self.is_of_spring()
+    }
+
+    /// Whether it names a trailing arm or link.
+    pub fn is_trailing(&self) -> bool {
+        self.has(&[Trailing])
     }
 
     /// Whether it names an axis or an orientation, and so perhaps no joint.

@@ -24,6 +24,11 @@ pub(crate) const LINKS: [Pair; 4] = [
     ["upper_b_inner", "upper_b_outer"],
 ];
 
+/// Where a trailing arm with two camber links meets the chassis.
+pub(crate) const TRAILING_PIVOT: &str = "trailing_pivot";
+/// That layout, whose links are `lower_a` and `upper_a`.
+pub(crate) const CAMBER_LINKS: &str = include_str!("../../layouts/camber_links.toml");
+
 /// Every point that a row can be.
 pub(crate) fn points() -> impl Iterator<Item = &'static str> {
     let pairs = [LCA, UCA, TIE_ROD, PUSH_ROD, ROCKER, SPRING, DAMPER, STRUT, DROP_LINK];

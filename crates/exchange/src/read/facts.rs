@@ -39,9 +39,15 @@ pub(crate) enum Statement {
     Stop { name: &'static str, gap_mm: f64, curve: Curve },
     /// The direction, in Jounce's axes, about which a link's joint keeps it from turning.
     SpinAxis { link: &'static str, axis: DVec3 },
-    /// The single bushing in which an arm turns. Its linear stiffness is the same along every axis.
+    /// An anti-roll bar's torsional stiffness.
+    AntiRollBar { rate_nm_per_deg: f64 },
+    /// The single bushing in which an arm turns, or in an own layout the one at the point `arm`. Its
+    /// linear stiffness is the same along every axis.
     Bushing { arm: &'static str, linear_n_per_mm: f64, rotational_nmm_per_deg: [f64; 3] },
 }
+
+/// Statements, each after the place in the file that makes it.
+pub(crate) type Statements = Vec<(String, Statement)>;
 
 impl Statement {
     /// A number that is in mm, N and degrees already.

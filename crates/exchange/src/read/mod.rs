@@ -12,7 +12,7 @@ use table::Sheet;
 
 pub(crate) use self::adams::Property;
 pub(crate) use self::facts::{Fact, Quantity, Statement};
-pub(crate) use self::parsed::{ParsedFile, Row};
+pub(crate) use self::parsed::{OwnLayout, ParsedFile, Row};
 
 /// What a file holds.
 pub(crate) enum Contents {

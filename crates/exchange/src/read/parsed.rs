@@ -22,12 +22,22 @@ pub(crate) struct ParsedFile {
     pub unit: Option<String>,
     /// The axes, where the format fixes them and has y = 0 on the center line.
     pub axes: Option<Axes>,
+    /// The layout, where the format fixes it.
+    pub own_layout: Option<OwnLayout>,
     /// What the reader had to work out.
     pub conclusions: Vec<String>,
     /// The pieces of a suspension file that an export carries.
     pub carried: Vec<String>,
     /// The names of a workbook's sheets.
     pub sheets: Vec<String>,
+}
+
+/// A layout that needs no matching of names: the file's rows are its points, in Jounce's axes and in mm.
+pub(crate) struct OwnLayout {
+    /// A suspension file that has only `[parts]`.
+    pub text: &'static str,
+    /// The name of each row's point.
+    pub points: Vec<&'static str>,
 }
 
 /// One named point, in the file's own axes and unit.

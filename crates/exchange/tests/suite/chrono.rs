@@ -147,3 +147,94 @@ fn x_points_forward_whatever_the_pivots_are_called() {
         .replace("Location Q", "Location Chassis Back");
     Car::of(&swapped).assert_points(&[("tierod_inner", [200.0, 400.0, 0.0])]);
 }
+
+/// A rear axle in Chrono's form, with these parts beside its spindle and its spring.
+fn axle(template: &str, seat: &str, parts: Value) -> Car {
+    let mut file = json!({"Name": "Rear", "Template": template, "Spindle": {"COM": [0, 0.75, 0]},
+        "Spring": {"Location Chassis": [0, 0.5, 0.4], seat: [0, 0.5, 0.1],
+            "Spring Coefficient": 40000, "Free Length": 0.42}});
+    file.as_object_mut().unwrap().extend(parts.as_object().unwrap().clone());
+    Car::of(&file.to_string())
+}
+
+fn figure(car: &Car, name: &str) -> f64 {
+    car.suspension.gradients().iter().find(|figure| figure.name == name).unwrap().value
+}
+
+fn link(chassis: [f64; 3], other: &str, at: [f64; 3]) -> Value {
+    json!({"Location Chassis": chassis, other: at})
+}
+
+#[test]
+fn trailing_arms_swing_about_their_pivots() {
+    let arm =
+        json!({"Location Chassis Inner": [0.4, 0.2, 0], "Location Chassis Outer": [0.5, 0.6, 0]});
+    let car = axle("SemiTrailingArm", "Location Arm", json!({"Trailing Arm": arm}));
+    // The hinge's line passes 537.5 mm ahead of the wheel center, and 475 mm ahead of the spring.
+    assert_close(figure(&car, "side_swing_arm_mm"), -537.5, 1e-3);
+    assert_close(car.at_rest(Output::MotionRatio), 475.0 / 537.5, 1e-6);
+
+    let mut bushed = arm.clone();
+    bushed["Bushing Data"] = json!({"Stiffness Linear": 8e6, "Stiffness Rotational": 2e5});
+    let car = axle("SemiTrailingArm", "Location Arm", json!({"Trailing Arm": bushed}));
+    car.assert_near("points.arm_pivot", &[-450.0, 400.0, 0.0]);
+    car.assert_near("bushings.arm_pivot.stiffness_N_per_mm", &[8000.0; 3]);
+
+    let car = axle(
+        "ThreeLinkIRS",
+        "Location Arm",
+        json!({
+            "Trailing Arm": {"Location Chassis": [0.6, 0.55, 0]},
+            "Upper Link": link([0.0, 0.2, 0.1], "Location Arm", [0.0, 0.7, 0.1]),
+            "Lower Link": link([0.0, 0.1, -0.1], "Location Arm", [0.0, 0.7, -0.1]),
+        }),
+    );
+    // Level links leave the camber as it is, so the arm turns about a lateral line.
+    assert_close(figure(&car, "side_swing_arm_mm"), -600.0, 1e-3);
+    assert_close(figure(&car, "camber_gain_deg_per_m"), 0.0, 1e-4);
+}
+
+#[test]
+fn solid_axles_roll_about_what_holds_them_sideways() {
+    let rod = link([-0.1, 0.5, 0.05], "Location Axle", [-0.1, -0.5, 0.05]);
+    let level = |y, z| link([0.6, y, z], "Location Axle", [0.0, y, z]);
+    let tube = json!({"Location Connector Chassis": [1.2, 0, 0.05], "COM": [0, 0, 0]});
+    for (template, parts) in [
+        (
+            "SolidThreeLinkAxle",
+            json!({"Longitudinal Link": level(0.5, -0.1),
+            "Triangular Link": link([0.5, 0.3, 0.05], "Location Axle", [0.0, 0.0, 0.05])}),
+        ),
+        (
+            "SolidAxle",
+            json!({"Lower Link": level(0.5, -0.1), "Upper Link": level(0.4, 0.15),
+            "Knuckle": {"Location Lower": [0, 0.7, -0.1], "Location Upper": [0, 0.68, 0.1]}, "Trackbar": rod}),
+        ),
+        (
+            "RigidPanhardAxle",
+            json!({"Axle Tube": tube, "Panhard Rod": rod, "Anti Roll Bar":
+            {"Location Chassis": [0.4, 0.4, 0], "Location Axle": [0, 0.4, 0], "Rotational Stiffness": 1000}}),
+        ),
+        (
+            "PushPipeAxle",
+            json!({"Axle Tube": tube, "Panhard Rod":
+            {"Location Connector Chassis": [-0.1, 0.5, 0.05], "Location Connector Axle": [-0.1, -0.5, 0.05]}}),
+        ),
+        (
+            "DeDionAxle",
+            json!({"Axle Tube": tube, "Watt Mechanism": {
+            "Location Left Link to Chassis": [-0.2, 0.45, 0.1], "Location Left Link to Center": [-0.2, 0, 0.1],
+            "Location Right Link to Chassis": [-0.2, -0.45, 0], "Location Right Link to Center": [-0.2, 0, 0]}}),
+        ),
+    ] {
+        let car = axle(template, "Location Axle", parts);
+        let height = figure(&car, "roll_center_height_mm") - car.suspension.wheel_radius_mm();
+        // The five links that stretch move it a little.
+        assert_close(height, 50.0, if template == "SolidAxle" { 0.2 } else { 0.01 });
+        assert_close(car.at_rest(Output::VerticalForce), 4800.0, 1.0);
+        // Chrono's y points left, and a rod that the car has only one of stays on its side.
+        if let Ok(end) = car.suspension.point("panhard_chassis") {
+            assert_eq!(end, [100.0, -500.0, 50.0], "{template}");
+        }
+    }
+}

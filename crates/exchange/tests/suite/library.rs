@@ -62,7 +62,7 @@ fn a_spring_alone_goes_on_the_double_wishbone_example() {
 
 #[test]
 fn an_error_keeps_its_option_or_its_key() {
-    let options = Options { bushing: vec!["lca_outer".into()], ..Options::default() };
+    let options = Options { bushing: vec!["spring_top".into()], ..Options::default() };
     let error = in_memory("car.csv", table(&CAR), &options).unwrap_err();
     assert_eq!((error.argument(), error.file()), (Some("bushing"), Some(Path::new("car.csv"))));
 
@@ -71,5 +71,8 @@ fn an_error_keeps_its_option_or_its_key() {
         bushing += &format!("[{curve}_CURVE]\n0 0\n1 5000\n");
     }
     let error = in_memory("a.bus", bushing, &options).unwrap_err();
-    assert_eq!((error.key(), error.file()), (Some("bushings.lca_outer"), Some(Path::new("a.bus"))));
+    assert_eq!(
+        (error.key(), error.file()),
+        (Some("bushings.spring_top"), Some(Path::new("a.bus")))
+    );
 }

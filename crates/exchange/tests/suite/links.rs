@@ -95,3 +95,18 @@ fn a_spring_on_a_rocker_never_goes_on_an_arm() {
     let rod = "Push strut outer,0,530,150\nPush strut inner,0,275,480\nRocker pivot,0,210,440\n";
     Car::of(&(spring + rod)).assert_says("layout = \"push_rod\"");
 }
+
+#[test]
+fn a_trailing_link_with_two_camber_links_is_one_piece_with_the_upright() {
+    let car = Car::of(
+        "name,x,y,z\ntrailing_link_front,520,300,340\nupper_camber_link_inboard,-130,70,430\n\
+         upper_camber_link_outboard,-50,540,360\nlower_camber_link_inboard,-130,70,340\n\
+         lower_camber_link_outboard,-45,545,245\nshock_inboard,60,270,740\n\
+         shock_outboard,10,490,370\nwheel_center,0,630,300\n",
+    );
+    car.assert_says("axle = \"rear\"");
+    car.assert_says("spring_lower = \"upright\"");
+    car.assert_near("points.trailing_pivot", &[-520.0, 300.0, 340.0]);
+    car.assert_near("points.lower_a_outer", &[45.0, 545.0, 245.0]);
+    car.assert_near("points.upper_a_inner", &[130.0, 70.0, 430.0]);
+}

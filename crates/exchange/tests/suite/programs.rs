@@ -77,7 +77,7 @@ fn a_chrono_file_gives_its_spring_curve_and_bushings() {
     car.assert_near("bushings.lca_pivot.stiffness_N_per_mm", &[8000.0; 3]);
     car.assert_says("[30.0, 900.0]");
     car.assert_says("Not used:\n#   Spring Coils");
-    assert!(refusal(&text.replace("DoubleWishbone", "SolidAxle")).contains("`Template`"));
+    assert!(refusal(&text.replace("DoubleWishbone", "LeafspringAxle")).contains("`Template`"));
 }
 
 fn subsystem() -> String {
@@ -139,7 +139,7 @@ fn a_bushing_goes_where_it_is_told() {
         car.assert_near("bushings.uca_rear.rotational_Nmm_per_deg", &[7000.0, 6000.0, 2000.0]);
         car.assert_says("[2.0, 9000.0]");
     }
-    options.bushing = vec!["lca_outer".into()];
+    options.bushing = vec!["spring_top".into()];
     assert!(try_import("a.bus", &text, &options).unwrap_err().contains("no bushing fits here"));
 }
 

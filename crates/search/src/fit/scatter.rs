@@ -39,11 +39,7 @@ impl LinearScatter {
         let columns: Vec<Col<f64>> = match &scatter {
             Scatter::None => return Ok(None),
             &Scatter::Simulated { sources } => {
-                let one_off = |source| {
-                    let errors = (0..sources).map(|other| f64::from(other == source)).collect();
-                    Build { design: design.clone(), errors }
-                };
-                let builds: Vec<_> = (0..sources).map(one_off).collect();
+                let builds = Build::one_for_each_source(&design, sources);
                 let nominal = ColRef::from_slice(&current.residuals);
                 simulate(run, &builds)?.into_iter().map(|built| built - nominal).collect()
             }

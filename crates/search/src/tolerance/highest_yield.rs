@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::Tolerances;
 use super::builds::{Builds, Check};
-use super::linear::{Estimate, Estimator, LinearModel};
+use super::linear::{Estimate, Estimator, LinearModel, sources};
 use crate::fit::bounded_newton_step;
 use crate::selection::{Role, Selection, verify};
 use crate::{Definition, Failure, Problem, Progress, Run, Stop};
@@ -82,7 +82,8 @@ impl HighestYield {
         let checks = Check::all(definition).into_iter().zip(&passed);
         let checks: Vec<_> = checks.filter_map(|(check, passed)| passed.then_some(check)).collect();
 
-        let estimator = Estimator::new(tolerances, &checks, &mut stream(seed, MODEL_STREAM));
+        let (sources, rng) = (sources(problem, tolerances, &best), &mut stream(seed, MODEL_STREAM));
+        let estimator = Estimator::new(tolerances.distribution, sources, &checks, rng);
         let mut ascent = YieldAscent { problem, searched, tolerances, checks, estimator };
         let found = ascent.ascend_from(run, best.clone())?;
         run.spend_aside(2, "raising the yield", 1.0)?;
@@ -141,7 +142,7 @@ impl YieldAscent<'_> {
     /// Every design on the way passes the checks itself.
     fn ascend_from(&mut self, run: &mut Run, mut design: Vec<f64>) -> Result<Vec<f64>, Stop> {
         let variables = &self.searched.variables;
-        let per_model = self.tolerances.list.len() + 1;
+        let per_model = sources(self.problem, self.tolerances, &design) + 1;
         let mut spend = |models: usize, step: usize| {
             run.spend_aside(
                 models * per_model,

@@ -5,9 +5,9 @@ use faer::Mat;
 use foundation::random::Random;
 use rayon::prelude::*;
 
-use super::Tolerances;
 use super::builds::Check;
-use crate::Problem;
+use super::{Distribution, Tolerances};
+use crate::{Build, Problem, Response, Scatter};
 
 /// The model's builds come in this many groups, each a task for a thread.
 const GROUPS: usize = 128;
@@ -32,9 +32,6 @@ impl LinearModel {
         tolerances: &Tolerances,
         design: &[f64],
     ) -> Option<Self> {
-        let sources = tolerances.list.len();
-        let mut designs = vec![design.to_vec()];
-        designs.extend(tolerances.one_deviation_off(design));
         let rows_of = |response: Vec<f64>| {
             let mut rows = Vec::with_capacity(response.len());
             for check in checks {
@@ -45,13 +42,40 @@ impl LinearModel {
             }
             response.iter().sum::<f64>().is_finite().then_some(rows)
         };
-        let responses = problem.simulate(&designs).ok()?.into_iter();
+        let responses = one_source_off(problem, tolerances, design)?.into_iter();
         let mut rows: Vec<_> = responses.map(|it| rows_of(it.ok()?)).collect::<Option<_>>()?;
         let values = rows.remove(0);
         let rates =
-            Mat::from_fn(values.len(), sources, |row, source| rows[source][row] - values[row]);
+            Mat::from_fn(values.len(), rows.len(), |row, source| rows[source][row] - values[row]);
         Some(Self { values, rates })
     }
+}
+
+/// How many independent sources of error a build has. A problem that simulates its own builds may
+/// have each of the tolerances more than once.
+pub(super) fn sources(problem: &dyn Problem, tolerances: &Tolerances, design: &[f64]) -> usize {
+    match problem.scatter(design) {
+        Scatter::Simulated { sources } => sources,
+        _ => tolerances.list.len(),
+    }
+}
+
+/// The design's response, and then its response with each source one standard deviation off.
+fn one_source_off(
+    problem: &dyn Problem,
+    tolerances: &Tolerances,
+    design: &[f64],
+) -> Option<Vec<Response>> {
+    let Scatter::Simulated { sources } = problem.scatter(design) else {
+        return problem
+            .simulate(&[vec![design.to_vec()], tolerances.one_deviation_off(design)].concat())
+            .ok();
+    };
+    let exact = Build { design: design.to_vec(), errors: vec![0.0; sources] };
+    Some(
+        problem
+            .simulate_builds(&[vec![exact], Build::one_for_each_source(design, sources)].concat()),
+    )
 }
 
 /// The same errors for every design, so that the estimate is a smooth function of the design.
@@ -86,12 +110,9 @@ struct Tightest {
 }
 
 impl Estimator {
-    pub fn new(tolerances: &Tolerances, checks: &[Check], rng: &mut Random) -> Self {
-        let spread = tolerances.distribution;
+    pub fn new(spread: Distribution, sources: usize, checks: &[Check], rng: &mut Random) -> Self {
         let group = |_| {
-            Mat::from_fn(BUILDS_PER_GROUP, tolerances.list.len(), |_, _| {
-                spread.draw(rng) / spread.deviation()
-            })
+            Mat::from_fn(BUILDS_PER_GROUP, sources, |_, _| spread.draw(rng) / spread.deviation())
         };
         let mut band_rows = 0;
         let mut constraints = 0;

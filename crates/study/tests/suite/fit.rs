@@ -3,7 +3,7 @@
 use jounce_study::Study;
 use search::{Definition, Problem, Response, Stop};
 
-use crate::{example_text, fit, generated, study_from};
+use crate::{example_text, fit, generated, generated_in, study_from};
 
 #[test]
 fn the_example_is_met_in_120_evaluations() {
@@ -26,6 +26,17 @@ fn studies_around_a_hidden_design_are_solved_on_every_layout() {
                 progress.evaluations_to_meet_targets.is_some(),
                 "{reference} {seed}: {progress:?}"
             );
+        }
+    }
+}
+
+#[test]
+fn studies_around_a_hidden_design_are_solved_on_every_example() {
+    for name in &crate::LAYOUTS[4..] {
+        for seed in 0..4 {
+            let (text, _) = generated_in(&format!("examples/{name}"), seed);
+            let (progress, _) = fit(&study_from(&text).unwrap(), 2000, seed);
+            assert!(progress.evaluations_to_meet_targets.is_some(), "{name} {seed}: {progress:?}");
         }
     }
 }

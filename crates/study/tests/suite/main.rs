@@ -1,5 +1,6 @@
 //! Studies and the band fit, through the public interface.
 
+mod axles;
 mod bad_input;
 mod best;
 mod constraints;
@@ -29,7 +30,7 @@ fn repository(path: &str) -> PathBuf {
 }
 
 /// The examples that have a suspension, one for each layout.
-const LAYOUTS: [&str; 9] = [
+const LAYOUTS: [&str; 12] = [
     "double-wishbone",
     "macpherson",
     "five-link",
@@ -39,6 +40,9 @@ const LAYOUTS: [&str; 9] = [
     "semi-trailing-arm",
     "integral-link",
     "double-pivot-strut",
+    "twist-beam",
+    "subframe",
+    "solid-axle",
 ];
 
 fn example_suspension(name: &str) -> Suspension {
@@ -108,9 +112,14 @@ const BANDS: [(LoadCase, Output, f64); 14] = {
 /// The text of a study whose bands are drawn, off center, around a hidden design in its box; and
 /// that design.
 fn generated(reference: &str, seed: u64) -> (String, Vec<f64>) {
-    let path =
-        repository(&format!("crates/suspension/tests/reference/{reference}/suspension.toml"));
+    generated_in(&format!("crates/suspension/tests/reference/{reference}"), seed)
+}
+
+/// The same for the suspension in any folder of the repository.
+fn generated_in(folder: &str, seed: u64) -> (String, Vec<f64>) {
+    let path = repository(&format!("{folder}/suspension.toml"));
     let suspension = Suspension::from_source(&Source::read(&path).unwrap()).unwrap();
+    let doubts = suspension.analyze().warnings().len();
     let (parameters, mut rng) = (suspension.parameters(), stream(seed, 99));
     let fixed =
         |key: &&str| ["wheel_center", "spring", "rocker"].iter().any(|name| key.contains(name));
@@ -123,7 +132,7 @@ fn generated(reference: &str, seed: u64) -> (String, Vec<f64>) {
             hidden[slot] += rng.random_range(-within..within);
         }
         let analysis = suspension.variant(&hidden).analyze();
-        if analysis.lock_ups.is_empty() && analysis.warnings().is_empty() {
+        if analysis.lock_ups.is_empty() && analysis.warnings().len() <= doubts {
             break (analysis, hidden);
         }
     };
@@ -132,7 +141,8 @@ fn generated(reference: &str, seed: u64) -> (String, Vec<f64>) {
     let tightness = rng.random_range(0.1..1.0);
     for (case, output, half_width) in BANDS {
         let (half_width, offset) = (half_width * tightness, rng.random_range(-0.7..0.7));
-        let curve = analysis.curve(case, output).unwrap();
+        // A rear axle has no anti-dive.
+        let Some(curve) = analysis.curve(case, output) else { continue };
         let edge = |side: f64| {
             curve.iter().map(|value| value + (offset + side) * half_width).collect::<Vec<_>>()
         };

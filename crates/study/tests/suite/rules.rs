@@ -122,17 +122,20 @@ fn mistakes_in_rules_are_named() {
 /// held against those of a file that has the new number.
 #[test]
 fn every_number_of_a_suspension_varies_as_its_file_would() {
-    let equipped =
-        repository("crates/suspension/tests/reference/double-wishbone-equipped/suspension.toml");
-    let equipped = Suspension::from_source(&Source::read(&equipped).unwrap()).unwrap();
+    let others =
+        ["double-wishbone-equipped", "heave-spring", "front-subframe", "t-bar"].map(|name| {
+            let path =
+                repository(&format!("crates/suspension/tests/reference/{name}/suspension.toml"));
+            Suspension::from_source(&Source::read(&path).unwrap()).unwrap()
+        });
     let mut faults = Vec::new();
-    for given in LAYOUTS.map(example_suspension).into_iter().chain([equipped]) {
+    for given in LAYOUTS.map(example_suspension).into_iter().chain(others) {
         let is_number = |value: &str| {
             value.trim_matches(['[', ']']).split(", ").all(|part| part.parse::<f64>().is_ok())
         };
         for (key, value) in given.to_source().values() {
             let is_physical =
-                !key.starts_with("load_cases") && !key.contains("table_") && is_number(&value);
+                !key.starts_with("load") && !key.contains("table_") && is_number(&value);
             if is_physical && given.parameters().get(&key).is_none() {
                 faults.push(format!("{key} cannot vary"));
             }

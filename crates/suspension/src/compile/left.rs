@@ -11,15 +11,18 @@ use crate::mechanism::LeftValue;
 const OF_THE_AXLE: [&str; 8] =
     ["vehicle", "anti_roll_bar", "t_bar", "heave_spring", "beam", "rack", "steering", "left"];
 
-fn is_of_a_corner(key: &str) -> bool {
-    !OF_THE_AXLE.contains(&key.split('.').next().unwrap_or_default())
+/// Whether each corner has the number at a key. The left one has none of the parts and points that
+/// are `single`.
+fn is_of_a_corner(key: &str, single: &[String]) -> bool {
+    let mut names = key.split('.');
+    !OF_THE_AXLE.contains(&names.next().unwrap_or_default())
+        && names.next().is_none_or(|name| single.iter().all(|it| it != name))
 }
 
-/// Adds the numbers under `[left]` to the parameters. The left corner has none of the parts and
-/// points that are `single`.
+/// Adds the numbers under `[left]` to the parameters.
 pub(super) fn add_given(
     entries: &IndexMap<String, LeftEntry>,
-    single: &[&str],
+    single: &[String],
     parameters: &mut Parameters,
 ) -> Result<Vec<LeftValue>, Invalid> {
     let mut given = Vec::new();
@@ -28,10 +31,11 @@ pub(super) fn add_given(
     for (key, numbers) in given {
         let refuse = |message: &str| Err(Invalid::new(format!("left.{key}"), message));
         let Some(on_right) = parameters.get(&key) else {
-            let advice = did_you_mean(&key, parameters.keys().filter(|key| is_of_a_corner(key)));
+            let advice =
+                did_you_mean(&key, parameters.keys().filter(|key| is_of_a_corner(key, single)));
             return refuse(&format!("the right corner has no such number; {advice}"));
         };
-        if !is_of_a_corner(&key) || key.split('.').nth(1).is_some_and(|it| single.contains(&it)) {
+        if !is_of_a_corner(&key, single) {
             return refuse("the axle has only one of this; remove it here");
         } else if parameters.get(&format!("left.{key}")).is_some() {
             return refuse("this is given twice; remove one");
@@ -48,9 +52,13 @@ pub(super) fn add_given(
 }
 
 /// Gives the left corner a copy of each of its numbers that it has shared with the right one so far.
-pub(crate) fn add_all_others(parameters: &mut Parameters) -> Result<Vec<LeftValue>, Invalid> {
+pub(crate) fn add_all_others(
+    single: &[String],
+    parameters: &mut Parameters,
+) -> Result<Vec<LeftValue>, Invalid> {
     let before = parameters.clone();
-    let is_shared = |key: &str| is_of_a_corner(key) && before.get(&format!("left.{key}")).is_none();
+    let is_shared =
+        |key: &str| is_of_a_corner(key, single) && before.get(&format!("left.{key}")).is_none();
     let shared = before.iter().filter(|(key, _)| is_shared(key));
     let mut values = Vec::new();
     for (key, numbers) in shared {

@@ -51,14 +51,15 @@ pub(crate) fn compile(file: &SuspensionFile) -> Result<(Mechanism, Parameters), 
     let steer_axis = topology.layout.steer_axis.as_ref();
     let steer_axis = steer_axis.map(|ends| builder.ends(ends)).transpose()?;
     let Builder { parts, mut parameters, .. } = builder;
-    let single = topology.names_of_single_parts();
+    let single_names = topology.names_of_single_parts();
     let mechanism = Mechanism {
         parts,
         steer_axis,
         is_steered: topology.is_steered,
         wheel,
         vehicle,
-        left_values: left::add_given(&file.left, &single, &mut parameters)?,
+        left_values: left::add_given(&file.left, &single_names, &mut parameters)?,
+        single_names,
         is_symmetric_layout: (topology.layout.connections().iter())
             .filter(|part| topology.is_single(part.name))
             .all(|part| part.points.iter().all(|point| file.points[*point].0[1] == 0.0)),

@@ -258,13 +258,12 @@ impl Topology {
     }
 
     /// The single parts, and the points that only they have.
-    pub fn names_of_single_parts(&self) -> Vec<&str> {
+    pub fn names_of_single_parts(&self) -> Vec<String> {
         let (single, mirrored): (Vec<_>, Vec<_>) =
             self.layout.connections().into_iter().partition(|it| self.is_single(it.name));
         let mut names: Vec<_> = single.into_iter().flat_map(|it| it.points).collect();
         names.retain(|point| mirrored.iter().all(|it| !it.points.contains(point)));
-        names.extend(self.layout.single.iter().map(String::as_str));
-        names
+        names.into_iter().map(String::from).chain(self.layout.single.iter().cloned()).collect()
     }
 
     /// Every point that the parts name; some come more than once.

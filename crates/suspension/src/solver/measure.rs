@@ -78,6 +78,7 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
                     [column]
             }
             Reading::SpinAxis { axis } => self.spin.to_array()[axis],
+            Reading::PatchLift => self.center.z + self.arm.z - self.wheel.design_patch.z,
             Reading::PatchRise => self.patch_tangent().z,
             Reading::SteerGain => {
                 let turning = self.twist(Input::Rack).angular.cross(self.spin);

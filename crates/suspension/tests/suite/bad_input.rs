@@ -25,7 +25,7 @@ fn typing_mistakes_are_named_at_their_line() {
         ("preload_N = 7650", "", "[spring]", "`preload_N` is missing"),
         ("[spring]", "[sping]", "sping", "did you mean `spring`"),
         ("double_wishbone", "double_wishbon", "layout", "did you mean `double_wishbone`"),
-        ("[bushings.uca_rear]", "[bushings.uca_outer]", "uca_outer", "no bushing fits here"),
+        ("[bushings.uca_rear]", "[bushings.spring_top]", "spring_top", "no bushing fits here"),
         ("[67, 400, 180]", "[67, nan, 180]", "lca_front", "finite"),
         ("[67, 400, 180]", "[67, 400]", "lca_front", "give three"),
         ("[67, 400, 180]", "[67,5, 400, 180]", "lca_front", "decimal mark"),

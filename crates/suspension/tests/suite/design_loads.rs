@@ -112,6 +112,11 @@ fn the_loads_on_every_body_balance_in_random_cases() {
         "five-link-rigid",
         "five-link-compliant",
         "push-rod-rigid",
+        "front-subframe",
+        "heave-spring",
+        "t-bar",
+        "solid-watt",
+        "twist-beam",
     ] {
         let mut cases = String::new();
         let mut vertical_g = Vec::new();
@@ -131,10 +136,17 @@ fn the_loads_on_every_body_balance_in_random_cases() {
                 }
             }
         }
-        let worst = solved(&text_of(format!("{name}/suspension.toml")), &cases);
+        let file = if name == "twist-beam" { ".toml" } else { "/suspension.toml" };
+        let text = text_of(format!("{name}{file}"));
+        let worst = solved(&text, &cases);
+        let at_rest = solved(
+            &text,
+            "[loads.rest]\ntravel_mm = 0\nleft = { travel_mm = 0, lateral_N = 1e-9 }",
+        );
         assert_eq!(worst.corners.len(), 12);
         for (corner, weights) in worst.corners.iter().zip(vertical_g) {
-            assert!((corner.vertical_force_n - weights * worst.corner_weight_n).abs() < 1e-4);
+            let weight_n = at_rest.corners[corner.side as usize].vertical_force_n;
+            assert!((corner.vertical_force_n - weights * weight_n).abs() < 1e-4, "{name}");
             let bodies = corner.points.iter().map(|load| &load.body);
             for body in bodies.filter(|body| !["chassis", "rack"].contains(&body.as_str())) {
                 let mut sum = [0.0; 6];

@@ -1,5 +1,6 @@
 //! The solver and its input checks, through the public interface.
 
+mod axles;
 mod bad_input;
 mod design_loads;
 mod faults;

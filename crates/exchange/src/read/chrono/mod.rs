@@ -2,6 +2,7 @@
 //!
 //! A key means what Chrono's own source makes of it, and one that Chrono ignores is not used.
 
+mod axles;
 mod json;
 mod spring;
 
@@ -12,13 +13,14 @@ use json_comments::StripComments;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use self::json::value_as;
+use self::json::{bushing_rates, value_as};
 use self::spring::Element;
-use super::facts::{Fact, Quantity, Statement};
+use super::facts::{Fact, Quantity, Statement, Statements};
 use super::parsed::{ParsedFile, Row};
 use crate::names::{CornerLabel, Name, words};
 use crate::text::one_line;
 
+/// The templates whose points are matched to a built-in layout by their names.
 const TEMPLATES: [&str; 4] =
     ["DoubleWishbone", "DoubleWishboneReduced", "MacPhersonStrut", "MultiLink"];
 
@@ -27,9 +29,6 @@ const HAVE_BUSHINGS: [&str; 2] = ["DoubleWishbone", "MacPhersonStrut"];
 
 const CAMBER: &str = "Camber Angle (deg)";
 const TOE: &str = "Toe Angle (deg)";
-
-/// Statements, each after the place in the file that makes it.
-type Statements = Vec<(String, Statement)>;
 
 /// Words in the keys that only matter in motion, or only for drawing.
 const NOT_STATIC: [&str; 9] =
@@ -49,8 +48,12 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
     let file: Map<String, Value> = serde_json::from_reader(StripComments::new(text.as_bytes()))
         .map_err(|cause| format!("is not valid JSON: {cause}"))?;
     let text_of = |key| file.get(key).and_then(Value::as_str).unwrap_or_default();
-    if !TEMPLATES.contains(&text_of("Template")) {
-        let known = TEMPLATES.join(", ");
+    let template = text_of("Template");
+    let own_layout = axles::TEMPLATES.iter().find(|known| known.fits(&file));
+    if !TEMPLATES.contains(&template) && own_layout.is_none() {
+        let mut known = [&TEMPLATES[..], &axles::TEMPLATES.map(|known| known.name)].concat();
+        known.dedup();
+        let known = known.join(", ");
         return Err(format!("is JSON, but not a Chrono suspension whose `Template` is {known}"));
     }
     let axle = CornerLabel::among(&words(text_of("Name"))).axle;
@@ -66,16 +69,23 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
         Some(keys) => keys.iter().map(|(key, value)| (part.as_str(), key, value)).collect(),
         None => vec![("", part, value)],
     });
-    let template = text_of("Template");
     let mut statements = springs(&file, &mut parsed)?;
     for (quantity, key) in [(Quantity::Camber, CAMBER), (Quantity::ToeIn, TOE)] {
         let angle = file.get(key).map_or(Ok(0.0), |value| value_as(key, value))?;
         statements.push((key.to_owned(), Statement::converted(quantity, angle)));
     }
-    statements.push((
-        "Tierod".to_owned(),
-        Statement::Attachment { point: "tierod_inner", body: "chassis" },
-    ));
+    let mut read = Vec::new();
+    match own_layout {
+        Some(layout) => {
+            let (stated, places) = layout.read(&file, &mut parsed)?;
+            statements.extend(stated);
+            read = places;
+        }
+        None => statements.push((
+            "Tierod".to_owned(),
+            Statement::Attachment { point: "tierod_inner", body: "chassis" },
+        )),
+    }
     if template == "MultiLink" {
         statements.extend(trailing_link(&file)?);
     }
@@ -93,6 +103,14 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
             ("Spring" | "Shock", key) if spring::KEYS.contains(&key) => {}
             // The joints' axes only keep the links from spinning.
             (_, key) if key.starts_with("Universal Joint") => {}
+            _ if read.contains(&place) => {}
+            // An own layout has no place for any other point or bushing.
+            (_, key)
+                if own_layout.is_some()
+                    && (key.starts_with("Location") || key == "Bushing Data") =>
+            {
+                parsed.unread.push(place)
+            }
             ("Spindle", "COM") => add_point("Spindle center".to_owned())?,
             // Chrono seats them on the lower arm, wherever they lie.
             ("Spring" | "Shock", "Location Arm") => {
@@ -157,14 +175,18 @@ fn springs(file: &Map<String, Value>, parsed: &mut ParsedFile) -> Result<Stateme
             ("Spring", spring)
         }
     };
+    let [first, second] = ends(part)[..] else {
+        return Err(format!("`{part}` needs a `Location` for each of its two ends"));
+    };
+    let design_length = 1e3 * first.distance(second);
+    if element.unswap_stops(design_length) {
+        parsed.conclusions.push("`Minimum Length` and `Maximum Length` are swapped".to_owned());
+    }
     // Jounce's stops act along the damper, and Chrono's along the spring.
     if shock_has_own_points && element.include_stops() {
         parsed.conclusions.push("the spring's table includes its two stops".to_owned());
     }
-    let [first, second] = ends(part)[..] else {
-        return Err(format!("`{part}` needs a `Location` for each of its two ends"));
-    };
-    let statements = element.statements(1e3 * first.distance(second));
+    let statements = element.statements(design_length);
     Ok(statements.into_iter().map(|statement| (part.to_owned(), statement)).collect())
 }
 
@@ -188,16 +210,12 @@ fn trailing_link(file: &Map<String, Value>) -> Result<Statements, String> {
     Ok(seats.into_iter().chain(spin).collect())
 }
 
-/// An arm's bushing, from N/m and N m/rad. Chrono's `DOF` is the turn about the arm's pivot axis.
+/// An arm's bushing. Chrono's `DOF` is the turn about the arm's pivot axis.
 fn bushing(part: &str, place: &str, data: &Value) -> Result<Statement, String> {
-    let turning =
-        |value: &Value| Ok::<_, String>(1e3 * value_as::<f64>(place, value)?.to_radians());
-    let linear = value_as::<f64>(place, &data["Stiffness Linear"])? / 1e3;
-    let across = turning(&data["Stiffness Rotational"])?;
-    let about = data["DOF"].get("Stiffness Rotational").map_or(Ok(0.0), turning)?;
+    let (linear_n_per_mm, across, about) = bushing_rates(place, data)?;
     Ok(Statement::Bushing {
         arm: Name::of(part).body().unwrap_or("lca"),
-        linear_n_per_mm: linear,
+        linear_n_per_mm,
         rotational_nmm_per_deg: [across, across, about],
     })
 }

@@ -101,6 +101,14 @@ impl Element {
         self.curve = sum(&self.curve, &shifted);
     }
 
+    /// Swaps the two stops' lengths if both would be pressed at the `design_length`, as in some of
+    /// Chrono's own files. Says whether they were.
+    pub fn unswap_stops(&mut self, design_length: f64) -> bool {
+        let swapped =
+            self.stops.as_mut().filter(|it| (it.longest..it.shortest).contains(&design_length));
+        swapped.map(|stops| std::mem::swap(&mut stops.shortest, &mut stops.longest)).is_some()
+    }
+
     /// Makes the stops part of the curve, and says whether there were any.
     pub fn include_stops(&mut self) -> bool {
         let Some((Stops { shortest, longest }, free)) = self.stops.take().zip(self.free_length)
