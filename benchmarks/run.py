@@ -32,6 +32,7 @@ from jounce.twin import simulate
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tools"))
+import exudyn_axle  # noqa: E402
 import exudyn_reference  # noqa: E402
 import layouts  # noqa: E402
 
@@ -80,34 +81,45 @@ def solver() -> None:
     show("`sample`, a design, two threads", f"{two * 1e6:.1f} µs", "one thread", one / two)
 
 
-def each_layout() -> None:
-    """The example's 14 curves on each reference suspension, with every joint moved by up to 15 mm."""
+def time_layout(file: Path, peer_seconds: Callable[[], float]) -> None:
+    """The example's 14 curves on a suspension, with every joint moved by up to 15 mm."""
     example, designs = (EXAMPLE / "study.toml").read_text(), 20_000
-    for file in sorted((ROOT / "crates/suspension/tests/reference").glob("*-[cr][oi]*/suspension.toml")):
-        model, study = layouts.load(file), next(NAMES).with_suffix(".toml")
-        joints = [
-            name for name in tomllib.loads(file.read_text())["points"] if name.endswith(("inner", "outer"))
-        ]
-        variables = "".join(f"points.{name} = {{ within = 15 }}\n" for name in joints)
-        study.write_text(
-            f"suspension = '{file}'\n[variables]\n{variables}{example[example.index('[targets.parallel') :]}"
-        )
-        ours, peer = fastest(
-            partial(
-                lambda study: (
-                    jounce("sample", study, "--count", designs, "--threads", 1)["seconds"] / designs
-                ),
-                study,
-            ),
-            partial(exudyn_reference.seconds_per_design, model, runs=10),
-            turns=3,
-        )
-        show(
-            f"`sample`, {file.parent.name}",
-            f"{ours * 1e6:.1f} µs",
-            f"Exudyn {peer * 1e3:.1f} ms",
-            peer / ours,
-        )
+    suspension, study = tomllib.loads(file.read_text()), next(NAMES).with_suffix(".toml")
+    ends = ("inner", "outer", "pivot", "_end", "_axle", "lower_rear", "upper_rear")
+    joints = [name for name in suspension["points"] if name.endswith(ends)]
+    variables = "".join(f"points.{name} = {{ within = 15 }}\n" for name in joints)
+    targets = example[example.index("[targets.parallel") :]
+    if suspension.get("axle") == "rear":
+        targets = targets.replace("anti_dive", "anti_lift")
+    study.write_text(f"suspension = '{file}'\n[variables]\n{variables}{targets}")
+    ours, peer = fastest(
+        lambda: jounce("sample", study, "--count", designs, "--threads", 1)["seconds"] / designs,
+        peer_seconds,
+        turns=3,
+    )
+    show(f"`sample`, {file.parent.name}", f"{ours * 1e6:.1f} µs", f"Exudyn {peer * 1e3:.1f} ms", peer / ours)
+
+
+def each_layout() -> None:
+    """Exudyn solves one corner where Jounce does."""
+    references = sorted((ROOT / "crates/suspension/tests/reference").glob("*-[cr][oi]*/suspension.toml"))
+    examples = ("integral-link", "semi-trailing-arm", "camber-links", "double-pivot-strut")
+    for file in references + [ROOT / "examples" / name / "suspension.toml" for name in examples]:
+        time_layout(file, partial(exudyn_reference.seconds_per_design, layouts.load(file), runs=10))
+
+
+def each_axle() -> None:
+    """Both programs solve both corners, and the parts that join them."""
+
+    def exudyn_seconds(file: Path) -> float:
+        def solve() -> None:
+            exudyn_axle.Axle(tomllib.loads(file.read_text()), quick=True).quick_curves()
+
+        return float(np.median([seconds(solve) for _ in range(10)]))
+
+    for name in ("twist-beam", "subframe", "solid-axle"):
+        file = ROOT / "examples" / name / "suspension.toml"
+        time_layout(file, partial(exudyn_seconds, file))
 
 
 def scipy_evaluations() -> int:
@@ -299,6 +311,7 @@ BENCHMARKS = {
     for benchmark in (
         solver,
         each_layout,
+        each_axle,
         fit,
         rank,
         tolerance,

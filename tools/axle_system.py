@@ -160,7 +160,9 @@ class AxleSystem(System):
             self.jacks.append(mbs.AddObject(item.ObjectGround()))
             table = self.marker_on(self.jacks[side], self.point(side, "upright", "wheel_center"))
             hub = self.marker(side, "upright", "wheel_center")
-            mbs.AddObject(item.ObjectJointGeneric(markerNumbers=[table, hub], constrainedAxes=[0, 0, 1, 0, 0, 0]))
+            mbs.AddObject(
+                item.ObjectJointGeneric(markerNumbers=[table, hub], constrainedAxes=[0, 0, 1, 0, 0, 0])
+            )
             self.forces.append(mbs.AddLoad(item.LoadForceVector(markerNumber=hub)))
             mbs.AddLoad(item.LoadTorqueVector(markerNumber=hub, loadVectorUserFunction=self.torque_on(side)))
 
@@ -211,7 +213,9 @@ class AxleSystem(System):
             self.add_linear_spring(markers, length, spring["rate_N_per_mm"], preload)
 
     def add_stop(self, markers: list[Any], length: float, stop: Table, sense: int) -> None:
-        self.add_spring(markers, length, lambda closer: sense * law(stop)(max(sense * closer - stop["gap_mm"], 0)))
+        self.add_spring(
+            markers, length, lambda closer: sense * law(stop)(max(sense * closer - stop["gap_mm"], 0))
+        )
 
     def rod(self, side: int, ends: list[Any]) -> tuple[list[Any], float]:
         """The markers of two ends, and their distance as drawn."""
@@ -239,7 +243,9 @@ class AxleSystem(System):
     def add_bars(self) -> None:
         mbs = self.mbs
         if "anti_roll_bar" in self.file:
-            arms = [item.MarkerNodeCoordinate(nodeNumber=it["anti_roll_bar"], coordinate=4) for it in self.node]
+            arms = [
+                item.MarkerNodeCoordinate(nodeNumber=it["anti_roll_bar"], coordinate=4) for it in self.node
+            ]
             rate = math.degrees(1000 * self.file["anti_roll_bar"]["rate_Nm_per_deg"])
             markers = [mbs.AddMarker(arm) for arm in arms]
             mbs.AddObject(item.ObjectConnectorCoordinateSpringDamper(markerNumbers=markers, stiffness=rate))
@@ -270,7 +276,9 @@ class AxleSystem(System):
         def moment(mbs: Any, _t: float, _load: Any) -> list[float]:
             """Exudyn loads each body at its own marker, which leaves this moment unbalanced."""
             q, point = mbs.systemData.GetODE2Coordinates(), bushing["point"]
-            (start, turn), (end, _) = (self.pose(q, side, it, self.point(side, it, point)) for it in (holder, other))
+            (start, turn), (end, _) = (
+                self.pose(q, side, it, self.point(side, it, point)) for it in (holder, other)
+            )
             deflection = (turn @ axes).T @ (end - start)
             return (turn @ axes @ np.cross(deflection, list(map(force, range(3), deflection)))).tolist()
 
@@ -303,7 +311,9 @@ class AxleSystem(System):
             for at in np.linspace(left, right, count + 1)
         ]
         for pair in pairwise(nodes):
-            element = item.ObjectBeamGeometricallyExact(nodeNumbers=list(pair), length=length, sectionData=section)
+            element = item.ObjectBeamGeometricallyExact(
+                nodeNumbers=list(pair), length=length, sectionData=section
+            )
             self.mbs.AddObject(element)
         for side, node in ((0, nodes[-1]), (1, nodes[0])):
             on_arm = self.marker(side, "upright", "beam_end", rotation(*angles))

@@ -136,7 +136,9 @@ class Axle(AxleSystem):
         else:
             row["anti_lift_pct"] = -drive
         if "damper_top" in corner.points:
-            lengths = [math.dist(*(corner.position(q, *end) for end in model["damper"])) for q, _ in states[:3]]
+            lengths = [
+                math.dist(*(corner.position(q, *end) for end in model["damper"])) for q, _ in states[:3]
+            ]
             row |= {
                 "damper_length_mm": lengths[0],
                 "damper_motion_ratio": own[TRAVEL] * (lengths[2] - lengths[1]) / (2 * STEP[TRAVEL]),
@@ -153,7 +155,9 @@ class Axle(AxleSystem):
 
     def steer_outputs(self, wheels: list[Table], opposite: list[Table], rack: float) -> Table:
         """Ackermann is of the mean of this turn and the opposite one."""
-        angles = [(own["_steer"] + other["_steer"]) / 2 for own, other in zip(wheels, opposite[::-1], strict=True)]
+        angles = [
+            (own["_steer"] + other["_steer"]) / 2 for own, other in zip(wheels, opposite[::-1], strict=True)
+        ]
         outer, inner = math.radians(max(angles)), -math.radians(min(angles))
         track = sum(wheel["patch_y_mm"] - wheel["scrub_radius_mm"] for wheel in wheels + opposite) / 2
         share = math.nan

@@ -29,7 +29,7 @@ class Points(Section):
 
 
 class Suspension(Described):
-    """A corner's linkage, bushings, spring and load cases."""
+    """An axle's linkage, bushings, spring and load cases."""
 
     _KIND, _FILE = "suspension", "suspension.toml"
     __slots__ = ()

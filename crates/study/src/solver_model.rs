@@ -90,6 +90,8 @@ pub(crate) struct SolverModel {
     /// The entries of `[constraints]`.
     limits: Vec<(Limited, Limit)>,
     checks: Vec<Check>,
+    /// The same checks on the left corner, unless the suspension is symmetric.
+    left_checks: Vec<Check>,
     /// The limits, and then the checks.
     pub constraints: Vec<Constraint>,
 }
@@ -142,9 +144,14 @@ impl SolverModel {
             constraints.push(limit.constraint(&unit));
         }
 
-        let (packaging, checks): (Vec<_>, _) =
-            packaging::compile(file, suspension, &mut gauges)?.into_iter().unzip();
-        constraints.extend(packaging);
+        let mut checks_on = |is_left| {
+            let compiled = packaging::compile(file, suspension, is_left, &mut gauges)?;
+            let (packaging, checks): (Vec<_>, Vec<_>) = compiled.into_iter().unzip();
+            constraints.extend(packaging);
+            Ok::<_, Invalid>(checks)
+        };
+        let checks = checks_on(false)?;
+        let left_checks = if suspension.is_symmetric() { Vec::new() } else { checks_on(true)? };
 
         if resolution == Resolution::Exact {
             for case in suspension.cases().filter(|&case| gets_through(suspension, case)) {
@@ -164,6 +171,7 @@ impl SolverModel {
             readings,
             limits: placed_limits,
             checks,
+            left_checks,
             constraints,
         })
     }
@@ -289,6 +297,11 @@ impl SolverModel {
             Limited::Load(index) => limit.excess(loads[index]),
         }));
         response.extend(self.checks.iter().map(|check| check.excess(&design)));
+        if !self.left_checks.is_empty() {
+            let on_left =
+                Measured { parameters: &self.suspension.values_on_left(parameters), ..design };
+            response.extend(self.left_checks.iter().map(|check| check.excess(&on_left)));
+        }
         response.extend(between);
         response
     }

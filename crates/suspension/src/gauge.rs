@@ -24,6 +24,11 @@ pub(crate) enum Reading {
         point: BodyPoint,
         axis: usize,
     },
+    /// A coordinate of the spanning body's point that is drawn in the center plane, beside its origin.
+    Center {
+        body: usize,
+        axis: usize,
+    },
     /// An entry of a body's rotation matrix.
     Rotation {
         body: usize,

@@ -26,7 +26,9 @@ impl Suspension {
         let mut travel_mm = resampled.load_cases().inputs(LoadCase::ParallelTravel);
         let parts = self.parts();
         let mut vectors = vec![Gauge::SPIN_AXIS];
-        vectors.extend(parts.iter().flat_map(|part| &part.points).map(|point| point.position));
+        for part in &parts {
+            vectors.extend(part.points.iter().map(|point| point.position).chain(part.center));
+        }
         let mut trajectories = resampled.trajectories(&vectors);
 
         if !travel_mm.contains(&0.0) {
@@ -41,7 +43,8 @@ impl Suspension {
         let mut trajectories = trajectories.into_iter();
         let spin_axis = trajectories.next().expect("the spin axis was measured first");
         let parts = parts.into_iter().map(|part| {
-            let names = part.points.into_iter().map(|point| point.name);
+            let center = part.center.map(|_| format!("{} center", part.name));
+            let names = part.points.into_iter().map(|point| point.name).chain(center);
             (part.name, names.zip(&mut trajectories).collect())
         });
         Motion { travel_mm, spin_axis, parts: parts.collect() }

@@ -13,8 +13,8 @@ pub struct Part {
     pub points: Vec<PartPoint>,
     /// A body's rotation from the design position, as a matrix of rows. A rod has none.
     pub rotation: Option<[[Gauge; 3]; 3]>,
-    /// Whether it is the right half of a body that spans the car.
-    pub spans: bool,
+    /// Where a body that spans the car crosses the center plane. Its points are those of its right half.
+    pub center: Option<[Gauge; 3]>,
 }
 
 /// A point of a part.
@@ -58,8 +58,11 @@ impl Suspension {
             }
             let entry = |row, column| Gauge::right(Reading::Rotation { body: index, row, column });
             let rotation = [0, 1, 2].map(|row| [0, 1, 2].map(|column| entry(row, column)));
-            parts
-                .push(Part { spans: body.spans, ..self.part(&body.name, &points, Some(rotation)) });
+            let center = [0, 1, 2].map(|axis| Gauge::right(Reading::Center { body: index, axis }));
+            parts.push(Part {
+                center: body.spans.then_some(center),
+                ..self.part(&body.name, &points, Some(rotation))
+            });
         }
         parts.extend(rods.iter().map(|rod| self.part(rod.name, &rod.ends, None)));
         parts
@@ -72,7 +75,7 @@ impl Suspension {
             position: [0, 1, 2].map(|axis| Gauge::right(Reading::Position { point, axis })),
         };
         let points = points.iter().map(named).collect();
-        Part { name: name.to_owned(), points, rotation, spans: false }
+        Part { name: name.to_owned(), points, rotation, center: None }
     }
 
     /// The links, any strut, the spring, and any damper and drive shaft.

@@ -56,6 +56,8 @@ pub struct Figures {
     pub units: &'static str,
     /// Whether it also carries every value of the suspension file.
     pub with_values: bool,
+    /// Whether the left corner differs from the right one, whose points and curves these are.
+    pub left_differs: bool,
     /// The load cases that have a sheet of curves.
     pub load_cases: Vec<&'static str>,
     /// Each place where a sweep stopped short.
@@ -81,6 +83,11 @@ impl Figures {
                 self.load_cases.join(", ")
             ));
         }
+        if self.left_differs {
+            lines.push(
+                "This is the right corner only; the left one is not its mirror image.".into(),
+            );
+        }
         if self.with_values {
             lines.push(
                 "It also holds every value of the suspension file, rates included.".to_owned(),
@@ -103,8 +110,12 @@ impl Export {
                 analysis.sweeps.into_iter().map(|sweep| Curves::of_sweep(suspension, sweep)),
             );
         }
-        let figures =
-            Figures { points: points.points.len(), lock_ups, ..Figures::new(axes, unit, &curves) };
+        let figures = Figures {
+            points: points.points.len(),
+            left_differs: !suspension.is_symmetric(),
+            lock_ups,
+            ..Figures::new(axes, unit, &curves)
+        };
         let contents = match format {
             Format::Csv => Contents::Csv(points),
             Format::Adams => Contents::Adams(points),

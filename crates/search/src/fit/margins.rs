@@ -61,7 +61,7 @@ pub(crate) fn find(
         model.constraint_units.iter().map(|unit| CONSTRAINT_HALF_WIDTH * unit).collect();
 
     let weights = weights_of_missing(definition, &model.current, &met);
-    let proximal = ProximalTerm { point: origin, weights: weights_of_moving(definition) };
+    let proximal = ProximalTerm { point: origin, weights: weights_of_moving(run) };
     let mut goal = Goal { proximal, held: met.clone(), weights, ..Goal::default() };
     let mut can_lessen_scatter = false;
     for round in 0..ROUNDS {
@@ -115,11 +115,13 @@ fn weights_of_missing(definition: &Definition, iterate: &Iterate, met: &[bool]) 
     weights
 }
 
-/// Each variable's weight in the cost of moving.
-fn weights_of_moving(definition: &Definition) -> Vec<f64> {
-    let weights = definition.distance_weights();
+/// Each variable's weight in the cost of moving. The rejects are counted for one copy of the design,
+/// and each of them spoils a whole product, so moving weighs less where a product has several.
+fn weights_of_moving(run: &Run) -> Vec<f64> {
+    let cost = COST_OF_MOVING / run.problem().copies_per_product() as f64;
+    let weights = run.definition().distance_weights();
     let other = WEIGHT_OF_OTHERS / weights.len() as f64;
-    weights.iter().map(|&own| COST_OF_MOVING * if own > 0.0 { own } else { other }).collect()
+    weights.iter().map(|&own| cost * if own > 0.0 { own } else { other }).collect()
 }
 
 /// Where margin alone leaves many rejects, moves on toward a design that scatters less. Each step
@@ -135,7 +137,8 @@ fn lessen_scatter(run: &mut Run, model: &mut Model, goal: &Goal) -> Result<(), S
     let mut radius = FIRST_RADIUS;
     let mut known_gradient = None;
     for _ in 0..SCATTER_STEPS {
-        if scatter.rejects(definition, model, held) < FEW_REJECTS {
+        let copies = run.problem().copies_per_product() as f64;
+        if copies * scatter.rejects(definition, model, held) < FEW_REJECTS {
             break;
         }
         let gradient = match known_gradient.take() {

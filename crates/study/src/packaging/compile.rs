@@ -3,7 +3,7 @@
 use glam::DVec3;
 use indexmap::IndexMap;
 use input::{Invalid, did_you_mean};
-use suspension::{Gauge, LoadCase, Part, PartPoint, Suspension};
+use suspension::{Gauge, LoadCase, Part, Suspension};
 
 use super::check::{Check, Housing, Stud, Trajectory};
 use super::gauges::Gauges;
@@ -12,24 +12,29 @@ use crate::file::{BallJoint, Region, Rim, StudyFile};
 use crate::limits::Constraint;
 
 /// A check for each constraint in each load case, with its rule and limit. The curves that the
-/// checks need are added to `gauges`.
+/// checks need are added to `gauges`. With `is_left` they are the left corner's, in a mirror.
 pub(crate) fn compile(
     file: &StudyFile,
     suspension: &Suspension,
+    is_left: bool,
     gauges: &mut Gauges,
 ) -> Result<Vec<(Constraint, Check)>, Invalid> {
     let mut compiler =
-        Compiler { suspension, parts: suspension.parts(), gauges, checks: Vec::new() };
+        Compiler { suspension, is_left, parts: suspension.parts(), gauges, checks: Vec::new() };
     file.keep_in.iter().try_for_each(|(name, region)| compiler.add_region(name, region, true))?;
     file.keep_out.iter().try_for_each(|(name, region)| compiler.add_region(name, region, false))?;
     file.rim.iter().try_for_each(|rim| compiler.add_rim(rim))?;
     file.clearances.iter().try_for_each(|(part, others)| compiler.add_clearances(part, others))?;
     file.ball_joints.iter().try_for_each(|(point, joint)| compiler.add_ball_joint(point, joint))?;
+    for (constraint, _) in compiler.checks.iter_mut().filter(|_| is_left) {
+        constraint.rule += ", on the left";
+    }
     Ok(compiler.checks)
 }
 
 struct Compiler<'a> {
     suspension: &'a Suspension,
+    is_left: bool,
     /// The suspension's parts. The first is the upright, whose first point is the wheel center.
     parts: Vec<Part>,
     gauges: &'a mut Gauges,
@@ -224,8 +229,8 @@ impl Compiler<'_> {
 
     /// A part as lines from its first point to each other one: an A-arm's two legs, or a rod.
     fn lines(&mut self, part: &Part, case: LoadCase) -> Vec<[Trajectory; 2]> {
-        let mut trajectory = |point: &PartPoint| self.trajectory(point.position, case);
-        let trajectories: Vec<_> = part.points.iter().map(&mut trajectory).collect();
+        let points = part.points.iter().map(|point| point.position).chain(part.center);
+        let trajectories: Vec<_> = points.map(|point| self.trajectory(point, case)).collect();
         trajectories[usize::from(trajectories.len() > 1)..]
             .iter()
             .map(|&other| [trajectories[0], other])
@@ -233,6 +238,7 @@ impl Compiler<'_> {
     }
 
     fn trajectory(&mut self, gauges: [Gauge; 3], case: LoadCase) -> Trajectory {
-        gauges.map(|gauge| self.gauges.index_of(case, gauge))
+        let of_corner = gauges.map(|gauge| if self.is_left { gauge.in_mirror() } else { gauge });
+        of_corner.map(|gauge| self.gauges.index_of(case, gauge))
     }
 }

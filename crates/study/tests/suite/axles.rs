@@ -109,3 +109,25 @@ fn a_load_of_the_suspensions_own_cases_is_a_constraint() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn packaging_holds_for_an_unequal_left_corner_and_along_a_beam() {
+    let broken = |suspension: &Suspension, table: &str| {
+        let study = study_of(suspension, &format!("targets.gradients.toe_deg.upper = 9\n{table}"));
+        let excesses = crate::constraints::excesses(&study, &[]).into_iter();
+        Vec::from_iter(excesses.filter(|(_, excess)| *excess > 0.0).map(|(rule, _)| rule))
+    };
+    let mut oval = example_suspension("push-rod");
+    oval.set("left.points.tierod_outer", [-125, 725, 130]).unwrap();
+    let rules = broken(&oval, "rim = { radius_mm = 200, width_mm = 200, parts = ['tierod'] }");
+    assert!(
+        !rules.is_empty() && rules.iter().all(|rule| rule.ends_with("on the left")),
+        "{rules:?}"
+    );
+
+    let exhaust = "keep_out.exhaust = { parts = ['beam'], from = [-900, 100, 370], to = [0, 100, 370], radius_mm = 25 }";
+    assert_eq!(
+        broken(&example_suspension("twist-beam"), exhaust),
+        ["beam outside exhaust in parallel_travel"]
+    );
+}

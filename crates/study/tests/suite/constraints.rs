@@ -9,7 +9,7 @@ use search::{Method, Problem, Progress, Run};
 use crate::{example_text, fit, generated, repository, study_from};
 
 /// Each constraint's rule and excess in a design.
-fn excesses(study: &Study, design: &[f64]) -> Vec<(String, f64)> {
+pub fn excesses(study: &Study, design: &[f64]) -> Vec<(String, f64)> {
     let (definition, response) = (study.definition(), study.known_response(design));
     definition
         .constraints

@@ -183,6 +183,12 @@ impl<T: Real> CornerGeometry<'_, T> {
         }
     }
 
+    /// The point of the center plane that is beside a body's origin.
+    #[inline(always)]
+    pub fn center_of(&self, body: usize) -> Vec3<T> {
+        Vec3 { y: self.values[0].splat(0.0), ..self.origin(body) }
+    }
+
     /// A marker on a moving body, at any place in the design position.
     #[inline(always)]
     pub fn marker_at(&self, body: usize, position: Vec3<T>) -> Marker<T> {

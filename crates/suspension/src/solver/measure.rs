@@ -73,6 +73,10 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
         match reading {
             Reading::Output(output) => self.output(output),
             Reading::Position { point, axis } => self.position(point).to_array()[axis],
+            Reading::Center { body, axis } => {
+                let center = self.side.marker_at(body, self.side.center_of(body));
+                configuration.locate(&center).position.to_array()[axis]
+            }
             Reading::Rotation { body, row, column } => {
                 configuration.poses[self.side.body(body)].rotation.to_array()[row].to_array()
                     [column]

@@ -18,7 +18,7 @@ pub(super) struct Weld<T> {
 impl<T: Real> Weld<T> {
     #[inline(always)]
     pub fn new([right, left]: &[CornerGeometry<T>; 2], body: usize, row: usize) -> Self {
-        let point = Vec3 { y: right.values[0].splat(0.0), ..right.origin(body) };
+        let point = right.center_of(body);
         let markers = [right.marker_at(body, point), left.marker_at(body, point)];
         Self { markers, bodies: [right.body(body), left.body(body)], row }
     }
