@@ -103,8 +103,9 @@ def test_the_yield_is_that_of_suspension_files_built_one_by_one(jounce, optimize
         toes.append(float(tables["parallel_travel"][0]["toe_deg"]))
         (folder / "report.html").unlink()
         folder.rename(tmp_path / str(build))
+    # Each file is one corner, and an axle passes if its two independent corners both do.
     share, mean, deviation = (
-        summary["yield"]["share"],
+        math.sqrt(summary["yield"]["share"]),
         *(float(envelopes[0][key]) for key in ("mean", "deviation")),
     )
     assert abs(passed / builds - share) < 3 * math.sqrt(share * (1 - share) / builds)
