@@ -27,6 +27,8 @@ const EXAMPLES: &[Listing] = &[
     example!("twist-beam": "study.toml", "suspension.toml"),
     example!("subframe": "study.toml", "suspension.toml"),
     example!("solid-axle": "study.toml", "suspension.toml"),
+    example!("road-car": "vehicle.toml", "front.toml", "rear.toml", "tire.tir", "study.toml"),
+    example!("formula-student": "vehicle.toml", "front.toml", "rear.toml", "study.toml"),
     example!("race-car": "hard-points.csv", "study.toml"),
     example!("spreadsheet": "hard-points.csv", "study.toml"),
     example!("kc-rig": "study.toml", "suspension.toml", "braking.csv", "cornering.csv"),

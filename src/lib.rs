@@ -7,6 +7,7 @@
 //! | For | See |
 //! |---|---|
 //! | A linkage's curves | [`suspension::Suspension`] |
+//! | A whole car and its tires | [`vehicle::Vehicle`] and [`tire::Tire`] |
 //! | Designs that meet bands | [`study::Study`], which is a [`search::Problem`], and [`search::Method`] |
 //! | Ride and its control | [`ride::Car`], [`ride::Lqr`] and [`tuning::Ride`] |
 //! | Dampers | [`twin::fit`], [`damper::ValveDamper`] and [`damper::Controller`] |
@@ -99,5 +100,5 @@ mod store;
 pub use error::Error;
 pub use {
     damper, exchange, foundation, input, learn, process, ride, search, study, suspension, table,
-    tuning, twin,
+    tire, tuning, twin, vehicle,
 };

@@ -67,8 +67,8 @@ class AxleSystem(System):
     """With `quick`, a bushing's force has no moment about its deflection, and a beam has fewer elements.
     That is less exact, and spares Exudyn the calls of Python."""
 
-    def __init__(self, file: Table, quick: bool = False) -> None:
-        super().__init__()
+    def __init__(self, file: Table, quick: bool = False, within: Any = None) -> None:
+        super().__init__(within)
         self.file, self.quick = file, quick
         left = without_single_parts(layouts.expand(left_file(file)))
         self.corners = [Corner(layouts.expand(file)), Corner(left)]
@@ -86,7 +86,12 @@ class AxleSystem(System):
             self.add_heave_spring()
         if "beam" in file:
             self.add_beam(file["beam"])
-        self.mbs.Assemble()
+        if within is None:
+            self.mbs.Assemble()
+
+    def add_chassis(self) -> tuple[Any, Array]:
+        """The chassis, and its origin."""
+        return self.mbs.AddObject(item.ObjectGround()), np.zeros(3)
 
     def add_bodies(self) -> None:
         """Each side's `body`, `node`, `origin` and `first` coordinate, by the body's name."""
@@ -95,8 +100,7 @@ class AxleSystem(System):
         self.origin: list[Table] = [{}, {}]
         self.first: list[Table] = [{}, {}]
         self.count = 0
-        self.body[0]["chassis"] = self.mbs.AddObject(item.ObjectGround())
-        self.origin[0]["chassis"] = np.zeros(3)
+        self.body[0]["chassis"], self.origin[0]["chassis"] = self.add_chassis()
         self.share("chassis")
         for side, corner in enumerate(self.corners):
             for name in corner.model["bodies"]:

@@ -38,6 +38,7 @@ from .process import Advisor, Process
 from .study import Study
 from .suspension import Suspension
 from .twin import Twin, ValveDamper
+from .vehicle import Vehicle, drive, handling, tire
 
 __all__ = [
     "ActiveDamper", "Advisor", "Evaluation", "ForceController", "IncompleteError", "InputError",
@@ -45,4 +46,5 @@ __all__ = [
     "Twin", "ValveDamper", "__version__", "analyze", "compare", "correlate", "draft_study", "export",
     "force", "generate_road", "import_", "infer", "k_levels", "loads", "new", "optimize", "overlay",
     "process", "rank", "results", "ride", "road", "sample", "sensitivity", "tolerance", "tune", "twin",
+    "Vehicle", "drive", "handling", "tire",
 ]  # fmt: skip

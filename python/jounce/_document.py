@@ -113,7 +113,9 @@ class Described(Portable):
         if cls._FILE not in files:
             raise InputError(f"`name`: the example `{name}` has no {cls._FILE}", "name")
         text = files.pop(cls._FILE).decode()
-        linked = {file: contents for file, contents in files.items() if f'"{file}"' in text}
+        # A study of a car names its vehicle file, and that names the rest.
+        naming = text + (files["vehicle.toml"].decode() if '"vehicle.toml"' in text else "")
+        linked = {file: contents for file, contents in files.items() if f'"{file}"' in naming}
         is_script = any(file.endswith(".py") for file in linked)
         if is_script or any(not file.endswith(".toml") for file in files.keys() - linked.keys()):
             raise InputError("`name`: this example needs its files; write them with `jounce.new`", "name")
@@ -139,7 +141,10 @@ class Described(Portable):
             for name in value if isinstance(value, list) else [value]:
                 if not isinstance(name, str):
                     continue
-                if name in files:
+                if key == "vehicle":
+                    # It names files of its own, so it stays where they are: in memory, or on disk.
+                    self._files |= files if name in files else {}
+                elif name in files:
                     self._files[name] = files[name]
                 elif name is value and (text := native.linked_toml(name)):
                     self._files[name] = text.encode()

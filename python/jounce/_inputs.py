@@ -181,8 +181,10 @@ class Inputs:
     def design(self, name: str, design: Any, kind: str | None = None) -> str | Path:
         """A document, for which the folder of a search or a tuning gives its best design."""
         file = self.document(name, design, kind)
-        has_best = isinstance(file, Path) and os.path.isfile(file / "best.toml")
-        return self.path(name, Path(file, "best.toml")) if has_best else file
+        for best in ("best.toml", "best/vehicle.toml"):
+            if isinstance(file, Path) and os.path.isfile(file / best):
+                return self.path(name, file / best)
+        return file
 
     def designs(self, name: str, designs: Any) -> list[str | Path]:
         """Several designs. Those in memory are numbered by their places, from 1."""
@@ -192,7 +194,8 @@ class Inputs:
     def values(self, key: str, value: Any, kind: str | None) -> Any:
         """The plain value for a document's `key`. Where a key names a file, contents become such a name."""
         links = _native.links(kind) if kind else {}
-        if key in links:
+        is_simple_tire = key.endswith(".tire") and isinstance(value, Mapping)
+        if key in links and not is_simple_tire:
             return plain(self._link(key, value, links[key]), key)
         if isinstance(value, Mapping) and links:
             entries = ((str(name), own) for name, own in value.items() if own is not None)

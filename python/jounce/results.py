@@ -174,9 +174,11 @@ class Result(Portable):
         if not (products := self._outcome.products()):
             raise InputError("this result holds no design or model; write it with `save` to give its folder")
         (name, contents), *others = products
-        return MemoryFile(
-            name, contents, {file: own for file, own in others if f'"{file}"'.encode() in contents}
-        )
+        # A car's files are in a folder, and name each other from there.
+        folder = name[: name.rfind("/") + 1]
+        beside = {file.removeprefix(folder): own for file, own in others if file.startswith(folder)}
+        linked = {file: own for file, own in beside.items() if f'"{file}"'.encode() in contents}
+        return MemoryFile(name.removeprefix(folder), contents, linked)
 
     def _as_table(self) -> Any:
         return self._out or self.table()
@@ -221,6 +223,27 @@ class Loads(Result):
 
     def _usual_table(self) -> str:
         return "worst"
+
+
+class Tire(Result):
+    """Of `tire`. The tables are `slip_angle`, `slip_ratio`, `inclination` and `combined`, or that of `at`."""
+
+    def _usual_table(self) -> str:
+        return "slip_angle"
+
+
+class Handling(Result):
+    """Of `handling`. The tables are `steady`, `envelope`, `yaw_moment` and `response`."""
+
+    def _usual_table(self) -> str:
+        return "steady"
+
+
+class Drive(Result):
+    """Of `drive`. The tables are `time`, and for a swept steer `response`."""
+
+    def _usual_table(self) -> str:
+        return "time"
 
 
 class Drafted(Result):

@@ -17,6 +17,12 @@ pub enum Command {
     Analyze(jobs::analyze::Options),
     /// Find each part's worst load over the named cases, and its margin against yield and buckling
     Loads(jobs::loads::Options),
+    /// Draw a .tir file's curves, or give its forces at the rows of a table
+    Tire(jobs::tire::Options),
+    /// Measure a whole car: understeer, roll, limits, ride frequencies and response
+    Handling(jobs::handling::Options),
+    /// Drive a whole car through a standard test, or by a table of inputs
+    Drive(jobs::drive::Options),
     /// Write a commented study of a suspension, with bands that hold its figures as they are
     Study(jobs::draft::Options),
     /// Compare two or more suspensions: their curves, their gradients and what moved
@@ -112,6 +118,12 @@ impl Command {
             Self::New(options) => shown(jobs::new::run(options, common)),
             Self::Analyze(options) => shown(jobs::analyze::run(options, common)),
             Self::Loads(options) => shown(jobs::loads::run(options, common)),
+            Self::Tire(options) => match &options.at {
+                Some(table) => shown(jobs::tire::run_at(options, table, common)),
+                None => shown(jobs::tire::run(options, common)),
+            },
+            Self::Handling(options) => shown(jobs::handling::run(options, common)),
+            Self::Drive(options) => shown(jobs::drive::run(options, common)),
             Self::Study(options) => shown(jobs::draft::run(options, common)),
             Self::Overlay(options) => shown(jobs::overlay::run(options, common)),
             Self::Correlate(options) => shown(jobs::correlate::run(options, common, observer)),

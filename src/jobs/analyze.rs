@@ -3,14 +3,12 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use foundation::frame::Tables;
 use input::Source;
 use serde::Deserialize;
 use suspension::{Analysis, Figures, Gradient, Suspension};
 
 use super::{Common, Saved};
 use crate::report::terminal::shown;
-use crate::store::Folder;
 use crate::{Error, report};
 
 /// What to analyze.
@@ -32,14 +30,8 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 
 /// Writes each load case's tables, the summary and the report to the folder `out`, or a fresh one.
 pub fn save(analysis: &Analysis, out: Option<&Path>) -> Result<Summary, Error> {
-    let tables = analysis.tables().into_iter().map(|(name, _)| format!("{name}.csv"));
-    let files = tables.chain(["summary.json", "report.html"].map(String::from));
-    let folder = Folder::create(out, "analyze", files)?;
-    let summary = Saved { out: folder.path().to_owned(), figures: analysis.figures() };
-    folder.write_tables(analysis)?;
-    folder.write_summary(&summary)?;
-    folder.write("report.html", &report::analysis(analysis))?;
-    Ok(summary)
+    let page = ("report.html".to_owned(), report::analysis(analysis));
+    super::save_result("analyze", analysis, analysis.figures(), vec![page], out)
 }
 
 impl super::Summary for Summary {

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foundation::frame::Tables;
 use serde::Serialize;
 
 /// The options that every job takes.
@@ -72,4 +73,23 @@ impl<Figures> Deref for Saved<Figures> {
     fn deref(&self) -> &Figures {
         &self.figures
     }
+}
+
+/// Writes a result's tables, its summary, and further files by their names and texts, to the folder
+/// `out`, or to a fresh one that is named after the job.
+pub(super) fn save_result<Figures: Serialize>(
+    job: &str,
+    result: &impl Tables,
+    figures: Figures,
+    texts: Vec<(String, String)>,
+    out: Option<&Path>,
+) -> Result<Saved<Figures>, crate::Error> {
+    let tables = result.tables().into_iter().map(|(name, _)| format!("{name}.csv"));
+    let others = texts.iter().map(|(name, _)| name.clone()).chain(["summary.json".to_owned()]);
+    let folder = crate::store::Folder::create(out, job, tables.chain(others))?;
+    let summary = Saved { out: folder.path().to_owned(), figures };
+    folder.write_tables(result)?;
+    folder.write_summary(&summary)?;
+    texts.iter().try_for_each(|(name, text)| folder.write(name, text))?;
+    Ok(summary)
 }

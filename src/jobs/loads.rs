@@ -3,7 +3,6 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use foundation::frame::Tables;
 use input::Source;
 use serde::Deserialize;
 use suspension::{DesignLoads, Suspension, WorstLoads};
@@ -11,7 +10,6 @@ use suspension::{DesignLoads, Suspension, WorstLoads};
 use super::{Common, Saved};
 use crate::report::loads::{corner_rows, joint_rows, member_rows};
 use crate::report::terminal::columns;
-use crate::store::Folder;
 use crate::{Error, report};
 
 /// What to load.
@@ -33,14 +31,8 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 
 /// Writes the tables, the summary and the report to the folder `out`, or a fresh one.
 pub fn save(loads: &DesignLoads, out: Option<&Path>) -> Result<Summary, Error> {
-    let tables = loads.tables().into_iter().map(|(name, _)| format!("{name}.csv"));
-    let files = tables.chain(["summary.json", "report.html"].map(String::from));
-    let folder = Folder::create(out, "loads", files)?;
-    let summary = Saved { out: folder.path().to_owned(), figures: loads.figures.clone() };
-    folder.write_tables(loads)?;
-    folder.write_summary(&summary)?;
-    folder.write("report.html", &report::design_loads(loads))?;
-    Ok(summary)
+    let page = ("report.html".to_owned(), report::design_loads(loads));
+    super::save_result("loads", loads, loads.figures.clone(), vec![page], out)
 }
 
 impl super::Summary for Summary {

@@ -5,8 +5,10 @@ pub mod analyze;
 pub mod compare;
 pub mod correlate;
 pub mod draft;
+pub mod drive;
 pub mod export;
 pub mod force;
+pub mod handling;
 pub mod import;
 pub mod infer;
 pub mod loads;
@@ -19,6 +21,7 @@ pub mod ride;
 pub mod road;
 pub mod sample;
 pub mod sensitivity;
+pub mod tire;
 pub mod tolerance;
 pub mod tune;
 pub mod tune_valve;
@@ -29,6 +32,7 @@ mod common;
 mod export_model;
 mod resume;
 
+use self::common::save_result;
 pub use self::common::{Common, Saved, Summary};
 pub use self::resume::Resume;
 

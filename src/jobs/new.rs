@@ -15,7 +15,8 @@ use crate::store::Folder;
 #[serde(deny_unknown_fields)]
 pub struct Options {
     /// Which example: double-wishbone, macpherson, five-link, push-rod; trailing-arm, camber-links,
-    /// semi-trailing-arm, integral-link or double-pivot-strut (layouts of your own); race-car or
+    /// semi-trailing-arm, integral-link or double-pivot-strut (layouts of your own); twist-beam, subframe
+    /// or solid-axle (whole axles); road-car or formula-student (whole cars); race-car or
     /// spreadsheet (tables to import), kc-rig (measured curves), coil-spring (an outside simulator),
     /// quarter-car, semi-active, active-damper or sandpaper (a process)
     pub example: String,
@@ -59,6 +60,7 @@ impl fmt::Display for Summary {
             [self.files[0], "suspension.toml"].map(|name| self.out.join(name));
         match self.files[0] {
             "ride.toml" => write!(f, "Next: jounce ride {}", first.display()),
+            "vehicle.toml" => write!(f, "Next: jounce handling {}", first.display()),
             "damper.toml" => write!(f, "Next: jounce force train --damper {}", first.display()),
             "process.toml" => write!(f, "Next: jounce process train {}", first.display()),
             "study.toml" if self.files.contains(&"cornering.csv") => {

@@ -164,9 +164,10 @@ impl fmt::Display for Summary {
             writeln!(f, "\nWith no target, these moved a lot in best.toml:")?;
             study_words::side_effects(self).try_for_each(|effect| writeln!(f, "  {effect}"))?;
         }
+        let width = self.choices.values().map(|it| it.file.len() + 1).fold(20, usize::max);
         writeln!(
             f,
-            "\n{:<20}{:>6}{:>4}{:>16}{:>16}{:>14}{:>9}",
+            "\n{:<width$}{:>6}{:>4}{:>16}{:>16}{:>14}{:>9}",
             "design", "bands", "k", "mean objective", "worst residual", "least margin", "moved"
         )?;
         for choice in self.choices.values() {
@@ -175,7 +176,7 @@ impl fmt::Display for Summary {
                     .map(shown);
             writeln!(
                 f,
-                "{:<20}{:>6}{:>4}{mean:>16}{worst:>16}{margin:>14}{moved:>9}",
+                "{:<width$}{:>6}{:>4}{mean:>16}{worst:>16}{margin:>14}{moved:>9}",
                 choice.file, choice.targets_met, choice.k
             )?;
         }
@@ -199,7 +200,7 @@ fn write_yields(f: &mut fmt::Formatter<'_>, yields: &YieldSummary) -> fmt::Resul
     writeln!(f, "\nYield of {of}, in {} fresh builds of each design", yields.builds)?;
     writeln!(f, "  tolerances: {}", yields.tolerances)?;
     for (file, own) in [
-        (yields.file, &yields.optimized),
+        (yields.file.as_str(), &yields.optimized),
         ("best.toml", &yields.best),
         ("best-centered.toml", &yields.best_centered),
     ] {

@@ -83,6 +83,7 @@ pub fn target_chart(target: &study::Target) -> Chart {
             )
         }
     };
+    let subtitle = target.axle.map_or(subtitle.clone(), |axle| format!("{subtitle}, {axle}"));
     chart.subtitle = if target.is_left { format!("{subtitle}, left wheel") } else { subtitle };
     chart
 }

@@ -115,7 +115,7 @@ impl<'a> Lineup<'a> {
             };
             let change = if target.is_relative { ", change from rest" } else { "" };
             let place = if target.is_partial { format!(" at {at}") } else { String::new() };
-            let name = target.figure.as_ref().map_or(target.name.as_str(), |figure| figure.label);
+            let name = target.label();
             let cells = |Design { assessment, .. }: &Design| {
                 let (tone, word) = band_verdict(&assessment.bands[rows.objective]);
                 vec![

@@ -3,7 +3,7 @@
 use suspension::{DesignLoads, Peak, WorstLoads, WorstOfPart};
 
 use super::page::{Block, Page, Section, Tone};
-use super::table::{Cell, Row, Table, fixed};
+use super::table::{Table, fixed};
 
 const ASSUMPTIONS: [&str; 3] = [
     "A factor of safety is the load at which a tube yields or buckles, over the load that it has. \
@@ -23,6 +23,7 @@ pub fn design_loads(loads: &DesignLoads) -> String {
     let warnings = figures.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
     let weight =
         Block::Text(format!("1 g is the corner's weight, {:.0} N.", figures.corner_weight_n));
+    let table = |rows: &[Vec<String>]| Block::Table(Table::of_rows(rows));
     let sections = vec![
         Section::new("Warnings", failures.chain(warnings)),
         Section::new("Cases", [weight, table(&corner_rows(figures))]),
@@ -31,16 +32,6 @@ pub fn design_loads(loads: &DesignLoads) -> String {
         Section::new("Assumptions", ASSUMPTIONS.map(Block::text)),
     ];
     Page::new("Loads for design", loads.suspension.path(), Vec::new(), sections).render()
-}
-
-/// A table whose first row is its header, and whose first column names the rows.
-fn table(rows: &[Vec<String>]) -> Block {
-    let header = Vec::from_iter(rows[0].iter().map(String::as_str));
-    let body = rows[1..].iter().map(|row| {
-        let cells = [Cell::text(&row[0])].into_iter().chain(row[1..].iter().map(Cell::number));
-        Row { cells: cells.collect(), layers: Vec::new() }
-    });
-    Block::Table(Table::new(&header, &[], body))
 }
 
 /// A header, and where each corner ends up in each case.

@@ -3,12 +3,15 @@
 //! A job's report composes a `page::Page` from blocks. The files in `assets/` render any page.
 
 mod analysis;
+mod car;
 mod chart;
 mod contest;
 mod corner;
 mod correlation;
+mod drive;
 mod export;
 pub mod force;
+mod handling;
 mod lineup;
 mod linkage;
 pub(crate) mod loads;
@@ -19,22 +22,31 @@ mod overlay;
 mod page;
 mod process;
 mod quarter_car;
+mod replay;
 mod road;
 mod sensitivity;
 pub(crate) mod study_words;
 mod surrogate;
 mod table;
 pub(crate) mod terminal;
+mod tire;
 mod tolerance;
 mod tuned;
 pub mod twin;
 mod valve;
 
+pub use self::tire::tire;
+pub(crate) use self::tire::{tire_in_words, tire_rows};
 pub use analysis::analysis;
+pub(crate) use car::figure_lines;
 pub use contest::contest;
 pub use correlation::correlation;
 pub(crate) use correlation::{fitted_value, unidentified};
+pub use drive::drive;
+pub(crate) use drive::{drive_in_words, drive_rows};
 pub use export::{export, model_export};
+pub(crate) use handling::budget_rows;
+pub use handling::handling;
 pub use loads::design_loads;
 pub use optimization::optimization;
 pub use overlay::overlay;

@@ -70,6 +70,10 @@ pub fn optimization(found: &Optimization) -> String {
             OptimizationSections::definitions().into_iter().chain(definitions),
         ),
     ]);
-    let title = if before.is_some() { "Suspension optimization" } else { "Optimization" };
+    let title = match (&before, study.vehicle()) {
+        (Some(_), _) => "Suspension optimization",
+        (_, Some(_)) => "Optimization of a car",
+        _ => "Optimization",
+    };
     Page::new(title, study.source().path(), parts.lineup.layers(2), sections).render()
 }

@@ -10,6 +10,7 @@ use super::chart::{Chart, Parallel};
 use super::linkage::Linkage;
 pub use super::markup::Tone;
 use super::markup::as_json;
+use super::replay::Replay;
 use super::table::Table;
 
 /// One report.
@@ -55,6 +56,8 @@ pub enum Block {
     Parallel(#[serde(serialize_with = "as_json")] Parallel),
     /// A drawing of the suspension.
     Linkage(#[serde(serialize_with = "as_json")] Linkage),
+    /// A drive that can be played back.
+    Replay(#[serde(serialize_with = "as_json")] Replay),
 }
 
 /// Key figures and notices about one layer, which are shown and hidden with it.
@@ -96,7 +99,7 @@ impl Page {
             page => Serde(self),
             version => env!("CARGO_PKG_VERSION"),
             style => include_str!("assets/page.css"),
-            script => include_str!("assets/page.js"),
+            script => concat!(include_str!("assets/page.js"), include_str!("assets/replay.js")),
             plotly => include_str!("assets/plotly/plotly-cartesian.min.js"),
         };
         Environment::new()

@@ -44,6 +44,16 @@ enum Kind {
 }
 
 impl Table {
+    /// A table whose first row is its header, and whose first column names the rows.
+    pub fn of_rows(rows: &[Vec<String>]) -> Self {
+        let header = Vec::from_iter(rows[0].iter().map(String::as_str));
+        let body = rows[1..].iter().map(|row| {
+            let cells = [Cell::text(&row[0])].into_iter().chain(row[1..].iter().map(Cell::number));
+            Row { cells: cells.collect(), layers: Vec::new() }
+        });
+        Self::new(&header, &[], body)
+    }
+
     pub fn new(
         columns: &[&str],
         layer_columns: &[&str],

@@ -9,6 +9,7 @@ use input::{Remedy, Source, Wording, read_versioned, versioned};
 use search::Method;
 use serde::{Deserialize, Serialize};
 use study::Study;
+use vehicle::Vehicle;
 
 use super::{Folder, file_name, portable};
 use crate::Error;
@@ -19,8 +20,9 @@ const JOURNAL: &str = "evaluations.jsonl";
 const MODEL: &str = "simulator-files";
 const OWN_FILES: [&str; 3] = [FILE, JOURNAL, "simulations"];
 /// These say how long or how hard to work, and change no design's result.
-const MAY_CHANGE: [&str; 6] = [
+const MAY_CHANGE: [&str; 7] = [
     "suspension",
+    "vehicle",
     "evaluations",
     "simulator.jobs",
     "simulator.timeout_s",
@@ -59,6 +61,9 @@ pub(crate) struct Record {
     pub search: Search,
     study: StoredFile,
     suspension: Option<StoredFile>,
+    /// A car's files, with its vehicle file first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    vehicle: Vec<StoredFile>,
     /// The CRC-32 of each of an outside simulator's files, by name.
     model_files: IndexMap<String, u32>,
     /// The folders that the study's text must not name.
@@ -104,6 +109,9 @@ impl Record {
             search: Search::Direct,
             study: copy(study.source(), study_text),
             suspension: study.suspension_source().map(|file| copy(file, file.text().to_owned())),
+            vehicle: (study.vehicle().into_iter().flat_map(Vehicle::files))
+                .map(|(name, text)| StoredFile { path: name.into(), text })
+                .collect(),
             model_files,
             private_folders,
             files_to_keep: if has_agent { paths.to_vec() } else { Vec::new() },
@@ -163,7 +171,10 @@ impl Record {
     }
 
     fn study_from(&self, source: Source) -> Result<Study, input::Error> {
-        Study::from_sources(source, self.suspension.as_ref().map(StoredFile::source).transpose()?)
+        let link =
+            |model: Source, file: &StoredFile| model.with_linked(&file.path, file.text.as_str());
+        let model = self.suspension.as_ref().or(self.vehicle.first()).map(StoredFile::source);
+        Study::from_sources(source, model.transpose()?.map(|it| self.vehicle.iter().fold(it, link)))
     }
 
     /// Makes the folder of a new run that will write these `files`.
@@ -294,6 +305,10 @@ impl Record {
                     .into_iter()
                     .map(|(key, value)| (format!("the suspension's {key}"), value)),
             );
+        }
+        for StoredFile { path, text } in &self.vehicle {
+            let checksum = format!("{:08x}", crc32fast::hash(text.as_bytes()));
+            settings.insert(format!("the checksum of the car's {}", path.display()), checksum);
         }
         Ok(settings)
     }

@@ -15,6 +15,7 @@ mod file;
 mod message;
 mod source;
 mod stored;
+pub mod teim_orbit;
 mod text;
 
 pub use document::Document;

@@ -40,6 +40,8 @@ pub fn compute(command: &Command, common: &Common, observer: Observer) -> Result
         Command::Loads(options) => {
             open::<Suspension>(&options.suspension, common)?.design_loads()?.into()
         }
+        Command::Handling(options) => options.measure(common)?.into(),
+        Command::Drive(options) => options.simulate(common)?.into(),
         Command::Correlate(options) => {
             open::<Study>(&options.study, common)?.correlate(observer)?.into()
         }

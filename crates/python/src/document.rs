@@ -12,6 +12,7 @@ use jounce::study::Study;
 use jounce::suspension::Suspension;
 use jounce::tuning::Ride;
 use jounce::twin::Twin;
+use jounce::vehicle::Vehicle;
 use pyo3::prelude::*;
 use pythonize::{depythonize, pythonize};
 use serde_json::Value;
@@ -44,6 +45,7 @@ impl Kind {
         Ok(match name {
             "suspension" => Self::of::<Suspension>(),
             "study" => Self::of::<Study>(),
+            "vehicle" => Self::of::<Vehicle>(),
             "ride" => Self::of::<Ride>(),
             "process" => Self::of::<History>(),
             "valve_damper" => Self::of::<ValveDamper>(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use jounce::foundation::frame::{Frame, Tables};
 use jounce::input::{Document, Model, versioned};
 use jounce::tuning::Tuning;
-use jounce::{Error, damper, jobs, process, report, study, suspension, tuning, twin};
+use jounce::{Error, damper, jobs, process, report, study, suspension, tuning, twin, vehicle};
 
 use crate::errors::WORDING;
 use crate::files::{Listed, listed};
@@ -49,7 +49,7 @@ fn stored<M: Model + serde::Serialize>(model: &M) -> Listed {
 
 fn designs(files: Vec<(String, String)>) -> Listed {
     let mut files: Listed = files.into_iter().map(|(name, text)| (name, text.into())).collect();
-    files.sort_by_key(|(name, _)| name != "best.toml");
+    files.sort_by_key(|(name, _)| !["best.toml", "best/vehicle.toml"].contains(&name.as_str()));
     files
 }
 
@@ -62,6 +62,18 @@ computed!(suspension::Analysis, jobs::analyze, |own| own.figures(), with tables,
 computed!(suspension::DesignLoads, jobs::loads, |own| own.figures.clone(), with tables, {
     fn report(&self) -> Option<String> {
         Some(report::design_loads(self))
+    }
+});
+
+computed!(vehicle::Handling, jobs::handling, |own| own.summary.clone(), with tables, {
+    fn report(&self) -> Option<String> {
+        Some(report::handling(self))
+    }
+});
+
+computed!(vehicle::Drive, jobs::drive, |own| own.summary.clone(), with tables, {
+    fn report(&self) -> Option<String> {
+        Some(report::drive(self))
     }
 });
 

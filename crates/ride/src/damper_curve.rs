@@ -82,6 +82,11 @@ impl DamperCurve {
         }
     }
 
+    /// Its rows of velocity and force, by rising velocity.
+    pub fn rows(&self) -> &[[f64; 2]] {
+        &self.rows
+    }
+
     /// The force at a velocity.
     pub fn force(&self, velocity: f64) -> f64 {
         let index = segment(&self.rows, velocity, |row| row[0]);

@@ -27,7 +27,7 @@ mod wheel_curve;
 
 pub use car::{Car, CarState, Feedback, GRAVITY};
 pub use closed_loop::{ClosedLoop, Mode, Unstable};
-pub use comfort::wk_gain;
+pub use comfort::{wd_weighted, wk_gain, wk_weighted};
 pub use crg::{Continuation, CrgTrack};
 pub use damper_curve::DamperCurve;
 pub use in_the_loop::{Command, Damper, DamperController, Sample, Sensed, Strut, StrutStepper};

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::error::{Error, checked_count};
 use crate::optimization::MOST_OFFERED;
 use crate::sample::design_columns;
-use crate::study::Study;
+use crate::study::{Study, possible_names};
 
 const MOST_SEEDS: usize = 100;
 
@@ -204,9 +204,9 @@ impl Study {
                 }
             });
         }
-        let methods = runs
-            .into_iter()
-            .map(|(entrant, runs)| (entrant.name(), MethodSummary::new(entrant, &designs, runs)));
+        let methods = runs.into_iter().map(|(entrant, runs)| {
+            (entrant.name(), MethodSummary::new(self, entrant, &designs, runs))
+        });
         let summary = ContestSummary {
             evaluations: budget,
             surrogate: options.surrogate,
@@ -265,21 +265,21 @@ fn ranked_designs(pool: &Pool) -> Vec<ContestDesign> {
     pool.ranked().into_iter().map(design).collect()
 }
 
-fn file_of(entrant: Entrant) -> String {
-    format!("best-{}.toml", entrant.name())
+fn stem_of(entrant: Entrant) -> String {
+    format!("best-{}", entrant.name())
 }
 
 impl Contest {
     /// The name of every file that [`Self::design_files`] may have.
     pub fn possible_design_files() -> impl Iterator<Item = String> {
-        Entrant::all().map(file_of)
+        Entrant::all().map(stem_of).flat_map(possible_names)
     }
 
     /// The name and the TOML of each method's best design.
     pub fn design_files(&self) -> Vec<(String, String)> {
         let tops = Entrant::all()
             .filter_map(|entrant| self.designs.iter().find(|own| own.entrant == entrant));
-        tops.map(|top| (file_of(top.entrant), self.study.file_with(&top.design))).collect()
+        tops.flat_map(|top| self.study.design_files(&stem_of(top.entrant), &top.design)).collect()
     }
 }
 
@@ -326,12 +326,17 @@ impl RunSummary {
 }
 
 impl MethodSummary {
-    fn new(entrant: Entrant, ranked: &[ContestDesign], runs: Vec<RunSummary>) -> Self {
+    fn new(
+        study: &Study,
+        entrant: Entrant,
+        ranked: &[ContestDesign],
+        runs: Vec<RunSummary>,
+    ) -> Self {
         let own = || ranked.iter().filter(|design| design.entrant == entrant);
         let levels = || own().filter_map(|design| design.k);
         let count = |level| levels().filter(|&k| k == level).count();
         let top = own().next().map(|top| TopDesign {
-            file: file_of(entrant),
+            file: study.design_file(&stem_of(entrant)),
             seed: top.seed,
             targets_met: top.score.merit.bands_met,
             k: top.k,

@@ -9,10 +9,13 @@ use search::{Definition, Objective};
 use serde::Serialize;
 use suspension::Suspension;
 
+use crate::built_in::BuiltIn;
+use crate::car_document::vehicle_named_in;
 use crate::file::StudyFile;
 use crate::limits::Limit;
 use crate::measured::{self, MeasuredCurve, MeasuredTable};
 use crate::outside::Simulator;
+use crate::rules::Scope;
 use crate::solver_model::{Resolution, SolverModel};
 use crate::specification::Specification;
 use crate::study::{Model, Study, name_of};
@@ -35,7 +38,7 @@ impl Study {
         Self::from_sources(Source::from_value(description)?, Some(suspension.to_source()))
     }
 
-    /// A study from its document. The suspension file that it names is read unless it is given too.
+    /// A study from its document. The suspension or vehicle file that it names is read unless it is given too.
     pub fn from_sources(source: Source, suspension: Option<Source>) -> Result<Self, Error> {
         Self::around(source, suspension, None, None)
     }
@@ -49,9 +52,14 @@ impl Study {
         baseline: Option<&Suspension>,
         measured: Option<Arc<[MeasuredCurve]>>,
     ) -> Result<Self, Error> {
+        if let Some(name) = vehicle_named_in(&source)? {
+            let vehicle =
+                suspension.map_or_else(|| linked_document(&source, "vehicle", &name), Ok)?;
+            return Self::of_car(source, &vehicle);
+        }
         let file: StudyFile = source.parse()?;
         let suspension_source = match (suspension, &file.suspension) {
-            (None, Some(name)) => Some(linked_suspension(&source, name)?),
+            (None, Some(name)) => Some(linked_document(&source, "suspension", name)?),
             (given, _) => given,
         };
         let suspension = suspension_source.as_ref().map(compiled).transpose()?;
@@ -63,13 +71,17 @@ impl Study {
             .map_err(|invalid| source.error(invalid))
     }
 
-    /// The study of a document at another design: a suspension file or, for a study that has no
-    /// suspension, the variables as a search writes them. The study's own suspension file is read
+    /// The study of a document at another design: a suspension or vehicle file or, for a study that has
+    /// neither, the variables as a search writes them. The study's own suspension file is read
     /// only if some bands are taken from it.
     pub fn from_source_at(source: Source, design: Source) -> Result<Self, Error> {
+        if vehicle_named_in(&source)?.is_some() {
+            return Self::with_design(source, design, true, None);
+        }
         let file: StudyFile = source.parse()?;
         let own = file.suspension.as_ref().filter(|_| file.keep_others_within_pct.is_some());
-        let baseline = own.map(|name| compiled(&linked_suspension(&source, name)?)).transpose()?;
+        let baseline =
+            own.map(|name| compiled(&linked_document(&source, "suspension", name)?)).transpose()?;
         Self::with_design(source, design, file.suspension.is_some(), baseline.as_ref())
     }
 
@@ -78,7 +90,7 @@ impl Study {
         Self::with_design(
             self.source.clone(),
             design,
-            self.suspension.is_some(),
+            self.suspension.is_some() || self.vehicle.is_some(),
             self.suspension.as_ref(),
         )
     }
@@ -116,10 +128,15 @@ impl Study {
         let is_outside = file.simulator.is_some();
         let no_model = "name the suspension file here, or another program under [simulator]";
         Invalid::unless(is_outside || suspension.is_some(), "suspension", no_model)?;
+        for (key, tables) in [("front", &file.front), ("rear", &file.rear)] {
+            Invalid::unless(tables.is_none(), key, "only a study of a `vehicle` has axles")?;
+        }
         let parameters = suspension.as_ref().map(Suspension::parameters);
         let mut variables = Variables::new(&file.variables, parameters)?;
         suspension_source.iter().try_for_each(|source| variables.refuse_tabled_axes(source))?;
-        let rules = rules::compile(&file.rules, &mut variables, suspension.as_ref())?;
+        let scope =
+            Scope { tables: &file.rules, prefix: String::new(), suspension: suspension.as_ref() };
+        let rules = rules::compile(&[scope], &mut variables, parameters)?;
         measured_bands::add(&mut file.targets, &measured, suspension.as_ref())?;
         let advice = format!("give at most {MOST_OBJECTIVES}, with the bands");
         let bands: usize =
@@ -135,7 +152,6 @@ impl Study {
         }
         let mut objectives = simulator_objectives(&file, &targets, &variables)?;
         let limits = Limit::all(&file.constraints)?;
-        let settings = file.settings()?;
         let tolerances = StudyTolerances::new(&file.tolerances, &variables, parameters)?;
 
         let mut constraints: Vec<_> = limits.iter().map(|limit| limit.constraint("")).collect();
@@ -144,9 +160,10 @@ impl Study {
                 let solver =
                     |resolution| SolverModel::new(&file, suspension, &targets, &limits, resolution);
                 let (quick, exact) = (solver(Resolution::Quick)?, solver(Resolution::Exact)?);
-                objectives = quick.objectives(&targets);
                 constraints.clone_from(&quick.constraints);
-                Model::Solver { quick: quick.into(), exact: exact.into() }
+                let [quick, exact] = [quick, exact].map(|it| Arc::new(BuiltIn::Axle(it.into())));
+                objectives = quick.objectives(&targets);
+                Model::Solver { quick, exact }
             }
             (table, _) => {
                 if let Some(name) = file.first_packaging_table() {
@@ -168,31 +185,19 @@ impl Study {
             definition,
             suspension_source,
         };
-        Ok(Self {
-            method: file.method,
-            evaluations: file.evaluations,
-            settings,
-            specification: specification.into(),
-            tolerances: tolerances.into(),
-            model,
-            axle: Arc::default(),
-            allows_quick_model: true,
-            other_design: None,
-            source,
-            suspension,
-            measured,
-        })
+        let study = Self::with_parts(&file, source, specification, tolerances, model)?;
+        Ok(Self { suspension, measured, ..study })
     }
 }
 
-fn linked_suspension(study: &Source, name: &Path) -> Result<Source, Error> {
+fn linked_document(study: &Source, key: &str, name: &Path) -> Result<Source, Error> {
     let file = study.linked(name);
     if !(file.is_in_memory() || file.path().is_file()) {
         let message = format!(
             "there is no file {}; give its path from this file's folder",
             file.path().display()
         );
-        return Err(study.error(Invalid::new("suspension", message)));
+        return Err(study.error(Invalid::new(key, message)));
     }
     Source::open(&file)
 }
@@ -242,6 +247,7 @@ fn simulator_objectives(
 impl Document for Study {
     const LINKS: &[&str] = &[
         "suspension",
+        "vehicle",
         "simulator.files",
         // All from here on are tables.
         "surrogate.table",
@@ -255,7 +261,7 @@ impl Document for Study {
         "measured.travel_rack_right.table",
         "measured.travel_rack_left.table",
     ];
-    const TABLE_LINKS: &[&str] = Self::LINKS.split_at(2).1;
+    const TABLE_LINKS: &[&str] = Self::LINKS.split_at(3).1;
 
     fn from_source(source: &Source) -> Result<Self, Error> {
         Self::from_sources(source.clone(), None)
@@ -268,6 +274,11 @@ impl Document for Study {
     /// The suspension stays, with any changes to it, unless the document now names another. So do
     /// the measured curves.
     fn rebuilt(&self, source: &Source) -> Result<Self, Error> {
+        if let Some(vehicle) = &self.vehicle
+            && vehicle_named_in(source)? == vehicle_named_in(&self.source)?
+        {
+            return Self::of_car(source.clone(), &vehicle.to_source());
+        }
         let is_same = source.get::<String>("suspension")? == self.source.get("suspension")?;
         let suspension = self.suspension_source().filter(|_| is_same).cloned();
         let tables = |source: &Source| source.get::<IndexMap<String, MeasuredTable>>("measured");

@@ -17,6 +17,8 @@ use crate::measured::MeasuredTable;
 pub struct StudyFile {
     /// The suspension file, from this file's folder.
     pub suspension: Option<PathBuf>,
+    /// A vehicle file, in place of the suspension file, for a study of a whole car.
+    pub vehicle: Option<PathBuf>,
     /// The search method.
     pub method: Method,
     /// The most designs that a search may evaluate.
@@ -58,6 +60,10 @@ pub struct StudyFile {
     /// How far each value of a build may stray, by its key; and their `distribution`.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub tolerances: IndexMap<String, ToleranceEntry>,
+    /// In a study of a car: the front axle's rules and packaging.
+    pub front: Option<AxleTables>,
+    /// The same for the rear axle.
+    pub rear: Option<AxleTables>,
     /// The settings of [`Method::MorlDb`].
     #[serde(rename = "morl-db")]
     pub morl_db: Option<morl_db::Settings>,
@@ -67,6 +73,33 @@ pub struct StudyFile {
     pub spheres: Option<spheres::Settings>,
     /// The settings of a search on a surrogate.
     pub surrogate: Option<surrogate::Settings>,
+}
+
+/// The `[front]` or `[rear]` table of a car's study. Each entry is that of a [`StudyFile`] of the
+/// axle alone, and names its points and parts as that would.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AxleTables {
+    /// What must hold between the axle's variables.
+    pub rules: IndexMap<String, RuleTable>,
+    /// Regions to stay inside.
+    pub keep_in: IndexMap<String, Region>,
+    /// Regions to stay outside.
+    pub keep_out: IndexMap<String, Region>,
+    /// The wheel that the parts must clear.
+    pub rim: Option<Rim>,
+    /// The parts' least distances.
+    pub clearances: IndexMap<String, IndexMap<String, f64>>,
+    /// Limits on the angles of joints.
+    pub ball_joints: IndexMap<String, BallJoint>,
+}
+
+impl AxleTables {
+    /// A study of the axle alone that has these tables.
+    pub(crate) fn as_study(&self) -> StudyFile {
+        let Self { rules, keep_in, keep_out, rim, clearances, ball_joints } = self.clone();
+        StudyFile { rules, keep_in, keep_out, rim, clearances, ball_joints, ..StudyFile::default() }
+    }
 }
 
 impl StudyFile {

@@ -1,4 +1,4 @@
-//! A design study: a suspension or another program's model, what may change in it, and the bands that its curves should meet.
+//! A design study: a suspension, a whole car or another program's model, what may change in it, and the bands that its curves should meet.
 //!
 //! A [`Study`] is made from a file, or in memory from a [`StudyFile`], and is changed through
 //! [`input::Document`]. Each piece of work on it is one call that returns a typed result:
@@ -19,6 +19,9 @@
 mod assessment;
 mod axle_builds;
 mod between;
+mod built_in;
+mod car_document;
+mod car_model;
 mod contest;
 mod correlation;
 mod derivation;

@@ -11,8 +11,8 @@ use suspension::Suspension;
 
 use crate::error::{Error, checked_count};
 use crate::sample::design_columns;
-use crate::study::Study;
-use crate::summary::{OptimizationSummary, SearchEnd, YieldSummary, file_of};
+use crate::study::{Study, possible_names};
+use crate::summary::{OptimizationSummary, SearchEnd, YieldSummary, stem_of};
 use crate::toleranced::Toleranced;
 
 /// How many designs a search offers at most.
@@ -230,25 +230,24 @@ impl Optimization {
 
     /// The name of every file that [`Self::design_files`] may have.
     pub fn possible_design_files() -> impl Iterator<Item = String> {
-        Role::ALL.map(file_of).into_iter().chain([YieldSummary::FILE.to_owned()])
+        Role::ALL
+            .map(stem_of)
+            .into_iter()
+            .chain([YieldSummary::STEM.to_owned()])
+            .flat_map(possible_names)
     }
 
     /// The name and the TOML of each design that stands out.
     pub fn design_files(&self) -> Vec<(String, String)> {
         let mut files = Vec::new();
         for offered in &self.selection.designs {
-            files.extend(
-                offered
-                    .roles
-                    .iter()
-                    .map(|&role| (file_of(role), self.study.file_with(&offered.design))),
-            );
+            for &role in &offered.roles {
+                files.extend(self.study.design_files(&stem_of(role), &offered.design));
+            }
         }
-        let highest_yield = self.highest_yield.iter();
-        files.extend(
-            highest_yield
-                .map(|found| (YieldSummary::FILE.into(), self.study.file_with(&found.design))),
-        );
+        if let Some(found) = &self.highest_yield {
+            files.extend(self.study.design_files(YieldSummary::STEM, &found.design));
+        }
         files
     }
 

@@ -16,7 +16,7 @@ impl Study {
     /// The solver for the whole axle, if the left corner's errors can move the right wheel's response.
     fn axle_for_scatter(&self) -> Option<&AxleBuilds> {
         let Model::Solver { quick, .. } = &self.model else { return None };
-        quick.joins_corners().then(|| self.axle()).flatten()
+        quick.of_axle()?.joins_corners().then(|| self.axle()).flatten()
     }
 }
 

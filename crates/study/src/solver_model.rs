@@ -2,7 +2,7 @@
 
 use input::{Invalid, did_you_mean};
 use rayon::prelude::*;
-use search::{Failure, Objective, ProductResponses, Response};
+use search::{Failure, ProductResponses, Response};
 use suspension::{Curves, FigureTest, Gauge, Gradient, LoadCase, Output, RigTest, Suspension};
 
 use crate::between::Pieces;
@@ -206,13 +206,6 @@ impl SolverModel {
             judges_both_wheels,
             ..self.clone()
         }
-    }
-
-    /// The targets' objectives, as this resolution checks their bands.
-    pub fn objectives(&self, targets: &[Target]) -> Vec<Objective> {
-        let objective =
-            |(index, target): (usize, &Target)| target.objective(self.places_between(index).len());
-        targets.iter().enumerate().map(objective).collect()
     }
 
     /// The swept input at or near each of a target's checks between its samples.

@@ -5,14 +5,15 @@ use std::sync::{Arc, OnceLock};
 use input::{Error, Invalid, Source};
 use search::{Method, Settings};
 use suspension::Suspension;
+use vehicle::Vehicle;
 
 use crate::axle_builds::AxleBuilds;
+use crate::built_in::BuiltIn;
 use crate::file::StudyFile;
 use crate::limits::Constraint;
 use crate::measured::MeasuredCurve;
 use crate::measured_bands;
 use crate::outside::{Simulator, Workplace};
-use crate::solver_model::SolverModel;
 use crate::specification::Specification;
 use crate::targets::Target;
 use crate::tolerances::StudyTolerances;
@@ -23,8 +24,8 @@ use crate::variables::VariedValue;
 pub(crate) enum Model {
     /// The built-in solver, set up once for searching and once for verifying.
     Solver {
-        quick: Arc<SolverModel>,
-        exact: Arc<SolverModel>,
+        quick: Arc<BuiltIn>,
+        exact: Arc<BuiltIn>,
     },
     Outside(Arc<Simulator>),
 }
@@ -49,10 +50,36 @@ pub struct Study {
     pub(crate) other_design: Option<String>,
     pub(crate) source: Source,
     pub(crate) suspension: Option<Suspension>,
+    pub(crate) vehicle: Option<Vehicle>,
     pub(crate) measured: Arc<[MeasuredCurve]>,
 }
 
 impl Study {
+    /// A study with no suspension, vehicle or measured curves yet.
+    pub(crate) fn with_parts(
+        file: &StudyFile,
+        source: Source,
+        specification: Specification,
+        tolerances: StudyTolerances,
+        model: Model,
+    ) -> Result<Self, Invalid> {
+        Ok(Self {
+            method: file.method,
+            evaluations: file.evaluations,
+            settings: file.settings()?,
+            specification: specification.into(),
+            tolerances: tolerances.into(),
+            model,
+            axle: Arc::default(),
+            allows_quick_model: true,
+            other_design: None,
+            source,
+            suspension: None,
+            vehicle: None,
+            measured: Arc::default(),
+        })
+    }
+
     /// Refuses a study that only has measured curves, which is good for a correlation alone.
     pub(crate) fn check_objectives(&self) -> Result<(), Error> {
         let advice =
@@ -95,6 +122,11 @@ impl Study {
     /// The suspension as it is given, if the built-in solver is the model.
     pub fn suspension(&self) -> Option<&Suspension> {
         self.suspension.as_ref().filter(|_| self.simulator().is_none())
+    }
+
+    /// The car as it is given, if this is a study of one.
+    pub fn vehicle(&self) -> Option<&Vehicle> {
+        self.vehicle.as_ref()
     }
 
     /// The outside simulator, if that is the model.
@@ -196,6 +228,28 @@ impl Study {
         Some(self.suspension()?.variant(&self.specification.variables.apply(design)))
     }
 
+    /// The car with a design in place, if this is a study of one.
+    pub fn vehicle_with(&self, design: &[f64]) -> Option<Vehicle> {
+        Some(self.vehicle()?.variant(&self.specification.variables.apply(design)))
+    }
+
+    /// The file that stands for the design called `stem`: `best.toml`, or a car's `best/vehicle.toml`.
+    pub fn design_file(&self, stem: &str) -> String {
+        if self.vehicle.is_some() { format!("{stem}/vehicle.toml") } else { format!("{stem}.toml") }
+    }
+
+    /// The name and the text of each file of the design called `stem`. A car's are in a folder of that name.
+    pub fn design_files(&self, stem: &str, design: &[f64]) -> Vec<(String, String)> {
+        match self.vehicle_with(design) {
+            Some(car) => car
+                .files()
+                .into_iter()
+                .map(|(name, text)| (format!("{stem}/{name}"), text))
+                .collect(),
+            None => vec![(self.design_file(stem), self.file_with(design))],
+        }
+    }
+
     /// A design as TOML: the whole suspension file, comments kept, with only the variables changed;
     /// or, with no suspension, the variables alone.
     pub fn file_with(&self, design: &[f64]) -> String {
@@ -229,7 +283,7 @@ impl Study {
     pub(crate) fn axle(&self) -> Option<&AxleBuilds> {
         let Model::Solver { quick, .. } = &self.model else { return None };
         let suspension = self.suspension().filter(|_| !self.tolerances.is_mirrored)?;
-        self.axle.get_or_init(|| AxleBuilds::new(suspension, quick)).as_ref()
+        self.axle.get_or_init(|| AxleBuilds::new(suspension, quick.of_axle()?)).as_ref()
     }
 
     /// The same study on the built-in solver at its finest, if that is the model.
@@ -244,6 +298,11 @@ impl Study {
             exact.objectives(self.targets());
         Some(study)
     }
+}
+
+/// The names that the design called `stem` may take in a run's folder.
+pub(crate) fn possible_names(stem: String) -> [String; 2] {
+    [format!("{stem}.toml"), stem]
 }
 
 /// A document's file name without its folder, unless it was made from a value.

@@ -120,7 +120,7 @@ pub struct Choice {
 #[derive(Clone, Debug, Serialize)]
 pub struct YieldSummary {
     /// The name of its file when it is saved.
-    pub file: &'static str,
+    pub file: String,
     /// The tolerances, in words.
     pub tolerances: String,
     /// How many builds each yield is from.
@@ -191,7 +191,7 @@ impl QualitySummary {
 }
 
 impl YieldSummary {
-    pub(crate) const FILE: &str = "highest-yield.toml";
+    pub(crate) const STEM: &str = "highest-yield";
 
     pub(crate) fn new(toleranced: &Toleranced, found: &HighestYield) -> Self {
         let names = toleranced.check_names();
@@ -202,7 +202,7 @@ impl YieldSummary {
                 .collect(),
         };
         Self {
-            file: Self::FILE,
+            file: toleranced.study.design_file(Self::STEM),
             tolerances: toleranced.study.tolerances_in_words().to_owned(),
             builds: found.builds.count,
             evaluations: found.evaluations,
@@ -279,7 +279,7 @@ impl OptimizationSummary {
                 .collect(),
             constraints,
             side_effects: study.side_effects(&best.design),
-            choices: choices_of(definition, &selection.designs),
+            choices: choices_of(study, &selection.designs),
             conflicts,
             blocking_constraints,
             surrogate: surrogates.and_then(|record| SurrogateSummary::new(definition, record)),
@@ -290,17 +290,18 @@ impl OptimizationSummary {
     }
 }
 
-/// The name of the file in which the design with a role is saved.
-pub(crate) fn file_of(role: Role) -> String {
-    format!("{}.toml", role.name().replace(' ', "-"))
+/// The name under which the design with a role is saved.
+pub(crate) fn stem_of(role: Role) -> String {
+    role.name().replace(' ', "-")
 }
 
-fn choices_of(definition: &Definition, offers: &[OfferedDesign]) -> IndexMap<&'static str, Choice> {
+fn choices_of(study: &Study, offers: &[OfferedDesign]) -> IndexMap<&'static str, Choice> {
+    let definition = study.definition();
     let choice = |role: Role| {
         let (id, offer) = (1..).zip(offers).find(|(_, offer)| offer.roles.contains(&role))?;
         let choice = Choice {
             id,
-            file: file_of(role),
+            file: study.design_file(&stem_of(role)),
             targets_met: offer.score.merit.bands_met,
             k: offer.k,
             mean_objective: offer.score.merit.mean_objective,

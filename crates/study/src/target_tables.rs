@@ -11,6 +11,8 @@ use crate::targets::{BandCorner, LEFT, MOST_SAMPLES, Target, on_rig, wheel_named
 
 /// The group of the quoted figures.
 pub(crate) const GRADIENTS: &str = "gradients";
+/// The group of a whole car's figures.
+pub(crate) const HANDLING: &str = "handling";
 /// The samples of an outside simulator's curve, unless the band or a load case gives them.
 const USUAL_SAMPLES: usize = 21;
 /// The wheel radius of the cars for which usual lengths are given.
@@ -51,6 +53,26 @@ pub(crate) fn read(
         }
     }
     Ok(targets)
+}
+
+/// The bands on one of a whole car's figures, which stand at `key`.
+pub(crate) fn of_car(
+    key: &str,
+    figure: vehicle::Figure,
+    bands: &Bands,
+) -> Result<Vec<Target>, Invalid> {
+    let subject = Subject {
+        group: HANDLING.into(),
+        column: figure.name().into(),
+        on_rig: None,
+        figure: None,
+        is_figure: true,
+        is_left: false,
+        suspension: None,
+        is_outside: false,
+    };
+    let targets = subject.targets(key, &bands.0, false)?.into_iter();
+    Ok(targets.map(|target| Target { of_car: Some(figure), ..target }).collect())
 }
 
 /// A band around each figure of the `given` suspension that the `targets` leave free. Its
@@ -202,6 +224,8 @@ impl<'a> Subject<'a> {
             is_left: self.is_left,
             on_rig: self.on_rig,
             figure: self.figure.clone(),
+            axle: None,
+            of_car: None,
         };
         if target.is_partial && !target.is_single() {
             // Nothing beyond the part that is asked for may be judged.

@@ -53,12 +53,32 @@ pub struct Target {
     pub on_rig: Option<(LoadCase, Output)>,
     /// The figure that it is, if it is one that the study's suspension has.
     pub figure: Option<Gradient>,
+    /// In a study of a car: the axle that it is on, if it is an axle's.
+    pub axle: Option<&'static str>,
+    /// The figure of a whole car that it is, if it is one.
+    pub of_car: Option<vehicle::Figure>,
 }
 
 impl Target {
     /// The name of its curve or figure as a model gives it, such as `parallel_travel.toe_deg`.
     pub fn source_name(&self) -> String {
         format!("{}.{}", self.group, self.column)
+    }
+
+    /// The same target on an axle of a car.
+    pub(crate) fn on_axle(&self, axle: &'static str) -> Self {
+        let (name, group) = (format!("{axle}.{}", self.name), format!("{axle}.{}", self.group));
+        Self { name, group, axle: Some(axle), ..self.clone() }
+    }
+
+    /// Its name in a table.
+    pub fn label(&self) -> String {
+        match (&self.figure, self.of_car, self.axle) {
+            (Some(figure), _, Some(axle)) => format!("{}, {axle}", figure.label),
+            (Some(figure), ..) => figure.label.into(),
+            (_, Some(figure), _) => figure.label().into(),
+            _ => self.name.clone(),
+        }
     }
 
     /// Whether it is one number, and no curve.
@@ -75,7 +95,7 @@ impl Target {
                 format!("{unit} per {}", case.input().unit())
             }
             (_, Some((_, output))) => output.unit().into(),
-            (None, None) => String::new(),
+            (None, None) => self.of_car.map_or("", vehicle::Figure::unit).into(),
         }
     }
 

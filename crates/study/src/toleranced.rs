@@ -9,6 +9,7 @@ use search::tolerance::Tolerances;
 
 use crate::study::{Model, Study};
 use crate::target_tables::GRADIENTS;
+use crate::targets::Target;
 
 /// A study in which every value that has a tolerance can be varied.
 #[derive(Clone, Debug)]
@@ -76,9 +77,11 @@ impl Toleranced {
     /// A label for each row of a response, up to its last constraint.
     pub(crate) fn row_labels(&self) -> Vec<RowLabel<'_>> {
         let (definition, mut labels) = (self.study.definition(), Vec::new());
+        let is_swept =
+            |it: &&Target| it.group != GRADIENTS && it.figure.is_none() && it.of_car.is_none();
         for (index, objective) in definition.objectives.iter().enumerate() {
             let name = objective.name.as_str();
-            match self.study.targets().get(index).filter(|target| target.group != GRADIENTS) {
+            match self.study.targets().get(index).filter(is_swept) {
                 Some(target) => {
                     labels.extend(target.inputs.iter().map(|&at| RowLabel { name, at: Some(at) }))
                 }

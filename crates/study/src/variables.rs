@@ -40,11 +40,13 @@ impl Named {
     /// What a key names among a suspension's numbers.
     pub fn among(parameters: &Parameters, key: &str) -> Result<Self, String> {
         Self::by(key, |key| parameters.slots(key)).ok_or_else(|| {
-            if Self::by(on_right(key), |key| parameters.slots(key)).is_some() {
+            if Self::by(&key.replacen("left.", "", 1), |key| parameters.slots(key)).is_some() {
                 return "the left corner has the right one's value; give it its own under [left]"
                     .into();
             }
-            format!("the suspension has no such value; {}", did_you_mean(key, parameters.keys()))
+            let model =
+                if parameters.slots("mass.total_kg").is_some() { "car" } else { "suspension" };
+            format!("the {model} has no such value; {}", did_you_mean(key, parameters.keys()))
         })
     }
 
@@ -65,8 +67,9 @@ impl Named {
     }
 }
 
-/// The right corner's key for the same number as a key of either corner.
+/// The key that a number of either corner, and of either axle of a car, has in a right corner's file.
 pub(crate) fn on_right(key: &str) -> &str {
+    let key = key.strip_prefix("front.").or(key.strip_prefix("rear.")).unwrap_or(key);
     key.strip_prefix("left.").unwrap_or(key)
 }
 

@@ -318,6 +318,11 @@ impl Parts {
         self.bodies[0].spans || self.beam.is_some()
     }
 
+    /// Whether the wheels are on a solid axle that carries the differential.
+    pub fn is_live_axle(&self) -> bool {
+        self.bodies[0].spans && self.drive_shaft.is_none()
+    }
+
     /// The ball that an arm's or a link's legs run to. Any other body has none.
     pub fn outer_ball(&self, body: BodyId) -> Option<BodyPoint> {
         let BodyId::Moving(index) = body else { return None };

@@ -142,6 +142,21 @@ impl Suspension {
         self.parameters.points()
     }
 
+    /// The end of the car that it is on.
+    pub fn axle(&self) -> Axle {
+        self.mechanism.vehicle.axle
+    }
+
+    /// Whether a rack steers its wheels.
+    pub fn is_steered(&self) -> bool {
+        self.mechanism.is_steered
+    }
+
+    /// Whether it is a solid axle with no drive shafts, which carries its own differential.
+    pub fn is_live_axle(&self) -> bool {
+        self.mechanism.parts.is_live_axle()
+    }
+
     /// The wheel's loaded radius.
     pub fn wheel_radius_mm(&self) -> f64 {
         self.parameters.values[self.mechanism.wheel.radius]

@@ -11,10 +11,14 @@ pub(crate) type Slot = usize;
 
 /// The values that a number may take.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Domain {
+pub enum Domain {
+    /// Any finite number.
     Any,
+    /// Above zero.
     Positive,
+    /// Zero or more.
     NotNegative,
+    /// From the first number to the second.
     Between(f64, f64),
 }
 
@@ -36,6 +40,11 @@ impl Parameters {
     /// All numbers in one list. A variant of the suspension is a changed copy of these.
     pub fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    /// The same numbers, to change without any check.
+    pub fn values_mut(&mut self) -> &mut [f64] {
+        &mut self.values
     }
 
     /// Every key, such as `points.lca_front` or `spring.preload_N`.
@@ -81,12 +90,7 @@ impl Parameters {
     }
 
     /// Appends a key's numbers, checks them against their domain, and returns the first one's slot.
-    pub(crate) fn add(
-        &mut self,
-        key: &str,
-        numbers: &[f64],
-        domain: Domain,
-    ) -> Result<Slot, Invalid> {
+    pub fn add(&mut self, key: &str, numbers: &[f64], domain: Domain) -> Result<Slot, Invalid> {
         let first = self.values.len();
         self.values.extend_from_slice(numbers);
         let entry = Entry { slots: first..self.values.len(), domain };
@@ -97,7 +101,8 @@ impl Parameters {
         }
     }
 
-    pub(crate) fn domain(&self, key: &str) -> Domain {
+    /// The values that a key's numbers may take.
+    pub fn domain(&self, key: &str) -> Domain {
         self.entries.get(key).map_or(Domain::Any, |entry| entry.domain)
     }
 

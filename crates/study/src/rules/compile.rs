@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use input::{Invalid, did_you_mean};
-use suspension::Suspension;
+use suspension::{Parameters, Suspension};
 
 use super::equation::{Equation, Frame, Slot, point_at};
 use super::repair::{Mover, Rules};
@@ -18,20 +18,31 @@ const FOLLOWER_MOBILITY: f64 = 1e3;
 /// Points that were rounded in a drawing are never exactly in one plane.
 const NEGLIGIBLE_MM: f64 = 0.02;
 
+/// Some rules, and what their names mean.
+pub(crate) struct Scope<'a> {
+    pub tables: &'a IndexMap<String, RuleTable>,
+    /// What goes before their keys to find them among the model's numbers, such as `front.`.
+    pub prefix: String,
+    /// The suspension whose parts they may name.
+    pub suspension: Option<&'a Suspension>,
+}
+
 /// The rules of a study. Numbers that they move, and that the study does not list, become variables.
 /// Each variable's start is moved to where the rules hold.
 pub(crate) fn compile(
-    tables: &IndexMap<String, RuleTable>,
+    scopes: &[Scope],
     variables: &mut Variables,
-    suspension: Option<&Suspension>,
+    parameters: Option<&Parameters>,
 ) -> Result<Rules, Invalid> {
     let own_variables = variables.list.len();
     let mut rules = Rules::default();
-    let mut compiler = Compiler { variables, suspension };
-    for (name, table) in tables {
-        let equations = compiler
+    let tables =
+        scopes.iter().flat_map(|scope| scope.tables.iter().map(move |entry| (scope, entry)));
+    for (scope, (name, table)) in tables {
+        let equations = Compiler { variables, parameters, scope }
             .equations(table)
-            .map_err(|message| Invalid::new(format!("rules.{name}"), message))?;
+            .map_err(|message| Invalid::new(format!("{}rules.{name}", scope.prefix), message))?;
+        let name = format!("{}{name}", scope.prefix);
         rules.equations.extend(equations.into_iter().map(|equation| (name.clone(), equation)));
         let advice = format!("give rules with at most {MOST_EQUATIONS} equations in all");
         Invalid::unless(rules.equations.len() <= MOST_EQUATIONS, "rules", &advice)?;
@@ -76,7 +87,8 @@ fn drop_negligible(rules: &mut Rules, variables: &Variables) {
 
 struct Compiler<'a> {
     variables: &'a mut Variables,
-    suspension: Option<&'a Suspension>,
+    parameters: Option<&'a Parameters>,
+    scope: &'a Scope<'a>,
 }
 
 impl Compiler<'_> {
@@ -177,7 +189,7 @@ impl Compiler<'_> {
 
     /// The points that a `follower` moves with: one point, or the joints of a part.
     fn leading_points(&self, leader: &str, follower: &str) -> Result<Vec<Slot>, String> {
-        let parts = self.suspension.map(Suspension::parts).unwrap_or_default();
+        let parts = self.scope.suspension.map(Suspension::parts).unwrap_or_default();
         let Some(part) = parts.iter().find(|part| part.name == leader) else {
             let advice = did_you_mean(leader, parts.iter().map(|part| &part.name));
             let point = self
@@ -223,8 +235,8 @@ impl Compiler<'_> {
 
     /// What a key names: any number of the suspension, or with none, one of the study's own.
     fn named(&self, key: &str) -> Result<Named, String> {
-        if let Some(suspension) = self.suspension {
-            return Named::among(suspension.parameters(), key)
+        if let Some(parameters) = self.parameters {
+            return Named::among(parameters, &format!("{}{key}", self.scope.prefix))
                 .map_err(|cause| format!("`{key}`: {cause}"));
         }
         let keys = &self.variables.keys;

@@ -7,5 +7,5 @@ mod compile;
 mod equation;
 mod repair;
 
-pub(crate) use self::compile::{compile, is_seat};
+pub(crate) use self::compile::{Scope, compile, is_seat};
 pub(crate) use self::repair::Rules;

@@ -4,10 +4,11 @@
 //! that meet at its midpoint in six springs: `EA/L` along it, `12 EI/L³` across it, `EI/L` in
 //! bending and `GJ/L` in torsion. So the half is a bushing there, and turns with the axle as one.
 
+use lanes::{Vec3, vec3};
+
 use super::Real;
 use super::bushing::{Bushing, Couple};
 use super::configuration::CornerGeometry;
-use super::vector::{Vec3, vec3};
 use crate::mechanism;
 
 pub(super) struct HalfBeam<'a, T> {

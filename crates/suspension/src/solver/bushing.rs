@@ -1,11 +1,11 @@
 //! The equations of a rubber bushing: its forces, and its couples.
 
+use lanes::{Mat3, Vec3, atan, vec3};
+
 use super::Real;
 use super::configuration::{Configuration, CornerGeometry, Marker, direction};
 use super::equations::Equations;
-use super::real::atan;
 use super::spring::look_up;
-use super::vector::{Mat3, Vec3, vec3};
 use crate::force_table::{ForceAndRate, ForceTable};
 use crate::mechanism;
 

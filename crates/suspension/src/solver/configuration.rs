@@ -1,8 +1,9 @@
 //! The linkage's configuration, and markers: points that are fixed to bodies and move with them.
 
+use lanes::{Mat3, Vec3, vec3};
+
 use super::Real;
 use super::equations::MarkerState;
-use super::vector::{Mat3, Vec3, vec3};
 use crate::mechanism::{BodyId, BodyPoint, Direction, Mechanism, UPRIGHT};
 use crate::parameters::Slot;
 

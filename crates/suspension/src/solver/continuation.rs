@@ -8,11 +8,12 @@
 //! Lanes take fixed steps, and a lane in any trouble just drops out. A single design halves its
 //! step instead, so it either gets through or finds where the linkage locks.
 
+use lanes::Mask;
+
 use super::measure::SolvedCorner;
 use super::newton::{Equilibrium, Goal, SETTLING_ITERATIONS};
 use super::predictor::Predictor;
 use super::preload::carry_corner_weights;
-use super::real::Mask;
 use super::sparse::GROUPS;
 use super::step_checks::{binds, rotates_little};
 use super::{Elimination, Inputs, Linkage, Real, vectorized};

@@ -1,13 +1,13 @@
 //! The springs that join the right corner to the left: an anti-roll bar, a T-bar, a heave spring,
 //! and a rack on elastic mounts.
 
+use lanes::{Mat3, atan, vec3};
+
 use super::bushing::Couple;
 use super::configuration::{Configuration, CornerGeometry, direction};
 use super::equations::Equations;
 use super::joints::Span;
-use super::real::atan;
 use super::spring::Spring;
-use super::vector::{Mat3, vec3};
 use super::wheel::Wheel;
 use super::{Real, Vec3};
 use crate::force_table::ForceAndRate;
@@ -23,7 +23,7 @@ pub(super) struct Couplings<'a, T> {
 }
 
 /// A spring whose first marker is in the right corner, and whose second is in the left.
-pub(super) struct HeaveSpring<'a, T>(Spring<'a, T>);
+pub(super) struct HeaveSpring<'a, T>(pub Spring<'a, T>);
 
 impl<'a, T: Real> HeaveSpring<'a, T> {
     #[inline(always)]

@@ -4,8 +4,9 @@
 //! translation and a small rotation about the chassis axes. A constraint `c = 0` has the row
 //! `∂c step = -c`, and a column for its multiplier λ, which loads the bodies with `-∂cᵀ λ`.
 
+use lanes::{Mat3, Vec3};
+
 use super::Real;
-use super::vector::{Mat3, Vec3};
 
 /// A marker where it is now, and the unknowns that move it.
 #[derive(Clone, Copy)]

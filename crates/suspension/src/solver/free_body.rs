@@ -1,7 +1,8 @@
 //! The free-body diagrams of an equilibrium: each force and couple on each body, and where it acts.
 
+use lanes::{Vec3, vec3};
+
 use super::measure::SolvedCorner;
-use super::{Vec3, vector::vec3};
 use crate::gauge::{JointLoad, Reading};
 use crate::mechanism::{BodyId, BodyPoint, GuideKind, UPRIGHT};
 use crate::parameters::Slot;

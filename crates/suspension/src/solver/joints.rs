@@ -4,9 +4,10 @@
 //! its Lagrange multiplier, which is the force that enforces it. A body's unknowns are three of
 //! translation from `first_unknown` on, and then three of rotation.
 
+use lanes::{Mat3, Vec3, vec3};
+
 use super::configuration::{Configuration, CornerGeometry, Marker, direction};
 use super::equations::{Equations, MarkerState};
-use super::vector::{Mat3, Vec3, vec3};
 use super::{LEVER_MM, Real};
 use crate::mechanism::{self, GuideKind};
 

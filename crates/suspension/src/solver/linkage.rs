@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use lanes::Vec3;
+
 use super::Real;
 use super::beam::HalfBeam;
 use super::bushing::{Bushing, Couple};
@@ -13,7 +15,6 @@ use super::coupling::Couplings;
 use super::equations::Equations;
 use super::joints::{Ball, Guide, Link};
 use super::spring::Spring;
-use super::vector::Vec3;
 use super::weld::Weld;
 use super::wheel::{Inputs, Wheel};
 use crate::Input;

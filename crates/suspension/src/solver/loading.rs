@@ -242,6 +242,7 @@ impl<'a> Loaded<'a> {
             let (damper, _) = geometry.rod(geometry.mechanism.parts.damper_line());
             equilibrium.linkage.wheels[side].own_load = Some(Box::new(OwnLoad {
                 travel: setting.travel_mm[side],
+                rack: 0.0,
                 at_patch: applied([wheel.at_patch_n[0], wheel.at_patch_n[1], 0.0]),
                 at_center: applied(wheel.at_center_n),
                 couple: applied(wheel.couple_nmm),

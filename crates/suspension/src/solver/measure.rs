@@ -1,12 +1,12 @@
 //! Reads the characteristics off an equilibrium. `joint_loads.rs` reads its joints' loads.
 
+use lanes::{Vec3, atan2_deg, vec3};
+
 use super::Real;
 use super::configuration::{Configuration, CornerGeometry};
 use super::joints::Span;
 use super::linkage::Linkage;
 use super::newton::Equilibrium;
-use super::real::atan2_deg;
-use super::vector::{Vec3, vec3};
 use super::wheel::{Wheel, WheelPose};
 use crate::file::Axle;
 use crate::gauge::Reading;
@@ -210,9 +210,7 @@ impl<'a, T: Real> SolvedCorner<'a, T> {
                     * self.vertical_force_rate(Input::LongitudinalForce)
             }
             _ => {
-                let parts = &self.side.mechanism.parts;
-                let is_live_axle = parts.bodies[0].spans && parts.drive_shaft.is_none();
-                let path = if is_live_axle {
+                let path = if self.side.mechanism.parts.is_live_axle() {
                     self.patch_tangent()
                 } else {
                     self.twist(Input::Travel).linear

@@ -1,8 +1,9 @@
 //! One equilibrium by Newton's method, and its rates by the rig's inputs.
 
+use lanes::Mask;
+
 use super::configuration::Configuration;
 use super::equations::{Equations, add_three};
-use super::real::Mask;
 use super::sparse::GROUPS;
 use super::wheel::Inputs;
 use super::{Elimination, LEVER_MM, Linkage, Real, STIFFNESS_N_PER_MM, Vec3, vectorized};

@@ -1,7 +1,8 @@
 //! Finds the springs' preloads that give each wheel its corner weight at zero travel.
 
+use lanes::Mask;
+
 use super::newton::{Equilibrium, Goal, SETTLING_ITERATIONS};
-use super::real::Mask;
 use super::{Real, vectorized};
 use crate::parameters::Slot;
 

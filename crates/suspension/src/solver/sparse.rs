@@ -1,7 +1,8 @@
 //! Sparse LU with a fixed order of pivots, so that every lane runs the same operations.
 
+use lanes::Mask;
+
 use super::Real;
-use super::real::Mask;
 
 /// How many entries of a pivot's row stay in registers while they sweep the other rows.
 const IN_REGISTERS: usize = 8;

@@ -7,6 +7,29 @@ use super::joints::Span;
 use crate::force_table::{ForceAndRate, ForceTable};
 use crate::mechanism::{self, ForceLaw, Installation};
 
+/// A spring's or a stop's push, as a straight line through its length at rest and the kinks by
+/// which it leaves that line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpringLaw {
+    /// Its length at rest.
+    pub length_mm: f64,
+    /// How hard it pushes its ends apart there.
+    pub push_n: f64,
+    /// Its rate there.
+    pub rate_n_per_mm: f64,
+    /// Where its rate changes.
+    pub kinks: Vec<Kink>,
+}
+
+/// A length at which a spring's rate changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Kink {
+    /// How much shorter the spring is there than at rest. It is negative in rebound.
+    pub compression_mm: f64,
+    /// The rate on the shorter side, less that on the longer side.
+    pub stiffening_n_per_mm: f64,
+}
+
 /// Resists its deflection with `preload + rate deflection`, or by its table.
 pub(super) struct Spring<'a, T> {
     pub markers: [Marker<T>; 2],
@@ -101,6 +124,36 @@ impl<'a, T: Real> Spring<'a, T> {
         self.rate = self.rate.splat(0.0);
         self.preload = self.rate;
         self.table = None;
+    }
+
+    /// Replaces its law by the tangent at a `length`, and returns the law that it had. All lanes must
+    /// hold the same design.
+    pub fn straighten(&mut self, length: T) -> SpringLaw {
+        /// Rates are taken this far beside a kink, in mm.
+        const BESIDE: f64 = 1e-6;
+        let first = |number: T| number.lanes()[0];
+        let at_rest = ForceAndRate {
+            force: self.push(length).force,
+            rate: self.push(length.plus(BESIDE)).rate,
+        };
+        let rows = self.table.map_or(&[][..], |table| &table.rows()[1..table.rows().len() - 1]);
+        let deflections =
+            self.is_stop.then_some(0.0).into_iter().chain(rows.iter().map(|it| it[0]));
+        let kinks = deflections.map(|deflection| {
+            let at = self.length - self.sense.times(deflection);
+            let [shorter, longer] = [-BESIDE, BESIDE].map(|by| first(self.push(at.plus(by)).rate));
+            Kink { compression_mm: first(length - at), stiffening_n_per_mm: shorter - longer }
+        });
+        let law = SpringLaw {
+            length_mm: first(length),
+            push_n: first(at_rest.force),
+            rate_n_per_mm: first(at_rest.rate),
+            kinks: kinks.collect(),
+        };
+        (self.length, self.sense) = (length, length.splat(1.0));
+        (self.preload, self.rate) = (at_rest.force, at_rest.rate);
+        (self.table, self.is_stop) = (None, false);
+        law
     }
 
     /// How hard it pushes its ends apart at a length, and its rate there.

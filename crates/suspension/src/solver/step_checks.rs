@@ -1,9 +1,10 @@
 //! Checks on a continuation step. Newton's method may converge to an equilibrium that the real
 //! linkage could not reach: another assembly of its parts, or one with its bushings torn far open.
 
+use lanes::Mask;
+
 use super::joints::Span;
 use super::newton::Equilibrium;
-use super::real::Mask;
 use super::{Real, Vec3, vectorized};
 use crate::Input;
 

@@ -1,11 +1,12 @@
 //! The wheel on its rig. The rig loads the contact patch, holds the wheel's height with a jack
 //! under the patch, and holds the rack.
 
+use lanes::{Mat3, Vec3, vec3};
+
 use super::Real;
 use super::configuration::{Configuration, CornerGeometry, Marker, Pose};
 use super::equations::Equations;
 use super::joints::Span;
-use super::vector::{Mat3, Vec3, vec3};
 use crate::Input;
 
 /// What the rig does to the right wheel, and so to the left.
@@ -45,6 +46,7 @@ impl Inputs {
 /// What the rig does to one wheel alone, on top of the [`Inputs`]. It is in that wheel's own axes.
 pub(super) struct OwnLoad<T> {
     pub travel: T,
+    pub rack: T,
     /// The horizontal force at the contact patch.
     pub at_patch: Vec3<T>,
     /// The force at the wheel center.
@@ -78,7 +80,7 @@ pub(super) struct Wheel<T> {
     /// The unknown that is the rack's sideways shift.
     rack_y: usize,
     radius: T,
-    design_spin: Vec3<T>,
+    pub design_spin: Vec3<T>,
     pub design_patch: Vec3<T>,
     /// A sweep has none.
     pub own_load: Option<Box<OwnLoad<T>>>,
@@ -112,6 +114,11 @@ impl<T: Real> Wheel<T> {
             design_patch,
             own_load: None,
         }
+    }
+
+    /// Has the jack act at the wheel center, and no longer at the patch.
+    pub fn jack_at_center(&mut self) {
+        self.radius = self.radius.splat(0.0);
     }
 
     /// The wheel's outward spin axis after a rotation of the upright.
@@ -151,9 +158,10 @@ impl<T: Real> Wheel<T> {
         let mut torque =
             Vec3::constant(zero, [0.0, 0.0, 1000.0 * inputs.on(Input::AligningTorque, side)]);
         let mut travel = zero.splat(inputs.on(Input::Travel, side));
+        let mut rack = zero.splat(inputs.on(Input::Rack, side));
         if let Some(own) = &self.own_load {
             (force, torque) = (force + own.at_patch, torque + own.couple);
-            travel = travel + own.travel;
+            (travel, rack) = (travel + own.travel, rack + own.rack);
             equations.load(first, own.at_center);
             Span::new(configuration, &own.damper).pull(-own.damper_push, zero, equations);
         }
@@ -188,8 +196,7 @@ impl<T: Real> Wheel<T> {
         }
 
         // The rack's constraint: it has shifted by the rack input.
-        equations.imbalance[self.rack_row] =
-            zero.splat(inputs.on(Input::Rack, side)) - state[self.rack_y];
+        equations.imbalance[self.rack_row] = rack - state[self.rack_y];
         equations.imbalance[self.rack_y] = -state[self.rack_row];
         equations.add_both(self.rack_row, self.rack_y, one);
     }

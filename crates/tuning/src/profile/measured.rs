@@ -44,7 +44,7 @@ impl MeasuredProfile {
     }
 
     /// The profile to drive over, which follows an uneven survey's own points closely.
-    pub(crate) fn to_driven(&self) -> Profile {
+    pub fn to_driven(&self) -> Profile {
         let steps = self.profile.heights.len() - 1;
         match &self.uneven_points {
             Some(points) => resampled(points, (DETAIL * steps).min(MOST_HEIGHTS)),

@@ -2,21 +2,25 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use super::Real;
-use super::real::atan2_deg;
+use crate::{Real, atan2_deg};
 
+/// A point, a direction or a load.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Vec3<T> {
+pub struct Vec3<T> {
+    /// Its first component.
     pub x: T,
+    /// Its second component.
     pub y: T,
+    /// Its third component.
     pub z: T,
 }
 
 /// A matrix is a vector of its rows.
-pub(crate) type Mat3<T> = Vec3<Vec3<T>>;
+pub type Mat3<T> = Vec3<Vec3<T>>;
 
+/// The vector with these components.
 #[inline(always)]
-pub(crate) fn vec3<T>(x: T, y: T, z: T) -> Vec3<T> {
+pub fn vec3<T>(x: T, y: T, z: T) -> Vec3<T> {
     Vec3 { x, y, z }
 }
 
@@ -28,6 +32,7 @@ impl<T: Copy> Vec3<T> {
         vec3(values[0], values[1], values[2])
     }
 
+    /// Its x, y and z.
     #[inline(always)]
     pub fn to_array(self) -> [T; 3] {
         [self.x, self.y, self.z]
@@ -41,11 +46,13 @@ impl<T: Real> Vec3<T> {
         vec3(like.splat(x), like.splat(y), like.splat(z))
     }
 
+    /// The scalar product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> T {
         (self.x * other.x).add_product(self.y, other.y).add_product(self.z, other.z)
     }
 
+    /// The vector product.
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         vec3(
@@ -71,11 +78,13 @@ impl<T: Real> Vec3<T> {
         vec3(self.x * other.x, self.y * other.y, self.z * other.z)
     }
 
+    /// Its length.
     #[inline(always)]
     pub fn length(self) -> T {
         self.dot(self).sqrt()
     }
 
+    /// The vector of length 1 along it.
     #[inline(always)]
     pub fn unit(self) -> Self {
         self * self.length().inverse()
@@ -195,6 +204,7 @@ impl<T: Real> Mat3<T> {
         self.transposed().cross_rows(arm).transposed()
     }
 
+    /// `Mᵀ`.
     #[inline(always)]
     pub fn transposed(self) -> Self {
         let Self { x, y, z } = self;
