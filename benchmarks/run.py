@@ -33,6 +33,7 @@ from jounce.twin import simulate
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tools"))
 import exudyn_axle  # noqa: E402
+import exudyn_car  # noqa: E402
 import exudyn_reference  # noqa: E402
 import layouts  # noqa: E402
 
@@ -120,6 +121,26 @@ def each_axle() -> None:
     for name in ("twist-beam", "subframe", "solid-axle"):
         file = ROOT / "examples" / name / "suspension.toml"
         time_layout(file, partial(exudyn_seconds, file))
+
+
+def car() -> None:
+    """The road car, on bushings and with every link a body in Exudyn, through a step steer."""
+    folder = ROOT / "examples/road-car"
+    command = ["cargo", "run", "--release", "--quiet", "-p", "jounce-vehicle", "--example", "vehicle_time"]
+    command.append(str(folder / "vehicle.toml"))
+    turns, peers = [], []
+    for _ in range(3):
+        turns.append(json.loads(subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout))
+        times, racks = np.array([0, 0.2, 0.4, 2]), np.array([0, 0, 5, 5])
+        peers.append(exudyn_car.Car(folder / "vehicle.toml", 80).drive(times, racks)[1])
+    ours, peer = {key: min(turn[key] for turn in turns) for key in turns[0]}, min(peers)
+    for key, work in (("second", "one car"), ("second_in_batch", "each of a batch")):
+        took = f"{ours[key] * 1e3:.2f} ms"
+        show(f"A simulated second, {work}, one thread", took, f"Exudyn {peer:.2f} s", peer / ours[key])
+    show("A car's gradients and cornering limit, from its hard points", f"{ours['steady'] * 1e3:.2f} ms")
+    show("All of a car's handling", f"{ours['handling'] * 1e3:.1f} ms")
+    took = min(jounce("optimize", folder / "study.toml", "--threads", 2)["seconds"] for _ in range(3))
+    show("`optimize`, a car with 40 variables and 8 bands, two threads", f"{took:.2f} s")
 
 
 def scipy_evaluations() -> int:
@@ -312,6 +333,7 @@ BENCHMARKS = {
         solver,
         each_layout,
         each_axle,
+        car,
         fit,
         rank,
         tolerance,

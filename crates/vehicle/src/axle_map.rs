@@ -35,7 +35,7 @@ pub(crate) enum Mapped {
 }
 
 /// How far the rack must be able to go.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Reach {
     /// Far enough to steer the wheels by this angle.
     pub steer_deg: f64,

@@ -9,6 +9,7 @@ use crate::axle_map::Reach;
 use crate::budget::{Budget, LoadTransfer};
 use crate::car::Car;
 use crate::figures::{Figure, Figures};
+use crate::history::{History, Snapshot};
 use crate::limit::Approach;
 use crate::linear::{Linear, Mode};
 use crate::response::Response;
@@ -87,6 +88,16 @@ impl<'a> Bench<'a> {
         let (car, body) = (self.balancer.car, |signal| balance.evaluation.body(signal));
         let demanded = car.steer_gain * (balance.inputs.rack - self.straight.inputs.rack);
         (demanded - car.wheelbase * body(Signal::YawRate) / body(Signal::ForwardSpeed)).to_degrees()
+    }
+
+    /// The channels of some steady states. The first is `understeer_angle_deg`.
+    pub fn history_of(&self, states: &[Balance]) -> History {
+        let mut history = History::default();
+        for balance @ Balance { state, inputs, evaluation, .. } in states {
+            let leading = [("understeer_angle_deg", self.understeer_angle(balance))];
+            history.record(self.balancer.car, &leading, Snapshot { state, inputs, evaluation });
+        }
+        history
     }
 
     /// Adds the gradients, and returns each axle's budget and load transfer.

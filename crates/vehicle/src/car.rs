@@ -23,7 +23,7 @@ pub(crate) struct Corner {
     /// The spin axis as it is drawn, pointing left.
     pub spin_axis: Vector3<f64>,
     /// The polynomials of the [`Mapped`].
-    pub map: [[f64; Mapped::LENGTH]; TERMS],
+    pub map: [[f64; TERMS]; Mapped::LENGTH],
     /// The travel at the middle of the map, and how far the map reaches from there.
     pub middle_travel: f64,
     pub travel_reach: f64,
@@ -90,12 +90,9 @@ impl Car {
     pub fn new(vehicle: &Vehicle, reach: Reach) -> Result<Self, String> {
         let map = |axle: usize| {
             let [right, left] = vehicle.design_weights(axle);
-            AxleMap::new(
-                &vehicle.suspensions[axle],
-                0.5 * (right + left),
-                (axle == 0).then_some(reach),
-            )
-            .map_err(|cause| format!("the {} suspension {cause}", AXLES[axle]))
+            vehicle.origin.maps[axle]
+                .get(&vehicle.suspensions[axle], 0.5 * (right + left), (axle == 0).then_some(reach))
+                .map_err(|cause| format!("the {} suspension {cause}", AXLES[axle]))
         };
         let maps = [map(0)?, map(1)?];
         let file = &vehicle.file;
@@ -184,8 +181,8 @@ impl Corner {
                 suspension.wheel_radius_mm() * x.hypot(y),
             ) / 1e3,
             spin_axis: Vector3::new(-outward * x, y, outward * z),
-            map: std::array::from_fn(|term| {
-                std::array::from_fn(|column| factor(column) * own.coefficients[(term, column)])
+            map: std::array::from_fn(|column| {
+                std::array::from_fn(|term| factor(column) * own.coefficients[(term, column)])
             }),
             middle_travel: 0.5 * (lowest + highest),
             travel_reach: 0.5 * (highest - lowest),

@@ -19,7 +19,7 @@ use crate::polynomial::TERMS;
 pub(crate) struct Constants<T> {
     pub center: Vec3<T>,
     pub spin_axis: Vec3<T>,
-    pub map: [[T; Mapped::LENGTH]; TERMS],
+    pub map: [[T; TERMS]; Mapped::LENGTH],
     pub middle_travel: T,
     /// The map's coordinate for each meter of travel.
     pub per_travel: T,
@@ -88,8 +88,8 @@ impl<T: Real> Constants<T> {
         Self {
             center: vector(&|lane| corners[lane].center),
             spin_axis: vector(&|lane| corners[lane].spin_axis),
-            map: from_fn(|term| {
-                from_fn(|column| like.with_lanes(|lane| corners[lane].map[term][column]))
+            map: from_fn(|column| {
+                from_fn(|term| like.with_lanes(|lane| corners[lane].map[column][term]))
             }),
             middle_travel: wheel(&|it| it.middle_travel),
             per_travel: wheel(&|it| it.travel_reach.recip()),

@@ -83,6 +83,7 @@ impl Document for Vehicle {
             axle_slots: [front.1, rear.1],
             suspensions: suspensions.clone(),
             tire_texts: [front.3, rear.3],
+            maps: Default::default(),
         };
         let tires = [front.2, rear.2];
         let given = Self { file, suspensions, tires, parameters, origin: origin.into() };

@@ -331,10 +331,14 @@ impl<T: Real> Instant<'_, T> {
         let tilt = (vec3(gibbs_x.by.own, gibbs_y.by.own, gibbs_z.by.own) * wheel.gibbs_scale)
             .perpendicular_to(wheel.axis);
         let couple = tilt * (-car.diametral_inertia * travel);
-        let on_travel =
-            couple.dot(tilt).add_product(force.x, x.by.own).add_product(force.y, y.by.own);
-        let (of_body, of_travel) =
-            self.accelerations(totals(force, wheel.center.cross(force) + couple), on_travel);
+        // The body's acceleration meets a wheel that has risen, and whose path has turned with that.
+        let carried = Vec3::at(&body, 0) * (-car.mass * self.state(Variable::Travel));
+        let on_travel = (couple.dot(tilt) + carried.dot(car.path_curvature))
+            .add_product(force.x, x.by.own)
+            .add_product(force.y, y.by.own);
+        let moment =
+            wheel.center.cross(force) + couple + vec3(-carried.y, carried.x, travel.splat(0.0));
+        let (of_body, of_travel) = self.accelerations(totals(force, moment), on_travel);
         for (acceleration, more) in body.iter_mut().zip(of_body) {
             *acceleration = *acceleration + more;
         }

@@ -15,7 +15,7 @@ use crate::budget::{Budget, LoadTransfer};
 use crate::car::Car;
 use crate::checks::SPEEDS_KM_PER_H;
 use crate::figures::Figures;
-use crate::history::{History, Snapshot};
+use crate::history::History;
 use crate::limit::Approach;
 use crate::linear::Mode;
 use crate::response::Response;
@@ -148,11 +148,7 @@ impl Vehicle {
             None => (Condition::Speed(speed), bench.up_to_limit(LEFT, ROW_G)),
         };
         bench.add_limit(&states, path, &mut figures);
-        let mut steady = History::default();
-        for balance @ Balance { state, inputs, evaluation, .. } in &states {
-            let leading = [("understeer_angle_deg", bench.understeer_angle(balance))];
-            steady.record(&car, &leading, Snapshot { state, inputs, evaluation });
-        }
+        let steady = bench.history_of(&states);
 
         bench.add_grip(&mut figures);
         let angles = (0..2 * DIRECTIONS).map(|step| PI * step as f64 / DIRECTIONS as f64);

@@ -34,6 +34,7 @@ mod linear;
 mod maneuver;
 mod measure;
 mod polynomial;
+mod recent_maps;
 mod response;
 mod rest;
 mod simulation;
@@ -51,6 +52,7 @@ pub use handling::{Handling, HandlingOptions, HandlingSummary, MomentPoint, Stea
 pub use history::{Channel, History, Log};
 pub use linear::Mode;
 pub use maneuver::{Maneuver, Schedule};
+pub use measure::Cornering;
 pub use response::Response;
 pub use standard_tests::Test;
 pub use state::WHEELS;

@@ -5,16 +5,36 @@ use std::cell::LazyCell;
 use crate::bench::{self, Bench};
 use crate::car::Car;
 use crate::figures::{Figure, Figures, Group};
+use crate::history::History;
 use crate::rest;
 use crate::simulation::{Trip, simulate};
 use crate::standard_tests::Test;
 use crate::steady::{Condition, LEFT};
 use crate::vehicle::Vehicle;
 
+/// Some of a car's figures, with its steady cornering.
+#[derive(Clone, Debug, Default)]
+pub struct Cornering {
+    /// The figures.
+    pub figures: Figures,
+    /// A left turn up to the limit, as in [`Handling`](crate::Handling). It is empty unless a figure
+    /// of [`Group::Limit`] was wanted.
+    pub steady: History,
+}
+
 impl Vehicle {
     /// The `wanted` figures, and others of their groups, under the file's `[tests]`. The random road
     /// is that of the seed 0. The error says what the car cannot do.
     pub fn figures(&self, wanted: &[Figure]) -> Result<Figures, String> {
+        self.measure(wanted, false).map(|measured| measured.figures)
+    }
+
+    /// As [`Self::figures`], with the curves of steady cornering.
+    pub fn cornering(&self, wanted: &[Figure]) -> Result<Cornering, String> {
+        self.measure(wanted, true)
+    }
+
+    fn measure(&self, wanted: &[Figure], keeps_curves: bool) -> Result<Cornering, String> {
         let needs = |group: Group| wanted.iter().any(|figure| figure.group() == group);
         let speed = self.file.tests.speed_km_per_h / 3.6;
         let car = Car::new(self, bench::reach_at(self.file.wheelbase_mm, speed))?;
@@ -23,9 +43,13 @@ impl Vehicle {
         if needs(Group::Gradients) {
             bench.add_gradients(&mut figures)?;
         }
+        let mut steady = History::default();
         if needs(Group::Limit) {
             let states = bench.up_to_limit(LEFT, bench::ROW_G);
             bench.add_limit(&states, Condition::Speed(speed), &mut figures);
+            if keeps_curves {
+                steady = bench.history_of(&states);
+            }
         }
         if needs(Group::Grip) {
             bench.add_grip(&mut figures);
@@ -56,6 +80,6 @@ impl Vehicle {
             }
             test.add_figures(trip, car.steer_gain, &mut figures);
         }
-        Ok(figures)
+        Ok(Cornering { figures, steady })
     }
 }

@@ -20,7 +20,8 @@ const fn family(other: usize, rack: usize, terms: usize) -> Family {
     Family { other, rack, terms }
 }
 
-/// The wheel's own travel matters most, and has the highest powers.
+/// The wheel's own travel matters most, and has the highest powers. `evaluate_within` relies on
+/// this order.
 const FAMILIES: [Family; 11] = [
     family(0, 0, 7),
     family(0, 1, 5),
@@ -35,8 +36,7 @@ const FAMILIES: [Family; 11] = [
     family(1, 1, 2),
 ];
 /// How many terms the families have together.
-pub(crate) const TERMS: usize = 34;
-const HIGHEST_POWER: usize = 5;
+pub(crate) const TERMS: usize = first_term(FAMILIES.len());
 pub(crate) const NODES: usize = 64;
 
 /// A wheel's place in its axle's range.
@@ -98,57 +98,92 @@ pub(crate) fn fit(side: usize, values: &DMatrix<f64>) -> (DMatrix<f64>, Vec<f64>
     (coefficients, misfits.column_iter().map(|column| column.amax()).collect())
 }
 
-/// Evaluates several polynomials, which have a coefficient each in every term. Beyond the range from
-/// -1 to 1 they go on straight.
+/// Evaluates several polynomials. Beyond the range from -1 to 1 they go on straight.
 #[inline(always)]
 pub(crate) fn evaluate<T: Real, const N: usize>(
-    coefficients: &[[T; N]; TERMS],
+    polynomials: &[[T; TERMS]; N],
     place: Place<T>,
 ) -> [Sloped<T>; N] {
-    let (zero, one) = (place.own.splat(0.0), place.own.splat(1.0));
+    let one = place.own.splat(1.0);
     let (own, other, rack) =
         (place.own.within(-one, one), place.other.within(-one, one), place.rack.within(-one, one));
-    let (others, racks) = (powers(other), powers(rack));
-    let mut sums = [Sloped { value: zero, by: Place { own: zero, other: zero, rack: zero } }; N];
-    let mut first = 0;
-    for family in FAMILIES {
-        // Horner's rule in the wheel's own travel, with the derivative alongside.
-        let (mut values, mut slopes) = (coefficients[first + family.terms - 1], [zero; N]);
-        for term in coefficients[first..first + family.terms - 1].iter().rev() {
-            for index in 0..N {
-                slopes[index] = values[index].add_product(slopes[index], own);
-                values[index] = term[index].add_product(values[index], own);
-            }
-        }
-        first += family.terms;
-        let ((of_other, other_slope), (of_rack, rack_slope)) =
-            (others[family.other], racks[family.rack]);
-        let (shared, by_other, by_rack) =
-            (of_other * of_rack, other_slope * of_rack, of_other * rack_slope);
-        for (index, Sloped { value, by }) in sums.iter_mut().enumerate() {
-            *value = value.add_product(values[index], shared);
-            by.own = by.own.add_product(slopes[index], shared);
-            by.other = by.other.add_product(values[index], by_other);
-            by.rack = by.rack.add_product(values[index], by_rack);
-        }
-    }
     let beyond =
         Place { own: place.own - own, other: place.other - other, rack: place.rack - rack };
-    for sum in &mut sums {
-        sum.value = sum.value + sum.along(beyond);
+    let mut results = [Sloped { value: one, by: place }; N];
+    // One polynomial at a time, so that its sums stay in registers.
+    for (result, coefficients) in results.iter_mut().zip(polynomials) {
+        let within = evaluate_within(coefficients, Place { own, other, rack });
+        *result = Sloped { value: within.value + within.along(beyond), ..within };
     }
-    sums
+    results
 }
 
-/// Each power of a number, with its derivative.
+/// Horner's rule, nested. With each family F a polynomial in the wheel's own travel, the whole is
+/// `F0 + rack (F1 + rack (… F5)) + other (F6 + rack F10 + other (F7 + other (… F9)))`.
 #[inline(always)]
-fn powers<T: Real>(base: T) -> [(T, T); HIGHEST_POWER + 1] {
-    let mut powers = [(base.splat(1.0), base.splat(0.0)); HIGHEST_POWER + 1];
-    for power in 1..=HIGHEST_POWER {
-        let lower = powers[power - 1].0;
-        powers[power] = (lower * base, lower.times(power as f64));
+fn evaluate_within<T: Real>(coefficients: &[T; TERMS], place: Place<T>) -> Sloped<T> {
+    let Place { own, other, rack } = place;
+    macro_rules! family {
+        ($index:literal) => {
+            Series::of_family(
+                &coefficients[const { first_term($index) }..const { first_term($index + 1) }],
+                own,
+            )
+        };
     }
-    powers
+    let in_rack = family!(5).nested(rack, family!(4)).nested(rack, family!(3));
+    let in_rack =
+        in_rack.nested(rack, family!(2)).nested(rack, family!(1)).nested(rack, family!(0));
+    let mixed = family!(10);
+    let first_order = mixed.nested(rack, family!(6));
+    let in_other = family!(9).nested(other, family!(8)).nested(other, family!(7));
+    let in_other = in_other.nested(other, first_order).nested(other, in_rack);
+    Sloped {
+        value: in_other.value,
+        by: Place {
+            own: in_other.by_own,
+            other: in_other.by_outer,
+            rack: in_rack.by_outer.add_product(mixed.value, other),
+        },
+    }
+}
+
+/// Where a family's terms start among all the terms.
+const fn first_term(family: usize) -> usize {
+    if family == 0 { 0 } else { first_term(family - 1) + FAMILIES[family - 1].terms }
+}
+
+/// A partial sum of Horner's rule in an outer coordinate, whose coefficients are families.
+#[derive(Clone, Copy)]
+struct Series<T> {
+    value: T,
+    by_own: T,
+    by_outer: T,
+}
+
+impl<T: Real> Series<T> {
+    /// One family alone, by Horner's rule in the wheel's own travel.
+    #[inline(always)]
+    fn of_family(coefficients: &[T], own: T) -> Self {
+        let zero = own.splat(0.0);
+        let (mut value, mut by_own) = (coefficients[coefficients.len() - 1], zero);
+        for power in (0..coefficients.len() - 1).rev() {
+            let is_first = power == coefficients.len() - 2;
+            by_own = if is_first { value } else { value.add_product(by_own, own) };
+            value = coefficients[power].add_product(value, own);
+        }
+        Self { value, by_own, by_outer: zero }
+    }
+
+    /// `lower + outer × self`, where `lower` does not depend on `outer`.
+    #[inline(always)]
+    fn nested(self, outer: T, lower: Self) -> Self {
+        Self {
+            value: lower.value.add_product(self.value, outer),
+            by_own: lower.by_own.add_product(self.by_own, outer),
+            by_outer: self.value.add_product(self.by_outer, outer),
+        }
+    }
 }
 
 impl<T: Real> Sloped<T> {

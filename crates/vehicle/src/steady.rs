@@ -101,6 +101,8 @@ fn slip(evaluation: &Evaluation) -> f64 {
     (0.25 * slips.as_flattened().iter().map(|slip| slip * slip).sum::<f64>()).sqrt()
 }
 
+type ConditionKinds = [std::mem::Discriminant<Condition>; 4];
+
 /// Finds one car's steady states. It keeps its last Jacobian, which serves the states nearby.
 pub(crate) struct Balancer<'a> {
     pub car: &'a Car,
@@ -109,7 +111,8 @@ pub(crate) struct Balancer<'a> {
     of_wheels: Vec<(Variable, usize)>,
     /// A change of each unknown that is large, but not absurd.
     scales: DVector<f64>,
-    factors: Option<(LU<f64, Dyn, Dyn>, [std::mem::Discriminant<Condition>; 4])>,
+    /// The factors of the latest Jacobian, and the kinds of condition that it was taken for.
+    factors: Option<(LU<f64, Dyn, Dyn>, ConditionKinds)>,
     is_parked: bool,
 }
 

@@ -9,6 +9,7 @@ use suspension::{Parameters, Suspension};
 use tire::Tire;
 
 use crate::file::{TireEntry, VehicleFile};
+use crate::recent_maps::RecentMaps;
 
 /// The axles' names, which start their keys.
 pub const AXLES: [&str; 2] = ["front", "rear"];
@@ -35,6 +36,7 @@ pub(crate) struct Origin {
     pub(crate) suspensions: [Suspension; 2],
     /// The text of each axle's tire file, if it has one.
     pub(crate) tire_texts: [Option<String>; 2],
+    pub(crate) maps: [RecentMaps; 2],
 }
 
 impl Vehicle {

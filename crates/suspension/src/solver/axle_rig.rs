@@ -248,9 +248,8 @@ impl<T: Real> AxleRig for Rig<'_, T> {
                 self.continuation.equilibrium.configuration.state.clone_from(&before);
             }
             for side in 0..self.corners() {
-                for (lane, reading) in self.read(side).enumerate() {
-                    readings[lane * per_lane + turn][side] = reading;
-                }
+                let of_turn = readings.iter_mut().skip(turn).step_by(per_lane);
+                of_turn.zip(self.read(side)).for_each(|(both, reading)| both[side] = reading);
             }
             before.clone_from(&self.continuation.equilibrium.configuration.state);
             from = to;
