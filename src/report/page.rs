@@ -98,7 +98,7 @@ impl Page {
         let context = context! {
             page => Serde(self),
             version => env!("CARGO_PKG_VERSION"),
-            style => include_str!("assets/page.css"),
+            style => concat!(include_str!("assets/theme.css"), include_str!("assets/page.css")),
             script => concat!(include_str!("assets/page.js"), include_str!("assets/replay.js")),
             plotly => include_str!("assets/plotly/plotly-cartesian.min.js"),
         };

@@ -10,8 +10,19 @@ fn split<'k>(table: &dyn TableLike, key: &'k str) -> Option<(&'k str, Option<&'k
     Some((&key[..end], key.get(end + 1..)))
 }
 
+/// In a list of tables, the index of the one that a dotted key leads into, and the rest of the key.
+/// The key starts with that index, from 0. In a list of one it need not.
+fn split_at_index<'k>(list: &Item, key: &'k str) -> Option<(usize, &'k str)> {
+    list.get(0).filter(|first| first.is_table_like())?;
+    let numbered = key.split_once('.').and_then(|(index, rest)| Some((index.parse().ok()?, rest)));
+    numbered.or(list.get(1).is_none().then_some((0, key)))
+}
+
 /// The item at a dotted key.
 pub(crate) fn find<'a>(item: &'a Item, key: &str) -> Option<&'a Item> {
+    if let Some((index, rest)) = split_at_index(item, key) {
+        return find(item.get(index)?, rest);
+    }
     let table = item.as_table_like()?;
     let (name, rest) = split(table, key)?;
     let child = table.get(name)?;
@@ -29,6 +40,9 @@ pub(crate) fn locate(item: &Item, key: &str) -> Option<std::ops::Range<usize>> {
 /// Sets a dotted key, and adds the tables that it lacks. It fails, with the result `None`, if the
 /// key leads through a value that is no table.
 pub(crate) fn set(item: &mut Item, key: &str, new: Value) -> Option<()> {
+    if let Some((index, rest)) = split_at_index(item, key) {
+        return set(item.get_mut(index)?, rest, new);
+    }
     let is_inline = item.is_inline_table();
     let table = item.as_table_like_mut()?;
     let first_name = || key.split_once('.').map_or((key, None), |(name, rest)| (name, Some(rest)));
@@ -51,6 +65,18 @@ pub(crate) fn set(item: &mut Item, key: &str, new: Value) -> Option<()> {
 
 /// Removes a dotted key, and returns what it held.
 pub(crate) fn remove(item: &mut Item, key: &str) -> Option<Item> {
+    if let Some((index, rest)) = split_at_index(item, key) {
+        return remove(item.get_mut(index)?, rest);
+    }
+    match (&mut *item, key.parse()) {
+        (Item::ArrayOfTables(list), Ok(index)) if index < list.len() => {
+            return Some(Item::Table(list.remove(index)));
+        }
+        (Item::Value(Value::Array(list)), Ok(index)) if index < list.len() => {
+            return Some(list.remove(index).into());
+        }
+        _ => {}
+    }
     let table = item.as_table_like_mut()?;
     match split(table, key)? {
         (name, None) => table.remove(name),

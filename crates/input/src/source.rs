@@ -117,6 +117,24 @@ impl Source {
         })
     }
 
+    /// Gives a value to the entry `name` of one of the document's own tables, where that name may
+    /// hold dots and commas, as `"points.lca_outer"` does under `[variables]`.
+    pub fn set_entry(
+        &mut self,
+        table: &str,
+        name: &str,
+        value: impl Serialize,
+    ) -> Result<(), Error> {
+        let key = edit::joined(table, name);
+        let value = value.serialize(toml_edit::ser::ValueSerializer::new());
+        let value = value.map_err(|cause| Invalid::new(&key, cause.to_string()))?;
+        self.change(&key, "this leads through a value that is no table", |root| {
+            let table = root.as_table_mut()?.entry(table).or_insert(toml_edit::table());
+            table.as_table_like_mut()?.insert(name, value.into());
+            Some(())
+        })
+    }
+
     /// Removes a dotted key.
     pub fn remove(&mut self, key: &str) -> Result<(), Error> {
         self.change(key, "there is no such key", |root| edit::remove(root, key).map(drop))
@@ -273,6 +291,15 @@ mod tests {
         assert_eq!(error.key(), Some("points.a"));
         assert_eq!(&text[error.location().unwrap().span.clone().unwrap()], "\"two\"");
         assert_eq!(error.message().text, "found the text \"two\", expected a number");
+    }
+
+    #[test]
+    fn a_key_leads_into_a_list_of_tables_by_an_index() {
+        let mut edited = source("[[band]]\nupper = 1 # first\n[[band]]\nupper = 2\n").unwrap();
+        edited.set("band.0.upper", 5).unwrap();
+        edited.remove("band.1").unwrap();
+        edited.set("band.lower", 3).unwrap();
+        assert_eq!(edited.text(), "[[band]]\nupper = 5 # first\nlower = 3\n");
     }
 
     #[test]

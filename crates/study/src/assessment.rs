@@ -78,32 +78,45 @@ impl Study {
     /// Judges designs over their whole motion. That costs no outside simulation.
     pub fn assess(&self, designs: &[Vec<f64>]) -> Vec<Assessment> {
         let study = self.at_exact_resolution().unwrap_or_else(|| self.clone());
-        let (definition, responses) = (study.definition(), study.known_responses(designs));
+        study.known_responses(designs).iter().map(|response| study.assessment(response)).collect()
+    }
+
+    /// Judges any variant of its suspension or its car, given by all its numbers, as a search would.
+    /// That is many times faster than [`Self::assess`], and interpolates between fewer rows.
+    pub fn assess_quickly(&self, values: &[f64]) -> Assessment {
+        match &self.model {
+            Model::Solver { quick, .. } => {
+                self.assessment(&quick.partial_responses(&[values.to_vec()])[0])
+            }
+            Model::Outside(_) => Assessment::unknown(self.definition()),
+        }
+    }
+
+    /// The assessment of one of its own responses.
+    fn assessment(&self, response: &[f64]) -> Assessment {
+        let definition = self.definition();
         // The swept input at each of a target's samples, and then at each of its checks between them.
         let places = |index: usize| {
             let target = &self.targets()[index];
             let mut places = target.inputs.clone();
             match &self.model {
-                Model::Solver { exact, .. } => places.extend(exact.places_between(index)),
+                Model::Solver { quick, .. } => places.extend(quick.places_between(index)),
                 Model::Outside(_) => places.extend(between::returned::places(target)),
             }
             places
         };
-        let assess = |response: &Vec<f64>| {
-            let bands = definition.band_rows().map(|rows| {
-                let worst_residual = rows.worst_residual(response);
-                let worst = rows.residuals(response).position(|own| own.abs() == worst_residual);
-                let (objective, worst_sample) = rows.band.score(&response[rows.samples.clone()]);
-                BandAssessment {
-                    objective: if worst_residual.is_nan() { f64::NAN } else { objective },
-                    worst_residual,
-                    worst_at: worst.map_or(f64::NAN, |place| places(rows.objective)[place]),
-                    leaves_between_samples: worst_sample <= 1.0 && worst_residual > 1.0,
-                }
-            });
-            let known = response[..definition.constraint_range().end].to_vec();
-            Assessment { response: known, bands: bands.collect() }
-        };
-        responses.iter().map(assess).collect()
+        let bands = definition.band_rows().map(|rows| {
+            let worst_residual = rows.worst_residual(response);
+            let worst = rows.residuals(response).position(|own| own.abs() == worst_residual);
+            let (objective, worst_sample) = rows.band.score(&response[rows.samples.clone()]);
+            BandAssessment {
+                objective: if worst_residual.is_nan() { f64::NAN } else { objective },
+                worst_residual,
+                worst_at: worst.map_or(f64::NAN, |place| places(rows.objective)[place]),
+                leaves_between_samples: worst_sample <= 1.0 && worst_residual > 1.0,
+            }
+        });
+        let known = response[..definition.constraint_range().end].to_vec();
+        Assessment { response: known, bands: bands.collect() }
     }
 }

@@ -16,12 +16,15 @@ pub struct Constraint {
     pub limit: f64,
     /// Whether the quantity must stay at or below the limit, and not at or above it.
     pub is_upper: bool,
+    /// The parts or the hard points that it is about, if it is a constraint on packaging.
+    pub subjects: Vec<String>,
 }
 
 impl Constraint {
     /// A gap of at least `least_mm`.
-    pub(crate) fn gap(rule: String, least_mm: f64) -> Self {
-        Self { rule, unit: "mm".into(), limit: least_mm, is_upper: false }
+    pub(crate) fn gap(rule: String, least_mm: f64, subjects: &[&str]) -> Self {
+        let subjects = subjects.iter().map(|&name| name.to_owned()).collect();
+        Self { rule, unit: "mm".into(), limit: least_mm, is_upper: false, subjects }
     }
 
     /// The quantity's worst value over the motion, in a design that is `excess` past the limit.
@@ -84,6 +87,7 @@ impl Limit {
     pub fn constraint(&self, unit: &str) -> Constraint {
         let rule =
             format!("{} {} {}", self.name, if self.is_upper { "<=" } else { ">=" }, self.bound);
-        Constraint { rule, unit: unit.into(), limit: self.bound, is_upper: self.is_upper }
+        let (limit, is_upper) = (self.bound, self.is_upper);
+        Constraint { rule, unit: unit.into(), limit, is_upper, subjects: Vec::new() }
     }
 }

@@ -11,7 +11,7 @@ use crate::specification::Specification;
 use crate::targets::Target;
 
 /// A study's document without its simulator, and without the keys that only a simulator takes.
-pub(crate) fn without_simulator(study: &Source) -> Result<Source, Error> {
+pub fn without_simulator(study: &Source) -> Result<Source, Error> {
     let mut source = study.clone();
     source.remove("simulator")?;
     for (key, _) in source.values() {

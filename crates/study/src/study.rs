@@ -9,11 +9,12 @@ use vehicle::Vehicle;
 
 use crate::axle_builds::AxleBuilds;
 use crate::built_in::BuiltIn;
-use crate::file::StudyFile;
+use crate::file::{AxleTables, StudyFile};
 use crate::limits::Constraint;
 use crate::measured::MeasuredCurve;
 use crate::measured_bands;
 use crate::outside::{Simulator, Workplace};
+use crate::packaging::Packaging;
 use crate::specification::Specification;
 use crate::targets::Target;
 use crate::tolerances::StudyTolerances;
@@ -174,6 +175,25 @@ impl Study {
         &self.specification.constraints
     }
 
+    /// The packaging of its suspension, or of its car's front and rear axle. A study of an outside
+    /// simulator has none.
+    pub fn packaging(&self) -> Result<Vec<Packaging>, Error> {
+        let compiled = |file: &StudyFile, suspension| {
+            Packaging::new(file, suspension).map_err(|invalid| self.source.error(invalid))
+        };
+        let Some(vehicle) = &self.vehicle else {
+            let of_axle = |suspension| compiled(&self.source.parse()?, suspension);
+            return self.suspension().into_iter().map(of_axle).collect();
+        };
+        let of_axle = |(name, suspension)| {
+            compiled(
+                &self.source.get::<AxleTables>(name)?.unwrap_or_default().as_study(),
+                suspension,
+            )
+        };
+        vehicle::AXLES.into_iter().zip(vehicle.suspensions()).map(of_axle).collect()
+    }
+
     /// The tolerances and their distribution, in words.
     pub fn tolerances_in_words(&self) -> &str {
         self.tolerances.in_words()
@@ -221,6 +241,11 @@ impl Study {
                 designs.iter().map(|design| recall(design).unwrap_or_else(unknown)).collect()
             }
         }
+    }
+
+    /// All the numbers of its suspension or its car, with a design in place.
+    pub fn values_with(&self, design: &[f64]) -> Vec<f64> {
+        self.specification.variables.apply(design)
     }
 
     /// The suspension with a design in place, if the built-in solver is the model.

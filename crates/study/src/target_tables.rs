@@ -46,13 +46,26 @@ pub(crate) fn read(
                     "this has no edge; give `lower` or `upper`, or move its other keys under `slope`",
                 )?;
             }
-            let on_value = bands.0.iter().filter(|band| !is_only_for_slope(band));
+            let on_value = keyed(&key, bands).filter(|(_, band)| !is_only_for_slope(band));
             targets.extend(subject.targets(&key, on_value, false)?);
-            let on_slope = bands.0.iter().flat_map(|band| &band.slope).flat_map(|slopes| &slopes.0);
+            let on_slope = keyed(&key, bands).flat_map(|(own, band)| {
+                let slopes = band.slope.iter();
+                slopes.flat_map(move |slopes| keyed(&format!("{own}.slope"), slopes))
+            });
             targets.extend(subject.targets(&format!("{key}.slope"), on_slope, true)?);
         }
     }
     Ok(targets)
+}
+
+/// Each of the bands at a `key`, with the key of its own table: one of several adds its index.
+fn keyed<'a>(
+    key: &str,
+    bands: &'a Bands,
+) -> impl Iterator<Item = (String, &'a BandTable)> + use<'a> {
+    let (key, is_alone) = (key.to_owned(), bands.0.len() == 1);
+    let own = move |index| if is_alone { key.clone() } else { format!("{key}.{index}") };
+    (0..).map(own).zip(&bands.0)
 }
 
 /// The bands on one of a whole car's figures, which stand at `key`.
@@ -71,7 +84,7 @@ pub(crate) fn of_car(
         suspension: None,
         is_outside: false,
     };
-    let targets = subject.targets(key, &bands.0, false)?.into_iter();
+    let targets = subject.targets(key, keyed(key, bands), false)?.into_iter();
     Ok(targets.map(|target| Target { of_car: Some(figure), ..target }).collect())
 }
 
@@ -92,7 +105,7 @@ pub(crate) fn hold_others(
             let band = BandTable::between(figure.value - half_width, figure.value + half_width);
             held.extend(Subject::new(KEY, GRADIENTS, figure.name, Some(given), false)?.targets(
                 KEY,
-                [&band],
+                [(String::new(), &band)],
                 false,
             )?);
         }
@@ -168,7 +181,7 @@ impl<'a> Subject<'a> {
     fn targets<'b>(
         &self,
         key: &str,
-        bands: impl IntoIterator<Item = &'b BandTable>,
+        bands: impl IntoIterator<Item = (String, &'b BandTable)>,
         is_slope: bool,
     ) -> Result<Vec<Target>, Invalid> {
         let name =
@@ -176,7 +189,9 @@ impl<'a> Subject<'a> {
         let numbered = |number| if number == 1 { name.clone() } else { format!("{name}.{number}") };
         (1..)
             .zip(bands)
-            .map(|(number, band)| self.target(key, numbered(number), band, is_slope))
+            .map(|(number, (own, band))| {
+                Ok(Target { key: own, ..self.target(key, numbered(number), band, is_slope)? })
+            })
             .collect()
     }
 
@@ -211,6 +226,7 @@ impl<'a> Subject<'a> {
         let case = LoadCase::ALL.into_iter().find(|case| case.name() == self.group);
         let mut target = Target {
             name,
+            key: key.to_owned(),
             group: self.group.clone(),
             column: self.column.clone(),
             along: band.along.clone().or(case.map(|case| case.input().name().to_owned())),

@@ -27,6 +27,8 @@ pub struct BandCorner {
 pub struct Target {
     /// Its name as an objective, such as `parallel_travel.toe_deg.slope`.
     pub name: String,
+    /// The dotted key of its band's table. The document lacks that of a band which Jounce derives.
+    pub key: String,
     /// Its load case, an outside simulator's table, or `gradients`.
     pub group: String,
     /// Its output, its column in that table, or its figure's key.
@@ -68,7 +70,8 @@ impl Target {
     /// The same target on an axle of a car.
     pub(crate) fn on_axle(&self, axle: &'static str) -> Self {
         let (name, group) = (format!("{axle}.{}", self.name), format!("{axle}.{}", self.group));
-        Self { name, group, axle: Some(axle), ..self.clone() }
+        let key = self.key.replacen("targets.", &format!("targets.{axle}."), 1);
+        Self { name, key, group, axle: Some(axle), ..self.clone() }
     }
 
     /// Its name in a table.

@@ -75,7 +75,7 @@ pub(crate) fn on_right(key: &str) -> &str {
 
 /// The keys in a list such as `points.lca_front, lca_rear`. A name with no dot of its own takes the
 /// place of the last name of the first key.
-fn listed_in(list: &str) -> Vec<String> {
+pub(crate) fn listed_in(list: &str) -> Vec<String> {
     let first = list.split(',').next().unwrap_or_default();
     let table = first.rfind('.').map_or("", |dot| &first[..=dot]);
     let whole =

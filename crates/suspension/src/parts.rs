@@ -15,6 +15,8 @@ pub struct Part {
     pub rotation: Option<[[Gauge; 3]; 3]>,
     /// Where a body that spans the car crosses the center plane. Its points are those of its right half.
     pub center: Option<[Gauge; 3]>,
+    /// Whether the axle has only one, as of a Panhard rod, and not one in each corner.
+    pub is_single: bool,
 }
 
 /// A point of a part.
@@ -32,6 +34,7 @@ pub struct PartPoint {
 struct Rod<'a> {
     name: &'a str,
     ends: [BodyPoint; 2],
+    is_single: bool,
 }
 
 impl Suspension {
@@ -61,10 +64,13 @@ impl Suspension {
             let center = [0, 1, 2].map(|axis| Gauge::right(Reading::Center { body: index, axis }));
             parts.push(Part {
                 center: body.spans.then_some(center),
+                is_single: index >= self.mechanism.parts.mirrored.bodies,
                 ..self.part(&body.name, &points, Some(rotation))
             });
         }
-        parts.extend(rods.iter().map(|rod| self.part(rod.name, &rod.ends, None)));
+        let of_rod =
+            |rod: &Rod| Part { is_single: rod.is_single, ..self.part(rod.name, &rod.ends, None) };
+        parts.extend(rods.iter().map(of_rod));
         parts
     }
 
@@ -75,14 +81,19 @@ impl Suspension {
             position: [0, 1, 2].map(|axis| Gauge::right(Reading::Position { point, axis })),
         };
         let points = points.iter().map(named).collect();
-        Part { name: name.to_owned(), points, rotation, center: None }
+        Part { name: name.to_owned(), points, rotation, center: None, is_single: false }
     }
 
     /// The links, any strut, the spring, and any damper and drive shaft.
     fn rods(&self) -> Vec<Rod<'_>> {
         let parts = &self.mechanism.parts;
-        let mut rods: Vec<_> =
-            parts.links.iter().map(|link| Rod { name: &link.name, ends: link.ends }).collect();
+        let in_each_corner = |name, ends| Rod { name, ends, is_single: false };
+        let links = parts.links.iter().enumerate().map(|(index, link)| Rod {
+            name: &link.name,
+            ends: link.ends,
+            is_single: index >= parts.mirrored.links,
+        });
+        let mut rods: Vec<_> = links.collect();
         // A strut is a slider on a moving body. Each slider has one guide against spin.
         for guide in &parts.guides {
             if let (GuideKind::NoSpin, Direction::Between(line), [BodyId::Moving(_), _]) =
@@ -91,12 +102,12 @@ impl Suspension {
             {
                 let ends =
                     [0, 1].map(|end| BodyPoint { body: guide.bodies[end], point: line[end] });
-                rods.push(Rod { name: "strut", ends });
+                rods.push(in_each_corner("strut", ends));
             }
         }
-        rods.push(Rod { name: "spring", ends: parts.springs[0].ends });
-        rods.extend(parts.damper.map(|ends| Rod { name: "damper", ends }));
-        rods.extend(parts.drive_shaft.map(|ends| Rod { name: "drive_shaft", ends }));
+        rods.push(in_each_corner("spring", parts.springs[0].ends));
+        rods.extend(parts.damper.map(|ends| in_each_corner("damper", ends)));
+        rods.extend(parts.drive_shaft.map(|ends| in_each_corner("drive_shaft", ends)));
         rods
     }
 

@@ -45,20 +45,8 @@ impl Compiler<'_> {
     fn add_region(&mut self, name: &str, region: &Region, inside: bool) -> Result<(), Invalid> {
         let (table, side) = if inside { ("keep_in", "inside") } else { ("keep_out", "outside") };
         let (key, margin) = (format!("{table}.{name}"), region.margin_mm);
-        let vectors =
-            [region.min, region.max, region.from, region.to].map(|vector| vector.map(DVec3::from));
-        let shape = match (vectors, region.radius_mm) {
-            ([Some(min), Some(max), None, None], None) if min.cmplt(max).all() => {
-                Shape::Box { min, max }
-            }
-            ([None, None, Some(from), Some(to)], Some(radius)) if from != to && radius > 0.0 => {
-                Shape::cylinder(from, to, radius)
-            }
-            _ => {
-                let advice = "give a box as `min` below `max`, or a cylinder as two ends `from` and `to` and a `radius_mm` above zero";
-                return Err(Invalid::new(key, advice));
-            }
-        };
+        let advice = "give a box as `min` below `max`, or a cylinder as two ends `from` and `to` and a `radius_mm` above zero";
+        let shape = Shape::of(region).ok_or_else(|| Invalid::new(&key, advice))?;
         Invalid::unless(
             !region.points.is_empty() || !region.parts.is_empty(),
             &key,
@@ -67,13 +55,14 @@ impl Compiler<'_> {
         for point in &region.points {
             let slot = self.slot(&format!("{key}.points"), point)?;
             self.checks.push((
-                Constraint::gap(format!("{point} {side} {name}"), margin),
+                Constraint::gap(format!("{point} {side} {name}"), margin, &[point]),
                 Check::Point { slot, shape, inside, margin },
             ));
         }
         for part in &region.parts {
             let part = self.part(&format!("{key}.parts"), part)?;
-            let gap = Constraint::gap(format!("{} {side} {name}", part.name), margin);
+            let gap =
+                Constraint::gap(format!("{} {side} {name}", part.name), margin, &[&part.name]);
             self.in_each_case(&gap, |compiler, case| Check::Part {
                 lines: compiler.lines(&part, case),
                 shape,
@@ -102,7 +91,8 @@ impl Compiler<'_> {
         };
         let center = self.parts[0].points[0].position;
         for part in parts {
-            let gap = Constraint::gap(format!("{} clear of the rim", part.name), rim.clearance_mm);
+            let rule = format!("{} clear of the rim", part.name);
+            let gap = Constraint::gap(rule, rim.clearance_mm, &[&part.name]);
             self.in_each_case(&gap, |compiler, case| {
                 let [center, spin] =
                     [center, Gauge::SPIN_AXIS].map(|gauges| compiler.trajectory(gauges, case));
@@ -135,7 +125,8 @@ impl Compiler<'_> {
                 &key,
                 "these two are joined, so they always touch; limit the joint's angle instead",
             )?;
-            let gap = Constraint::gap(format!("{name} {margin} mm from {other}"), margin);
+            let gap =
+                Constraint::gap(format!("{name} {margin} mm from {other}"), margin, &[name, other]);
             self.in_each_case(&gap, |compiler, case| Check::Apart {
                 lines: parts.each_ref().map(|part| compiler.lines(part, case)),
                 margin,
@@ -172,7 +163,8 @@ impl Compiler<'_> {
             .map(|rod| Ok((rod, slots(rod)?)))
             .transpose()?;
         let rule = format!("{point} within {} deg", joint.max_deg);
-        let angle = Constraint { rule, unit: "deg".into(), limit: joint.max_deg, is_upper: true };
+        let (unit, subjects) = ("deg".into(), vec![point.to_owned()]);
+        let angle = Constraint { rule, unit, limit: joint.max_deg, is_upper: true, subjects };
         self.in_each_case(&angle, |compiler, case| {
             let mut turn = |body: Option<&Part>| {
                 Some(body?.rotation?.map(|row| compiler.trajectory(row, case)))

@@ -5,8 +5,11 @@ mod check;
 mod compile;
 mod gauges;
 mod minimum;
+mod of_axle;
+pub mod outlines;
 mod shapes;
 
 pub(crate) use self::check::{Check, Measured};
 pub(crate) use self::compile::compile;
 pub(crate) use self::gauges::Gauges;
+pub use self::of_axle::{Packaging, RegionOutline};

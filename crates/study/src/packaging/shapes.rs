@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::minimum::least_along;
-use crate::file::Rim;
+use crate::file::{Region, Rim};
 
 /// A region that is fixed to the chassis.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,21 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// The shape of a region, if its table gives a whole one.
+    pub fn of(region: &Region) -> Option<Self> {
+        let vectors =
+            [region.min, region.max, region.from, region.to].map(|vector| vector.map(DVec3::from));
+        match (vectors, region.radius_mm) {
+            ([Some(min), Some(max), None, None], None) if min.cmplt(max).all() => {
+                Some(Self::Box { min, max })
+            }
+            ([None, None, Some(from), Some(to)], Some(radius)) if from != to && radius > 0.0 => {
+                Some(Self::cylinder(from, to, radius))
+            }
+            _ => None,
+        }
+    }
+
     pub fn cylinder(from: DVec3, to: DVec3, radius: f64) -> Self {
         let (axis, length) = (to - from).normalize_and_length();
         Self::Cylinder { from, axis, length, radius }

@@ -32,6 +32,11 @@ pub(super) struct Mover {
 }
 
 impl Rules {
+    /// Keeps a repair from moving a variable.
+    pub fn pin(&mut self, variable: usize) {
+        self.movers.retain(|mover| mover.variable != variable);
+    }
+
     /// Rounds each variable in steps to its nearest value. Then moves the others, by the least sum
     /// of squares and within their bounds, until every equation holds.
     pub fn repair(&self, variables: &Variables, design: &mut [f64]) -> Result<(), Failure> {

@@ -84,6 +84,18 @@ impl<'a> Loaded<'a> {
         wheels: &'a [WheelLoad],
         rack_mm: f64,
     ) -> Result<Self, [f64; 2]> {
+        match Self::as_far_as_it_goes(continuation, wheels, rack_mm) {
+            (loaded, true) => Ok(loaded),
+            (loaded, false) => Err(loaded.setting.travel_mm),
+        }
+    }
+
+    /// Loads a settled linkage up to where it locks or gives way, and says whether it took all.
+    pub fn as_far_as_it_goes(
+        continuation: Continuation<'a, f64>,
+        wheels: &'a [WheelLoad],
+        rack_mm: f64,
+    ) -> (Self, bool) {
         let mut loaded = Self { continuation, wheels, rack_mm, setting: Setting::default() };
         let mut held = Setting { share: 1.0, ..Setting::default() };
         for (side, wheel) in wheels.iter().enumerate() {
@@ -92,10 +104,27 @@ impl<'a> Loaded<'a> {
                 held.travel_mm[side] = travel_mm;
             }
         }
-        match loaded.move_to(held).and_then(|()| loaded.carry_vertical_forces()) {
-            Some(()) => Ok(loaded),
-            None => Err(loaded.setting.travel_mm),
-        }
+        let has_arrived = loaded.move_to(held).and_then(|()| loaded.carry_vertical_forces());
+        (loaded, has_arrived.is_some())
+    }
+
+    /// Goes back to the last sound state of a linkage that has locked, and names the part that is at
+    /// the end of its reach there.
+    pub fn locked_part(&mut self) -> String {
+        self.step_to(self.setting);
+        let is_steering = self.setting.travel_mm.iter().all(|it| it.abs() < self.rack_mm.abs());
+        let input = if is_steering { Input::Rack } else { Input::Travel };
+        let equilibrium = &mut self.continuation.equilibrium;
+        equilibrium.differentiate(input);
+        let part =
+            equilibrium.linkage.fastest_part(&equilibrium.configuration, equilibrium.rates(input));
+        part.to_owned()
+    }
+
+    /// Raises each side's wheel a little further, and says whether the linkage followed.
+    pub fn raise(&mut self, by_mm: [f64; 2]) -> bool {
+        let travel_mm = [0, 1].map(|side| self.setting.travel_mm[side] + by_mm[side]);
+        self.step_to(Setting { travel_mm, ..self.setting })
     }
 
     pub fn travel_mm(&self, side: usize) -> f64 {
