@@ -136,7 +136,7 @@ fn targets(suspension: &Suspension) -> Vec<String> {
 }
 
 /// A value to the decimal place of the second digit of `scale`.
-fn rounded(value: f64, scale: f64) -> f64 {
+pub fn rounded(value: f64, scale: f64) -> f64 {
     let decimals = (1.0 - scale.log10().floor()).max(0.0) as usize;
     format!("{value:.decimals$}").parse::<f64>().unwrap_or(value) + 0.0
 }

@@ -1,4 +1,4 @@
-//! Wire frames of boxes and cylinders, for drawing them.
+//! Wire frames of boxes, cylinders and springs, for drawing them.
 
 use std::f64::consts::TAU;
 
@@ -38,4 +38,21 @@ pub fn cylinder(from: [f64; 3], to: [f64; 3], radius: f64) -> Vec<Polyline> {
     let mut lines: Vec<_> = along.collect();
     lines.extend([first, second]);
     lines
+}
+
+/// A coil spring between two seats.
+pub fn coil(from: [f64; 3], to: [f64; 3]) -> Polyline {
+    const TURNS: usize = 7;
+    const POINTS_IN_TURN: usize = 8;
+    let (from, along) = (DVec3::from(from), DVec3::from(to) - DVec3::from(from));
+    let (first, second) = along.normalize_or(DVec3::Z).any_orthonormal_pair();
+    let count = TURNS * POINTS_IN_TURN;
+    // The coil takes the middle 70% of the length, and its radius is a twelfth of that length.
+    let point = |index: usize| {
+        let (sin, cos) = (TAU * index as f64 / POINTS_IN_TURN as f64).sin_cos();
+        let across = (cos * first + sin * second) * along.length() / 12.0;
+        from + (0.15 + 0.7 * index as f64 / count as f64) * along + across
+    };
+    let inner = [from, from + 0.15 * along].into_iter().chain((0..=count).map(point));
+    inner.chain([from + 0.85 * along, from + along]).map(Into::into).collect()
 }
