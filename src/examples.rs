@@ -30,6 +30,7 @@ const EXAMPLES: &[Listing] = &[
     example!("road-car": "vehicle.toml", "front.toml", "rear.toml", "tire.tir", "study.toml"),
     example!("formula-student": "vehicle.toml", "front.toml", "rear.toml", "study.toml"),
     example!("race-car": "hard-points.csv", "study.toml"),
+    example!("sports-car": "hard-points.csv", "study.toml"),
     example!("spreadsheet": "hard-points.csv", "study.toml"),
     example!("kc-rig": "study.toml", "suspension.toml", "braking.csv", "cornering.csv"),
     example!("quarter-car": "ride.toml"),

@@ -29,7 +29,14 @@ RANK = Command(
     "rank", results.Ranking, table=Inputs.table, columns=names, maximize=names, ignore=names, sheet=text
 )
 IMPORT = Command(
-    "import", results.Imported, file=Inputs.table, sheet=text, name=pairs, into=Inputs.document, bushing=names
+    "import",
+    results.Imported,
+    file=Inputs.table,
+    sheet=text,
+    name=pairs,
+    into=Inputs.document,
+    bushing=names,
+    tire=Inputs.path,
 )
 # Of the documents that can be exported, only a ride's names other files.
 EXPORT = Command("export", results.Exported, source=partial(Inputs.document, kind="ride"))
@@ -155,9 +162,10 @@ def import_(
     name: Mapping[str, str] | None = None,
     into: Document | None = None,
     bushing: Sequence[str] | None = None,
+    tire: AnyPath | None = None,
     **common: Unpack[Common],
 ) -> results.Imported:
-    """Makes suspension files from hard points. `name` maps their points' names to Jounce's."""
+    """Makes suspension files, and of two axles a vehicle file. `name` maps their points' names to Jounce's."""
     return IMPORT.run(locals())
 
 

@@ -43,7 +43,7 @@ pub enum Command {
     Tolerance(jobs::tolerance::Options),
     /// Rank a table's rows by Pareto and k-optimality
     Rank(jobs::rank::Options),
-    /// Make suspension files from a table of hard points, or from another program's file
+    /// Make suspension and vehicle files from a table of hard points, or from another program's file
     Import(jobs::import::Options),
     /// Write hard points for CAD or ADAMS, curves as a workbook, or a model as ONNX or C
     Export(jobs::export::Options),

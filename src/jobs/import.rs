@@ -1,9 +1,10 @@
-//! `jounce import`: suspension files from other programs' and teams' files.
+//! `jounce import`: suspension and vehicle files from other programs' and teams' files.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use exchange::{Axes, Import, Imported, LengthUnit, Rename};
+use exchange::{Axes, Import, Imported, ImportedVehicle, LengthUnit, Rename};
 use input::{Message, Source, Wording};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,8 @@ use crate::store::NewFile;
 #[derive(Clone, Debug, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// Hard points as CSV, Excel, Chrono JSON or an ADAMS subsystem; or an ADAMS spring or bushing
+    /// Hard points as CSV, Excel, Chrono JSON or an ADAMS subsystem; a Chrono vehicle; or an ADAMS
+    /// spring or bushing
     pub file: PathBuf,
     /// The unit of its lengths: mm, cm, m or in [default: from the geometry]
     #[arg(long, value_name = "UNIT")]
@@ -37,6 +39,9 @@ pub struct Options {
     #[arg(long, value_name = "POINT", value_delimiter = ',')]
     #[serde(default)]
     pub bushing: Vec<String>,
+    /// The tire of a whole car, as a .tir file or Chrono JSON [default: the file's, or an assumed one]
+    #[arg(long, value_name = "FILE")]
+    pub tire: Option<PathBuf>,
 }
 
 /// One file that was written.
@@ -52,29 +57,46 @@ pub struct Written {
     pub assumed: Vec<String>,
 }
 
+/// The vehicle file that was written.
+#[derive(Clone, Debug, Serialize)]
+pub struct WrittenVehicle {
+    /// Its path.
+    pub file: PathBuf,
+    /// The files that were written for it alone: tires, and axles that join unequal corners.
+    pub own_files: Vec<PathBuf>,
+    /// What was worked out.
+    pub conclusions: Vec<String>,
+    /// Each value that the imported file lacks, with the one chosen.
+    pub assumed: Vec<String>,
+}
+
 /// The outcome of an import.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
-    /// The file that was written, or the first of them.
+    /// The suspension file that was written, or the first of them.
     pub out: PathBuf,
     /// One for each axle, or for each corner where they differ.
     pub suspensions: Vec<Written>,
+    /// The whole car, if there are two axles.
+    pub vehicle: Option<WrittenVehicle>,
     /// The rows that went into none of them.
     pub unused: Vec<String>,
     /// What to know before trusting them.
     pub warnings: Vec<String>,
 }
 
-/// Imports the file, and saves its suspensions.
+/// Imports the file, and saves its suspensions and its car.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let Options { file, units, axes, sheet, name, into, bushing } = options.clone();
+    let Options { file, units, axes, sheet, name, into, bushing, tire } = options.clone();
     let into = into.map(|path| Source::open(&common.open(&path))).transpose()?;
-    let settings = exchange::Options { units, axes, sheet, name, into, bushing };
+    let tire = tire.map(|path| common.open(&path));
+    let settings = exchange::Options { units, axes, sheet, name, into, bushing, tire };
     let import = exchange::import(&common.open(&file), &settings)?;
     write(&import, common.out.as_deref(), common.wording)
 }
 
 /// Writes one suspension file as `out`, or several whose names add their corner to that one.
+/// The vehicle file of two axles is then `out` itself.
 pub fn save(import: &Import, out: Option<&Path>) -> Result<Summary, Error> {
     write(import, out, Wording::default())
 }
@@ -83,11 +105,11 @@ fn write(import: &Import, out: Option<&Path>, wording: Wording) -> Result<Summar
     let is_alone = import.suspensions.len() == 1;
     let claim = |suspension: &Imported| match out {
         _ if is_alone => NewFile::create(out, "import", "toml"),
-        Some(out) => NewFile::create(Some(&with_corner(out, &suspension.corner)), "", ""),
-        None => NewFile::create(None, &format!("import-{}", suspension.corner), "toml"),
+        _ => claim_beside(out, &suspension.corner, "toml"),
     };
     // Every name is claimed before any file is written, so that all are written or none.
     let files: Vec<_> = import.suspensions.iter().map(claim).collect::<Result<_, _>>()?;
+    let car_files = import.vehicle.as_ref().map(|car| claim_for_car(car, out)).transpose()?;
     let worded = |notes: &[Message]| notes.iter().map(|note| note.worded(wording)).collect();
     let mut suspensions = Vec::new();
     for (mut file, suspension) in files.into_iter().zip(&import.suspensions) {
@@ -99,21 +121,58 @@ fn write(import: &Import, out: Option<&Path>, wording: Wording) -> Result<Summar
             assumed: worded(&suspension.assumed),
         });
     }
+    let mut vehicle = None;
+    if let Some((car, (mut file, own_files))) = import.vehicle.as_ref().zip(car_files) {
+        let of_suspension = |it: &Written| (format!("{}.toml", it.corner), it.file.clone());
+        let mut saved: HashMap<_, _> = suspensions.iter().map(of_suspension).collect();
+        for (mut own, (name, text)) in own_files.into_iter().zip(&car.own_files) {
+            own.write(text)?;
+            saved.insert(name.clone(), own.finish()?);
+        }
+        // All the files are in one folder.
+        let saved_as = |name: &str| {
+            let saved = saved.get(name).and_then(|path| path.file_name());
+            saved.map_or(name.into(), |saved| saved.to_string_lossy().into_owned())
+        };
+        file.write(car.text_naming(saved_as)?)?;
+        vehicle = Some(WrittenVehicle {
+            file: file.finish()?,
+            own_files: car.own_files.iter().map(|(name, _)| saved[name].clone()).collect(),
+            conclusions: worded(&car.conclusions),
+            assumed: worded(&car.assumed),
+        });
+    }
     let out = suspensions.first().map(|written| written.file.clone()).unwrap_or_default();
     Ok(Summary {
         out,
         suspensions,
+        vehicle,
         unused: import.unused.clone(),
         warnings: worded(&import.warnings),
     })
 }
 
-/// `car.toml` as `car-front.toml`.
-fn with_corner(out: &Path, corner: &str) -> PathBuf {
+/// Claims the vehicle file's name, and one for each of its own files.
+fn claim_for_car(
+    car: &ImportedVehicle,
+    out: Option<&Path>,
+) -> Result<(NewFile, Vec<NewFile>), Error> {
+    let claim = |(name, _): &(String, String)| {
+        let (part, extension) = name.rsplit_once('.').unwrap_or((name, "toml"));
+        claim_beside(out, part, extension)
+    };
+    let own_files = car.own_files.iter().map(claim).collect::<Result<_, _>>()?;
+    Ok((NewFile::create(out, "import-vehicle", "toml")?, own_files))
+}
+
+/// Claims `car-front.toml` beside `car.toml`, or a fresh name if there is no `out`. A TOML file
+/// takes any other extension that `out` has.
+fn claim_beside(out: Option<&Path>, part: &str, extension: &str) -> Result<NewFile, Error> {
+    let Some(out) = out else { return NewFile::create(None, &format!("import-{part}"), extension) };
     let mut name = out.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{corner}."));
-    name.push(out.extension().unwrap_or("toml".as_ref()));
-    out.with_file_name(name)
+    name.push(format!("-{part}."));
+    name.push(out.extension().filter(|_| extension == "toml").unwrap_or(extension.as_ref()));
+    NewFile::create(Some(&out.with_file_name(name)), "", "")
 }
 
 impl super::Summary for Summary {
@@ -136,7 +195,18 @@ impl fmt::Display for Summary {
             list(f, "Assumed", assumed)?;
             writeln!(f)?;
         }
+        if let Some(WrittenVehicle { file, own_files, conclusions, assumed }) = &self.vehicle {
+            for file in own_files.iter().chain([file]) {
+                writeln!(f, "Wrote {}", file.display())?;
+            }
+            list(f, "Concluded", conclusions)?;
+            list(f, "Assumed", assumed)?;
+            writeln!(f)?;
+        }
         list(f, "Not used", &self.unused)?;
-        write!(f, "Next: jounce analyze {}", self.out.display())
+        match &self.vehicle {
+            Some(car) => write!(f, "Next: jounce handling {}", car.file.display()),
+            None => write!(f, "Next: jounce analyze {}", self.out.display()),
+        }
     }
 }

@@ -16,8 +16,8 @@ use crate::store::Folder;
 pub struct Options {
     /// Which example: double-wishbone, macpherson, five-link, push-rod; trailing-arm, camber-links,
     /// semi-trailing-arm, integral-link or double-pivot-strut (layouts of your own); twist-beam, subframe
-    /// or solid-axle (whole axles); road-car or formula-student (whole cars); race-car or
-    /// spreadsheet (tables to import), kc-rig (measured curves), coil-spring (an outside simulator),
+    /// or solid-axle (whole axles); road-car or formula-student (whole cars); race-car, sports-car
+    /// or spreadsheet (tables to import), kc-rig (measured curves), coil-spring (an outside simulator),
     /// quarter-car, semi-active, active-damper or sandpaper (a process)
     pub example: String,
     /// The folder to write it in; the example's name by default
@@ -31,6 +31,9 @@ pub struct Summary {
     pub out: PathBuf,
     /// The files in it.
     pub files: Vec<&'static str>,
+    /// If the example is a table, the file that its study expects the import to write.
+    #[serde(skip)]
+    imported: &'static str,
 }
 
 /// Writes an example's files.
@@ -48,7 +51,8 @@ pub fn save(example: &Example, out: Option<&Path>) -> Result<Summary, Error> {
     for (name, text) in &example.files {
         folder.write(name, text.as_bytes())?;
     }
-    Ok(Summary { out: folder.path().to_owned(), files: names })
+    let imported = if example.name == "sports-car" { "car.toml" } else { "suspension.toml" };
+    Ok(Summary { out: folder.path().to_owned(), files: names, imported })
 }
 
 impl super::Summary for Summary {}
@@ -56,8 +60,7 @@ impl super::Summary for Summary {}
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Wrote {} in {}", self.files.join(", "), self.out.display())?;
-        let [first, suspension] =
-            [self.files[0], "suspension.toml"].map(|name| self.out.join(name));
+        let first = self.out.join(self.files[0]);
         match self.files[0] {
             "ride.toml" => write!(f, "Next: jounce ride {}", first.display()),
             "vehicle.toml" => write!(f, "Next: jounce handling {}", first.display()),
@@ -68,7 +71,8 @@ impl fmt::Display for Summary {
             }
             "study.toml" => write!(f, "Next: jounce optimize {}", first.display()),
             _ => {
-                write!(f, "Next: jounce import {} --out {}", first.display(), suspension.display())
+                let imported = self.out.join(self.imported);
+                write!(f, "Next: jounce import {} --out {}", first.display(), imported.display())
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use foundation::units::{Quantity, Unit};
+use foundation::units::{GRAVITY, Quantity, Unit};
 use serde::Deserialize;
 
 use crate::names::{alphanumeric, tags_of};
@@ -93,6 +93,30 @@ pub(crate) fn newtons_per_millimeter(text: &str) -> Option<f64> {
     text.char_indices().find_map(|(at, _)| {
         let (force, length) = text.split_at(at);
         Some(newtons(force)? / millimeters(length.trim_start_matches("per"))?)
+    })
+}
+
+/// The size in kg of a unit of mass, or of the mass that weighs a unit of force.
+pub(crate) fn kilograms(text: &str) -> Option<f64> {
+    newtons(text).map(|newtons| newtons / GRAVITY)
+}
+
+/// The size in kg m² of any mass times any length squared, such as `kg m2` or `lb in^2`.
+pub(crate) fn kilogram_square_meters(text: &str) -> Option<f64> {
+    let text = alphanumeric(text);
+    let text = text.strip_suffix(['2', '²'])?;
+    text.char_indices().find_map(|(at, _)| {
+        let (mass, length) = text.split_at(at);
+        Some(kilograms(mass)? * (millimeters(length)? / 1e3).powi(2))
+    })
+}
+
+/// The size in N s/m of any force per any length per second, such as `Ns/mm` or `N/(m/s)`.
+pub(crate) fn newton_seconds_per_meter(text: &str) -> Option<f64> {
+    let text = alphanumeric(text).replace("per", "").replace("sec", "s");
+    text.match_indices('s').find_map(|(at, _)| {
+        let rate = newtons_per_millimeter(&[&text[..at], &text[at + 1..]].concat())?;
+        Some(1e3 * rate)
     })
 }
 

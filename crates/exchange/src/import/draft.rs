@@ -78,6 +78,25 @@ impl Draft {
         Some(DVec3::new(x?, y?, z?))
     }
 
+    /// The number at a dotted key.
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.get(key)?.as_float()
+    }
+
+    /// Gives a key the value and the comment of a key in another draft, and says whether that has one.
+    pub fn copy(&mut self, key: &str, from: &Self, from_key: &str) -> bool {
+        from.get(from_key).map(|value| *self.item(key) = value.clone()).is_some()
+    }
+
+    /// Whether both have the same layout and attachments, and any other value that is a text.
+    pub fn has_same_texts(&self, other: &Self) -> bool {
+        let texts = |draft: &Self| {
+            let text = |(key, value): (String, &Value)| Some((key, value.as_str()?.to_owned()));
+            draft.values().into_iter().filter_map(text).collect::<Vec<_>>()
+        };
+        texts(self) == texts(other)
+    }
+
     pub fn remove(&mut self, key: &str) {
         if self.has(key) {
             *self.item(key) = Item::None;

@@ -8,24 +8,39 @@ use suspension::Suspension;
 
 use super::builder::Builder;
 use super::corner_points::CornerPoints;
-use super::draft::{Draft, Provenance};
+use super::draft::Provenance;
+use super::finished::Finished;
 use super::options::Options;
 use super::result::Import;
 use super::{
-    anti_roll_bar, corners, frame, linkage, loads, own_layout, parts, springs, vehicle, wheel,
+    anti_roll_bar, car, corners, frame, linkage, loads, own_layout, parts, springs, vehicle, wheel,
 };
 use crate::names::{CornerLabel, words};
-use crate::read::{ParsedFile, Quantity};
-
-/// A suspension that will be in the result.
-struct Finished {
-    /// It loses its side if the other side turns out to be the same.
-    label: CornerLabel,
-    draft: Draft,
-    suspension: Suspension,
-}
+use crate::read::{self, ParsedFile, Quantity};
 
 pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Result<Import, Error> {
+    let (corners, finished, warnings) = finish(path, parsed, options)?;
+    let tire = options.tire.as_ref().map(read::tire).transpose()?.unwrap_or_default();
+    // The car comes first, since the rows that it takes then count as used.
+    let car = car::from_table(path, &corners, &finished, &tire);
+    let mut import = Import { unused: unused(parsed, &corners), warnings, ..Import::default() };
+    for (index, one) in finished.iter().enumerate() {
+        import.add(unique_name(index, &finished), &one.draft, path, parsed.kind)?;
+    }
+    if let Some(car) = car {
+        import.set_vehicle(car, path, options.tire.is_some())?;
+    }
+    Ok(import)
+}
+
+/// A file's corners, the suspensions that they give, and warnings about the file.
+type Outcome<'a> = (Vec<CornerPoints<'a>>, Vec<Finished>, Vec<Message>);
+
+pub(super) fn finish<'a>(
+    path: &Path,
+    parsed: &'a ParsedFile,
+    options: &Options,
+) -> Result<Outcome<'a>, Error> {
     let in_file = |message: Message| Error::new(message).with_file(path);
     let (corners, warnings) = match &parsed.own_layout {
         Some(layout) => (vec![own_layout::corner(parsed, layout)], Vec::new()),
@@ -40,7 +55,7 @@ pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Res
     let axle_in_file_name = CornerLabel::among(&words(&stem)).axle;
 
     let mut finished = Vec::<Finished>::new();
-    for corner in &corners {
+    for (index, corner) in corners.iter().enumerate() {
         let drafted = match &parsed.own_layout {
             Some(layout) => own_layout::draft(corner, layout, axle_in_file_name),
             None => draft_geometry(corner, &corners, axle_in_file_name),
@@ -56,17 +71,15 @@ pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Res
                 other.label.side = None;
                 other.draft.conclusions.push(format!("{} is the same", corner.described()));
             }
-            None => {
-                finished.push(Finished { label: corner.label, draft: builder.draft, suspension })
-            }
+            None => finished.push(Finished {
+                label: corner.label,
+                corner: index,
+                draft: builder.draft,
+                suspension,
+            }),
         }
     }
-
-    let mut import = Import { suspensions: Vec::new(), unused: unused(parsed, &corners), warnings };
-    for (index, one) in finished.iter().enumerate() {
-        import.add(unique_name(index, &finished), &one.draft, path, parsed.kind)?;
-    }
-    Ok(import)
+    Ok((corners, finished, warnings))
 }
 
 /// Drafts everything but the spring's force and the load cases, which need the solver.
@@ -110,7 +123,7 @@ fn are_alike(first: &Suspension, second: &Suspension) -> bool {
 }
 
 /// A description of everything in the file that no corner has used, each once.
-fn unused(parsed: &ParsedFile, corners: &[CornerPoints]) -> Vec<String> {
+pub(super) fn unused(parsed: &ParsedFile, corners: &[CornerPoints]) -> Vec<String> {
     let mut unused = IndexSet::new();
     for (index, row) in parsed.rows.iter().enumerate() {
         if !corners.iter().any(|corner| corner.has_used_row(index)) {

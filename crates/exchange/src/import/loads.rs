@@ -152,7 +152,7 @@ fn add_stops(corner: &CornerPoints, draft: &mut Draft) {
 }
 
 /// An output at zero travel.
-fn at_rest(suspension: &Suspension, output: Output) -> Option<f64> {
+pub(super) fn at_rest(suspension: &Suspension, output: Output) -> Option<f64> {
     let analysis = suspension.resampled(3).analyze();
     Some(analysis.curve(LoadCase::ParallelTravel, output)?[1]).filter(|value| value.is_finite())
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use input::Source;
+use input::{File, Source};
 use serde::Deserialize;
 
 use crate::names::{self, alphanumeric, words};
@@ -24,6 +24,8 @@ pub struct Options {
     pub into: Option<Source>,
     /// The points that take a bushing.
     pub bushing: Vec<String>,
+    /// The tire of a whole car: a `.tir` file, or one of Chrono's tires.
+    pub tire: Option<File>,
 }
 
 /// Which hard point a row is. It is read from `THEIRS=ours`, or `THEIRS=none` to leave the row out.

@@ -85,7 +85,7 @@ pub(super) fn import(path: &Path, property: &Property, options: &Options) -> Res
         let limit = |case: LoadCase| (case, host.load_cases().inputs(case)[0].abs());
         fit_limits(&mut draft, host.cases().map(limit).collect(), path)?;
     }
-    let mut import = Import { suspensions: Vec::new(), unused, warnings: Vec::new() };
+    let mut import = Import { unused, ..Import::default() };
     import.add(String::new(), &draft, path, kind)?;
     Ok(import)
 }

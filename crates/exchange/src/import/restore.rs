@@ -74,6 +74,7 @@ pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Res
     unused.extend(parsed.unread.iter().cloned());
     Ok(Import {
         suspensions: vec![Imported::new(String::new(), &draft, text)?],
+        vehicle: None,
         unused,
         warnings: draft.warnings,
     })

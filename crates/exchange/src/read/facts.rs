@@ -86,12 +86,25 @@ pub(crate) enum Quantity {
     Preload,
     /// The tie rod's axial stiffness.
     TieRodRate,
+    /// With this start the numbers that only a vehicle file takes.
+    TotalMass,
+    FrontWeightShare,
+    RearWeightShare,
+    RollInertia,
+    PitchInertia,
+    YawInertia,
+    /// Of one corner.
+    UnsprungMass,
+    /// At the damper.
+    DampingRate,
+    /// The tire's vertical rate.
+    TireRate,
 }
 
 use Quantity::*;
 
 /// Each quantity's names in a table, without spaces.
-const NAMES: [(Quantity, &str); 16] = [
+const NAMES: [(Quantity, &str); 24] = [
     (Radius, "tireradius wheelradius"),
     (Diameter, "tirediameter tireod tiredia tireouterdiameter"),
     (Camber, "camber"),
@@ -108,6 +121,18 @@ const NAMES: [(Quantity, &str); 16] = [
     (BrakeShare, "brakebias brakeshare brakebalance"),
     (FrontDriveShare, "drivebias"),
     (SpringRate, "springrate springstiffness springpushpull springdirectactuation"),
+    (
+        TotalMass,
+        "totalmass totalweight vehiclemass vehicleweight carmass carweight masswithdriver \
+         weightwithdriver totalmasswithdriver totalweightwithdriver",
+    ),
+    (FrontWeightShare, "weightdistribution massdistribution weightshare weightbias"),
+    (RollInertia, "rollinertia"),
+    (PitchInertia, "pitchinertia"),
+    (YawInertia, "yawinertia"),
+    (UnsprungMass, "unsprungmass unsprungweight unsprungmasspercorner unsprungweightpercorner"),
+    (DampingRate, "damping dampingrate damperrate dampingcoefficient"),
+    (TireRate, "tirerate tirespringrate tireverticalrate tireverticalstiffness"),
 ];
 
 impl Quantity {
@@ -119,12 +144,16 @@ impl Quantity {
         let mut words =
             runs(&kinds.iter().fold(name.to_lowercase(), |name, kind| name.replace(kind, "tire")));
         words.dedup();
+        let has = |axle: &str| words.iter().any(|word| word == axle);
+        let is_of_rear = has("rear") && !has("front");
         let words: Vec<_> = words.into_iter().filter(|w| !ignored.contains(&w.as_str())).collect();
         // The longest run of first words that names a quantity wins, and the rest must be a unit.
         (1..=words.len()).rev().find_map(|length| {
             let (stem, unit) = (words[..length].concat(), words[length..].concat());
             let is = |(_, names): &(_, &str)| names.split(' ').any(|known| known == stem);
             let (quantity, _) = NAMES.into_iter().find(is)?;
+            let is_rear_share = quantity == FrontWeightShare && is_of_rear;
+            let quantity = if is_rear_share { RearWeightShare } else { quantity };
             match (quantity.factor(&unit), quantity.factor(beside)) {
                 (None, _) if !unit.is_empty() => None,
                 // Toe is often a distance across the rim, which cannot be used.
@@ -137,7 +166,7 @@ impl Quantity {
     /// A unit that a row gives one of the quantities, and that is unknown or of the wrong kind.
     pub(super) fn unusable_unit<'a>(name: &'a str, beside: &'a str) -> Option<&'a str> {
         let (stem, bracket) = name.split_once(['(', '[']).unwrap_or((name, ""));
-        let (quantity, _) = Self::named(stem, "")?;
+        let (quantity, _) = Self::named(stem, "").filter(|it| !it.0.is_for_vehicle_file())?;
         // The cell beside a number may as well hold a remark.
         let is_unit = |text: &&str| {
             let is_ratio =
@@ -159,12 +188,16 @@ impl Quantity {
         (quantity.factor(unit).is_none() && !is_toe_distance && !is_share).then_some(unit)
     }
 
-    /// The factor from a unit of this quantity to mm, N and degrees.
-    fn factor(self, unit: &str) -> Option<f64> {
+    /// The factor from a unit of this quantity to mm, N, kg and degrees. Damping is in N s/m, and
+    /// inertia in kg m².
+    pub fn factor(self, unit: &str) -> Option<f64> {
         match self {
             _ if self.is_angle() => units::degrees(unit),
-            SpringRate => units::newtons_per_millimeter(unit),
-            BrakeShare | FrontDriveShare => None,
+            SpringRate | TireRate => units::newtons_per_millimeter(unit),
+            BrakeShare | FrontDriveShare | FrontWeightShare | RearWeightShare => None,
+            TotalMass | UnsprungMass => units::kilograms(unit),
+            RollInertia | PitchInertia | YawInertia => units::kilogram_square_meters(unit),
+            DampingRate => units::newton_seconds_per_meter(unit),
             _ => units::millimeters(unit),
         }
     }
@@ -176,6 +209,23 @@ impl Quantity {
     /// Whether it is the same for every corner.
     pub fn is_of_vehicle(self) -> bool {
         matches!(self, Wheelbase | CgHeight | BrakeShare | FrontDriveShare)
+            || self.is_for_vehicle_file() && !matches!(self, UnsprungMass | DampingRate | TireRate)
+    }
+
+    /// Whether only a vehicle file takes it. A fault in its row then stops no suspension's import.
+    pub fn is_for_vehicle_file(self) -> bool {
+        self as usize >= TotalMass as usize
+    }
+
+    /// For a number of the vehicle file that names no unit, the one that goes with points in `unit`.
+    pub fn usual_unit(self, unit: Unit) -> &'static str {
+        let [metric, imperial] = match self {
+            DampingRate => ["N s/m", "lbf s/in"],
+            TireRate => ["N/mm", "lbf/in"],
+            RollInertia | PitchInertia | YawInertia => ["kg m²", "lb in²"],
+            _ => ["kg", "lb"],
+        };
+        if unit == LengthUnit::Inch.unit() { imperial } else { metric }
     }
 
     /// The factor to mm and N for a number that names no unit, in a file whose points are in
@@ -187,6 +237,7 @@ impl Quantity {
             Camber | Toe | ToeIn | ToeOut | SpringRate | BrakeShare | FrontDriveShare | Preload => {
                 1.0
             }
+            FrontWeightShare | RearWeightShare => 1.0,
             _ => unit.size,
         }
     }

@@ -1,5 +1,7 @@
 //! Small files in other people's forms, and the suspensions that they must give.
 
+mod car_chrono;
+mod car_table;
 mod chrono;
 mod library;
 mod links;

@@ -3,17 +3,23 @@
 //! A key means what Chrono's own source makes of it, and one that Chrono ignores is not used.
 
 mod axles;
+mod bodies;
+mod damper;
 mod json;
+mod linked;
 mod spring;
+pub(super) mod vehicle;
 
 use std::io::Read;
 
 use glam::DVec3;
 use json_comments::StripComments;
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
+pub(crate) use self::bodies::Body;
+pub(crate) use self::damper::Damping;
 use self::json::{bushing_rates, value_as};
+pub(super) use self::linked::JsonFile;
 use self::spring::Element;
 use super::facts::{Fact, Quantity, Statement, Statements};
 use super::parsed::{ParsedFile, Row};
@@ -43,10 +49,16 @@ pub(super) fn recognizes(text: &str) -> bool {
     start.trim_ascii_start().starts_with(b"{")
 }
 
-/// Reads a suspension's points, alignment, spring and bushings.
-pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
-    let file: Map<String, Value> = serde_json::from_reader(StripComments::new(text.as_bytes()))
-        .map_err(|cause| format!("is not valid JSON: {cause}"))?;
+/// Whether a JSON text is a whole vehicle.
+pub(super) fn is_vehicle(text: &str) -> bool {
+    json::parse(text)
+        .is_ok_and(|file| file.get("Template").is_some_and(|it| it == "WheeledVehicle"))
+}
+
+/// Reads a suspension's points, alignment, spring and bushings. `in_vehicle` is its axle, if it is
+/// read as part of a vehicle, which uses its masses and its damping too.
+pub(super) fn read(text: &str, in_vehicle: Option<&'static str>) -> Result<ParsedFile, String> {
+    let file = json::parse(text)?;
     let text_of = |key| file.get(key).and_then(Value::as_str).unwrap_or_default();
     let template = text_of("Template");
     let own_layout = axles::TEMPLATES.iter().find(|known| known.fits(&file));
@@ -56,7 +68,7 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
         let known = known.join(", ");
         return Err(format!("is JSON, but not a Chrono suspension whose `Template` is {known}"));
     }
-    let axle = CornerLabel::among(&words(text_of("Name"))).axle;
+    let axle = in_vehicle.or(CornerLabel::among(&words(text_of("Name"))).axle);
     let corner = CornerLabel { axle, side: Some("left") };
     let mut parsed = ParsedFile {
         axes: "iso".parse().ok(),
@@ -103,6 +115,7 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
             ("Spring" | "Shock", key) if spring::KEYS.contains(&key) => {}
             // The joints' axes only keep the links from spinning.
             (_, key) if key.starts_with("Universal Joint") => {}
+            ("Shock", key) if in_vehicle.is_some() && key.starts_with("Degressivity") => {}
             _ if read.contains(&place) => {}
             // An own layout has no place for any other point or bushing.
             (_, key)
@@ -144,7 +157,7 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
     }
     let fact = |(described, statement)| Fact::new(described, corner, statement);
     parsed.facts.extend(statements.into_iter().map(fact));
-    if is_skipped {
+    if is_skipped && in_vehicle.is_none() {
         parsed.unread.push("masses, inertias, damping and sizes for drawing".to_owned());
     }
     Ok(parsed)
@@ -153,9 +166,8 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, String> {
 /// The spring, with its preload and stops. A shock may be the spring, or add to it.
 fn springs(file: &Map<String, Value>, parsed: &mut ParsedFile) -> Result<Statements, String> {
     let ends = |part: &str| {
-        let keys = file.get(part).and_then(Value::as_object).into_iter().flatten();
-        let point = |(_, value)| <[f64; 3]>::deserialize(value).ok().map(DVec3::from);
-        keys.filter(|(key, _)| key.starts_with("Location")).filter_map(point).collect::<Vec<_>>()
+        let keys = file.get(part).and_then(Value::as_object);
+        keys.into_iter().flat_map(bodies::locations).collect::<Vec<_>>()
     };
     let element = |part| file.get(part).map_or(Ok(None), |data| Element::read(part, data));
     let shock_has_own_points = file.contains_key("Spring")

@@ -22,9 +22,10 @@ pub(super) fn read(line: &Line, context: &mut Context, findings: &mut Findings) 
     // What was meant as the wheelbase, say, must not give way to an assumed one in silence.
     if let [name, value, ..] = texts.as_slice()
         && value.contains(char::is_numeric)
-        && Quantity::named(name, "").is_some()
+        && let Some((quantity, _)) = Quantity::named(name, "")
     {
-        match value.chars().all(|letter| letter.is_numeric() || "-.,".contains(letter)) {
+        let is_meant_as_number = value.chars().all(|it| it.is_numeric() || "-.,".contains(it));
+        match is_meant_as_number && !quantity.is_for_vehicle_file() {
             true => {
                 findings.note_fault(format!("{}: `{value}` {}", line.place, why_no_number(value)))
             }
