@@ -58,6 +58,12 @@ impl Example {
         EXAMPLES.iter().map(|(name, _)| *name)
     }
 
+    /// The names of the files that are part of the program for an example, which has no data made yet.
+    pub(crate) fn file_names(name: &str) -> impl Iterator<Item = &'static str> {
+        let listed = EXAMPLES.iter().filter(move |(known, _)| *known == name);
+        listed.flat_map(|(_, files)| files.iter().map(|(file, _)| *file))
+    }
+
     /// The example of this name, in any letter case. The `seed` is that of any simulated data in it.
     pub fn named(name: &str, seed: u64) -> Result<Self, Error> {
         let spelled = name.to_lowercase().replace('_', "-");

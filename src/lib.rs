@@ -9,6 +9,7 @@
 //! | A linkage's curves | [`suspension::Suspension`] |
 //! | A whole car and its tires | [`vehicle::Vehicle`] and [`tire::Tire`] |
 //! | Designs that meet bands | [`study::Study`], which is a [`search::Problem`], and [`search::Method`] |
+//! | Editing with undo, and curves that follow a drag | [`editor::Editor`] |
 //! | Ride and its control | [`ride::Car`], [`ride::Lqr`] and [`tuning::Ride`] |
 //! | Dampers | [`twin::fit`], [`damper::ValveDamper`] and [`damper::Controller`] |
 //! | A production line's settings | [`process::train`] and [`process::Advisor`] |
@@ -99,6 +100,6 @@ mod store;
 
 pub use error::Error;
 pub use {
-    damper, exchange, foundation, input, learn, process, ride, search, study, suspension, table,
-    tire, tuning, twin, vehicle,
+    damper, editor, exchange, foundation, input, learn, process, ride, search, study, suspension,
+    table, tire, tuning, twin, vehicle,
 };

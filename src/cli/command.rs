@@ -13,6 +13,8 @@ use crate::jobs::{self, Common, Summary, force, process, twin};
 pub enum Command {
     /// Write a commented example to start from
     New(jobs::new::Options),
+    /// Drag hard points in your browser, and watch the curves and the optimizer follow
+    Edit(jobs::edit::Options),
     /// Run a suspension's load cases: curves, gradients and a report
     Analyze(jobs::analyze::Options),
     /// Find each part's worst load over the named cases, and its margin against yield and buckling
@@ -116,6 +118,7 @@ impl Command {
     fn run_job(&self, common: &Common, observer: Observer) -> Result<Shown, Error> {
         match self {
             Self::New(options) => shown(jobs::new::run(options, common)),
+            Self::Edit(options) => shown(jobs::edit::run(options, common, observer)),
             Self::Analyze(options) => shown(jobs::analyze::run(options, common)),
             Self::Loads(options) => shown(jobs::loads::run(options, common)),
             Self::Tire(options) => match &options.at {

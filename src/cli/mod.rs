@@ -10,7 +10,7 @@ use clap::Parser;
 
 pub use self::command::{Command, Shown, shown};
 use crate::Error;
-use crate::jobs::{Common, process};
+use crate::jobs::{self, Common, process};
 
 /// The exit status of a job that ran but has no full result.
 const PARTIAL: u8 = 1;
@@ -80,12 +80,12 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
                 warn,
             ))
         }
+        Command::Edit(options) => return edit(options, &cli),
         command => progress::watch(cli.quiet, |observer| command.run(&cli.common, observer)),
     };
     let shown = match result {
         Ok(shown) => shown,
-        Err(error @ Error::Input(_)) => return fail(&error.worded(WORDING), BAD_INPUT),
-        Err(error) => return fail(&error, PARTIAL),
+        Err(error) => return status_of_error(&error),
     };
     let mut status = 0;
     if cli.json || !cli.quiet {
@@ -98,6 +98,23 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         .filter(|&warning| Some(warning) != notice.as_ref())
         .for_each(|warning| warn(warning));
     shown.shortfall.map_or(status, |shortfall| fail(&shortfall, PARTIAL))
+}
+
+/// The editor's summary is its address, which is printed as soon as it listens.
+fn edit(options: &jobs::edit::Options, cli: &Cli) -> u8 {
+    let serve = || {
+        let editor = jobs::edit::listen(options, &cli.common)?;
+        let address = shown(Ok(editor.summary()))?;
+        let line = if cli.json { address.json } else { address.text };
+        let status = status_of_printing(writeln!(io::stdout(), "{line}"));
+        progress::watch(true, |observer| editor.serve(observer));
+        Ok(status)
+    };
+    serve().unwrap_or_else(|error| status_of_error(&error))
+}
+
+fn status_of_error(error: &Error) -> u8 {
+    fail(&error.worded(WORDING), if matches!(error, Error::Input(_)) { BAD_INPUT } else { PARTIAL })
 }
 
 /// A reader that has closed the pipe, as `head` does, has all that it wants. Any other failure, such

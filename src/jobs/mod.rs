@@ -6,6 +6,7 @@ pub mod compare;
 pub mod correlate;
 pub mod draft;
 pub mod drive;
+pub mod edit;
 pub mod export;
 pub mod force;
 pub mod handling;

@@ -1,5 +1,5 @@
-//! Files and folders for results. Nothing that exists is ever replaced, and a file gets its name only once it
-//! is whole.
+//! Files and folders for results. No job replaces anything that exists, and a file gets its name
+//! only once it is whole.
 
 use std::fs;
 use std::io::{self, Write};
@@ -156,6 +156,34 @@ impl NewFile {
             }
         }
     }
+}
+
+/// `STEM` and the `ending` in a folder, or with a number after the stem if that is taken.
+pub(crate) fn free_path(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{stem}-{number}{ending}"));
+    let names = [format!("{stem}{ending}")].into_iter().chain(numbered);
+    names
+        .map(|name| folder.join(name))
+        .find(|path| path.symlink_metadata().is_err())
+        .unwrap_or_default()
+}
+
+/// Writes a file whole or not at all, in place of any that is there, and with that one's permissions.
+/// Only the editor does this. A link is followed, and stays a link.
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let mut draft = draft_in(path.parent().unwrap_or(&path))?;
+        if let Ok(existing) = fs::metadata(&path) {
+            if existing.permissions().readonly() {
+                return Err(io::ErrorKind::PermissionDenied.into());
+            }
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.write_all(contents)?;
+        draft.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| Error::Output { path: path.to_owned(), cause })
 }
 
 fn current_folder() -> PathBuf {

@@ -7,6 +7,6 @@ mod record;
 pub(crate) mod run_files;
 
 pub(crate) use annotated::header_with;
-pub(crate) use files::{Folder, NewFile};
+pub(crate) use files::{Folder, NewFile, free_path, replace};
 pub(crate) use portable::file_name;
 pub(crate) use record::{Record, Search};

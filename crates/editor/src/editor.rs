@@ -106,17 +106,17 @@ impl Editor {
     pub fn fit(&self) -> Result<FitTask, Refusal> {
         let study = self.design.study.clone().ok_or(Refusal::new("add a band first"))?;
         study.check_variables().map_err(|error| self.refusal(&error))?;
-        Ok(FitTask { study, revision: self.revision })
+        Ok(FitTask { study, texts: self.design.files.texts.clone() })
     }
 
-    /// Lists a fit's choices, and shows the best one.
-    pub fn offer(&mut self, fitted: Fitted) -> Result<Reply, Refusal> {
-        if fitted.revision != self.revision {
+    /// Lists a fit's choices, the best one first.
+    pub fn offer(&mut self, fitted: Fitted) -> Result<(), Refusal> {
+        if fitted.texts != self.design.files.texts {
             return Err(Refusal::new("the design changed during the fit; fit again"));
         }
-        (self.choices, self.previewed) = (fitted.choices, Some(0));
+        (self.choices, self.previewed) = (fitted.choices, None);
         self.revision += 1;
-        Ok(self.whole_reply())
+        Ok(())
     }
 
     fn refusal(&self, error: &Error) -> Refusal {

@@ -4,6 +4,7 @@ use search::{Observer, Problem};
 use serde::Serialize;
 use study::{SearchOptions, Study};
 
+use crate::files::Texts;
 use crate::refusal::Refusal;
 
 /// The page lists at most this many designs.
@@ -13,15 +14,15 @@ const MOST_CHOICES: usize = 12;
 #[derive(Clone, Debug)]
 pub struct FitTask {
     pub(crate) study: Study,
-    /// The editor's revision when it was asked for.
-    pub(crate) revision: u64,
+    /// The documents that it starts from.
+    pub(crate) texts: Texts,
 }
 
 /// What a fit found.
 #[derive(Clone, Debug)]
 pub struct Fitted {
     pub(crate) choices: Vec<Choice>,
-    pub(crate) revision: u64,
+    pub(crate) texts: Texts,
 }
 
 /// One design that a fit offers. It is verified over its whole motion.
@@ -45,7 +46,7 @@ pub struct Choice {
 impl FitTask {
     /// Searches as `jounce optimize` does. If the observer stops it, the choices are those so far.
     pub fn run(self, observer: Observer) -> Result<Fitted, Refusal> {
-        let Self { study, revision } = self;
+        let Self { study, texts } = self;
         let found = study.optimize(SearchOptions::default(), observer);
         let mut designs = found.map_err(|error| Refusal::new(error.to_string()))?.selection.designs;
         designs.sort_by_key(|offered| offered.roles.is_empty());
@@ -59,6 +60,6 @@ impl FitTask {
             moved_mm: has_points.then(|| definition.distance_moved(&offered.design)),
             values: study.values_with(&offered.design),
         });
-        Ok(Fitted { choices: choices.collect(), revision })
+        Ok(Fitted { choices: choices.collect(), texts })
     }
 }

@@ -20,4 +20,5 @@ mod units;
 
 pub use axes::Axes;
 pub use import::{Import, Imported, ImportedVehicle, Options, Rename, import};
+pub use import::{ListedRow, Listing, list};
 pub use units::LengthUnit;

@@ -21,6 +21,7 @@ mod geometry;
 mod hard_points;
 mod layout;
 mod linkage;
+mod listing;
 mod load_cases;
 mod loads;
 mod matching;
@@ -40,6 +41,7 @@ use std::path::Path;
 
 use input::{Error, File};
 
+pub use self::listing::{ListedRow, Listing, list};
 pub use self::options::{Options, Rename};
 pub use self::result::{Import, Imported, ImportedVehicle};
 use crate::read::{self, Contents};
