@@ -142,3 +142,17 @@ def test_two_axles_are_written_both_or_not_at_all(jounce, tmp_path):
     summary = jounce("import", tmp_path / "car.csv", "--out", tmp_path / "b.toml")
     files = [suspension["file"] for suspension in summary["suspensions"]]
     assert files == [str(tmp_path / "b-front.toml"), str(tmp_path / "b-rear.toml")]
+
+
+def test_a_car_names_its_files_as_they_were_saved(jounce, tmp_path, monkeypatch):
+    table, tire = ROOT / "examples/sports-car/hard-points.csv", ROOT / "examples/road-car/tire.tir"
+    (tmp_path / "a.toml").write_text("mine")
+    assert "a.toml: exists" in refusal("import", table, "--out", tmp_path / "a.toml")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.toml"]
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "jounce-import-front-1.toml").write_text("mine")
+    for out in [["--out", "folder/b.toml"], []]:
+        car = jounce("import", table, "--tire", tire, *out)["vehicle"]
+        assert (tmp_path / car["own_files"][0]).read_text() == tire.read_text()
+        assert jounce("handling", car["file"])["is_stable"]

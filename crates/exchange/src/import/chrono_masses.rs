@@ -73,7 +73,7 @@ pub(super) fn lump(vehicle: &ParsedVehicle, tires: &[ParsedTire; 2]) -> Lumped {
         AxleValues {
             unsprung_kg: Some((
                 rounded(unsprung[i]),
-                provenance("wheel, upright and half the links"),
+                provenance("wheel, upright and the links' share"),
             )),
             wheel_inertia: Some((inertia, source)),
             damping: axles[i]

@@ -4,13 +4,16 @@ use std::path::Path;
 
 use glam::DVec3;
 use input::{Error, Message, Remedy};
+use suspension::LoadCase;
 
 use super::car::{CarAxle, proved};
 use super::chrono_masses::{Lumped, lump};
 use super::draft::{Draft, Provenance, point};
 use super::hard_points::{finish, unused};
+use super::load_cases::fit_limits;
+use super::loads::PULLING_SPRING;
 use super::options::Options;
-use super::result::Import;
+use super::result::{Import, ImportedVehicle};
 use crate::names::CornerLabel;
 use crate::read::{self, Bar, Fact, ParsedTire, ParsedVehicle, Quantity, Statement};
 use crate::rounding::{significant, six_decimals, two_digits};
@@ -40,23 +43,41 @@ pub(super) fn import(
     add_remarks(vehicle, &tires, &mut lumped, &mut import);
 
     let mut axle = |index| draft_axle(vehicle, index, &lumped, &mut import.unused);
-    let mut axles = [axle(0)?, axle(1)?];
-    let mut car = proved(path, KIND, &lumped.values, &axles);
-    if let Err(cause) = &car {
-        // Many of Chrono's own cars stand far from the position that their points describe.
-        let trimmed = [0, 1].map(|index| trimmed(&axles[index], index, &lumped));
-        if let Ok(other) = proved(path, KIND, &lumped.values, &trimmed) {
-            let cause = cause.message().text.split(';').next().unwrap_or_default();
-            let warning = format!("with the file's springs {cause}, so both are set to carry it");
-            import.warnings.push(warning.into());
-            (axles, car) = (trimmed, Ok(other));
-        }
-    }
+    let axles = [axle(0)?, axle(1)?];
+    let (axles, car) = standing(path, axles, &lumped, &mut import.warnings);
     for axle in &axles {
         import.add(axle.name.clone(), &axle.draft, path, KIND)?;
     }
     import.set_vehicle(car, path, options.tire.is_some())?;
     Ok(import)
+}
+
+/// The car, with the axles that it runs on. Many of Chrono's own cars stand far from the position
+/// that their points describe. Such a car gets longer sweeps of travel, or failing that, springs
+/// that carry it in the design position.
+fn standing(
+    path: &Path,
+    axles: [CarAxle; 2],
+    lumped: &Lumped,
+    warnings: &mut Vec<Message>,
+) -> ([CarAxle; 2], Result<ImportedVehicle, Error>) {
+    let prove = |axles: &[CarAxle; 2]| proved(path, KIND, &lumped.values, axles);
+    let cause = match prove(&axles) {
+        Ok(car) => return (axles, Ok(car)),
+        Err(cause) => cause,
+    };
+    if let [Some(front), Some(rear)] = axles.each_ref().map(|axle| with_more_travel(axle, path)) {
+        let longer = [front, rear];
+        if let Ok(car) = prove(&longer) {
+            return (longer, Ok(car));
+        }
+    }
+    let trimmed = [0, 1].map(|index| trimmed(&axles[index], index, lumped));
+    let Ok(car) = prove(&trimmed) else { return (axles, Err(cause)) };
+    // The advice after the semicolon has been taken here.
+    let cause = cause.message().text.split(';').next().unwrap_or_default();
+    warnings.push(format!("with the file's springs {cause}, so both are set to carry it").into());
+    (trimmed, Ok(car))
 }
 
 /// Says in what the car differs from Chrono's.
@@ -150,12 +171,21 @@ fn add_bar(draft: &mut Draft, bar: &Bar, origin: DVec3) {
     draft.set("anti_roll_bar.rate_Nm_per_deg", significant(bar.rate.to_radians(), 10), &source);
 }
 
+/// The axle with twice its sweep of parallel travel, or as much of that as its linkage reaches.
+fn with_more_travel(axle: &CarAxle, path: &Path) -> Option<CarAxle> {
+    let mut axle = axle.clone();
+    let limit = 2.0 * axle.draft.number("load_cases.parallel_travel_mm")?;
+    fit_limits(&mut axle.draft, vec![(LoadCase::ParallelTravel, limit)], path).ok()?;
+    Some(axle)
+}
+
 /// The axle with a spring that carries the car in the design position.
 fn trimmed(axle: &CarAxle, index: usize, lumped: &Lumped) -> CarAxle {
     let mut axle = axle.clone();
     ["spring.preload_N", "spring.free_length_mm"]
         .into_iter()
         .for_each(|key| axle.draft.remove(key));
+    axle.draft.warnings.retain(|warning| !warning.text.starts_with(PULLING_SPRING));
     let reason = Provenance::assumed("the car does not run on the file's preload");
     axle.draft.set("spring.corner_weight_N", two_digits(lumped.corner_weights_n[index]), &reason);
     axle

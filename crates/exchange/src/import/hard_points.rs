@@ -19,10 +19,10 @@ use crate::names::{CornerLabel, words};
 use crate::read::{self, ParsedFile, Quantity};
 
 pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Result<Import, Error> {
-    let (corners, finished, warnings) = finish(path, parsed, options)?;
+    let (corners, finished, mut warnings) = finish(path, parsed, options)?;
     let tire = options.tire.as_ref().map(read::tire).transpose()?.unwrap_or_default();
     // The car comes first, since the rows that it takes then count as used.
-    let car = car::from_table(path, &corners, &finished, &tire);
+    let car = car::from_table(path, &corners, &finished, &tire, &mut warnings);
     let mut import = Import { unused: unused(parsed, &corners), warnings, ..Import::default() };
     for (index, one) in finished.iter().enumerate() {
         import.add(unique_name(index, &finished), &one.draft, path, parsed.kind)?;

@@ -13,6 +13,9 @@ use crate::LengthUnit;
 use crate::read::{Quantity, Statement};
 use crate::rounding::{six_decimals, two_digits};
 
+/// How the warning about a spring in tension starts.
+pub(super) const PULLING_SPRING: &str = "the spring pulls the wheel up";
+
 /// What a car of a corner's size would have.
 #[derive(Clone, Copy)]
 struct Typical {
@@ -67,8 +70,8 @@ pub(super) fn complete(builder: &mut Builder, path: &Path) -> Result<Suspension,
     let suspension = fit_limits(draft, typical.limits(is_steered), path)?;
     if let Some(force) = at_rest(&suspension, Output::VerticalForce).filter(|&force| force < 0.0) {
         let warning = format!(
-            "the spring pulls the wheel up with {:.0} N at zero travel: its free length is too \
-             short to carry a car, so give `corner_weight_N` in its place",
+            "{PULLING_SPRING} with {:.0} N at zero travel: its free length is too short to carry a \
+             car, so give `corner_weight_N` in its place",
             -force
         );
         draft.warnings.push(warning.into());

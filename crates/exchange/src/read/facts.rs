@@ -144,16 +144,22 @@ impl Quantity {
         let mut words =
             runs(&kinds.iter().fold(name.to_lowercase(), |name, kind| name.replace(kind, "tire")));
         words.dedup();
-        let has = |axle: &str| words.iter().any(|word| word == axle);
-        let is_of_rear = has("rear") && !has("front");
+        let has = |wanted: &str| words.iter().any(|word| word == wanted);
+        let (has_front, has_rear, has_side) =
+            (has("front"), has("rear"), has("left") || has("right"));
         let words: Vec<_> = words.into_iter().filter(|w| !ignored.contains(&w.as_str())).collect();
         // The longest run of first words that names a quantity wins, and the rest must be a unit.
         (1..=words.len()).rev().find_map(|length| {
             let (stem, unit) = (words[..length].concat(), words[length..].concat());
             let is = |(_, names): &(_, &str)| names.split(' ').any(|known| known == stem);
             let (quantity, _) = NAMES.into_iter().find(is)?;
-            let is_rear_share = quantity == FrontWeightShare && is_of_rear;
-            let quantity = if is_rear_share { RearWeightShare } else { quantity };
+            // The ignored words change the meaning of these two.
+            let quantity = match quantity {
+                TotalMass if has_front || has_rear || has_side => return None,
+                FrontWeightShare if has_side => return None,
+                FrontWeightShare if has_rear && !has_front => RearWeightShare,
+                _ => quantity,
+            };
             match (quantity.factor(&unit), quantity.factor(beside)) {
                 (None, _) if !unit.is_empty() => None,
                 // Toe is often a distance across the rim, which cannot be used.

@@ -11,8 +11,8 @@ fn files() -> Value {
     let mut suspension: Value = serde_json::from_str(&case("chrono_preload.json")).unwrap();
     suspension["Spindle"]["Mass"] = json!(10);
     suspension["Spindle"]["Inertia"] = json!([0.1, 0.2, 0.1]);
-    suspension["Lower Control Arm"]["Mass"] = json!(8);
-    suspension["Lower Control Arm"]["COM"] = json!([0, 0.8, 0]);
+    suspension["Link"] = json!({ "Mass": 8, "COM": [0, 0.8, 0] });
+    suspension["Tierod"]["Location Chassis"] = json!([-0.2, 0.44, 0.025]);
     suspension["Shock"] = json!({
         "Location Chassis": [-0.04, 0.5, 0.35], "Location Arm": [0.0, 0.6, -0.15],
         "Damping Coefficient": 9000,
@@ -73,7 +73,7 @@ fn import_with(change: impl Fn(&mut Value)) -> Result<Import, String> {
 fn the_lumped_car_has_the_mass_the_center_and_the_inertia_of_its_bodies() {
     let import = import_with(|_| {}).unwrap();
     let (car, assumed) = car_of(&import);
-    // Each corner has 38 kg at its wheel center, of which half the arm's 8 kg is sprung.
+    // Each corner has 38 kg at its wheel center, of which half the link's 8 kg is sprung.
     let (sprung_at_wheels, height) = (16.0, 0.25_f64);
     let of_height = 1248.0 * sprung_at_wheels / (1248.0 + sprung_at_wheels) * height.powi(2);
     let [of_track, of_wheelbase] = [0.8_f64, 1.5].map(|arm| sprung_at_wheels * arm.powi(2));
@@ -112,6 +112,16 @@ fn the_lumped_car_has_the_mass_the_center_and_the_inertia_of_its_bodies() {
 }
 
 #[test]
+fn an_arm_is_unsprung_as_far_as_its_center_lies_out_along_it() {
+    let import = import_with(|files| {
+        let arm = &mut files["car/axle.json"]["Lower Control Arm"];
+        // A fifth of the way from the front pivot to the ball joint.
+        (arm["Mass"], arm["COM"]) = (json!(10), json!([0.16, 0.47, -0.16]));
+    });
+    assert_eq!(car_of(&import.unwrap()).0.file().front.unsprung_mass_kg, 36.0);
+}
+
+#[test]
 fn all_that_depends_on_a_missing_tire_is_marked() {
     let import = import_with(|files| {
         for axle in files["car/vehicle/car.json"]["Axles"].as_array_mut().unwrap() {
@@ -144,9 +154,19 @@ fn each_kind_of_shock_gives_its_force() {
 }
 
 #[test]
+fn a_car_that_stands_beyond_the_usual_sweep_keeps_its_springs() {
+    let import =
+        import_with(|files| files["car/axle.json"]["Spring"]["Preload"] = json!(3500)).unwrap();
+    let (car, _) = car_of(&import);
+    assert!(car.suspensions()[0].load_cases().inputs(LoadCase::ParallelTravel)[0] < -70.0);
+    assert!(import.vehicle.unwrap().conclusions[0].text.contains("mm into bump"));
+    assert!(!Car::new(&import.suspensions[0]).assumes("spring."));
+}
+
+#[test]
 fn springs_that_cannot_carry_the_car_are_set_to_and_marked() {
     let import =
-        import_with(|files| files["car/axle.json"]["Spring"]["Preload"] = json!(100)).unwrap();
+        import_with(|files| files["car/axle.json"]["Spring"]["Preload"] = json!(90_000)).unwrap();
     car_of(&import);
     assert!(import.warnings.iter().any(|warning| warning.text.contains("cannot stand")));
     assert!(Car::new(&import.suspensions[0]).assumes("spring.corner_weight_N"));

@@ -71,14 +71,15 @@ fn stated_numbers_are_taken_in_their_units() {
 
 #[test]
 fn a_number_without_its_unit_is_marked_and_one_that_is_not_understood_is_listed() {
-    let more = "Total mass,280\nWeight distribution,47:53\nDamping (furlongs),3\n";
+    let more = "Total mass,280\nWeight distribution,47:53\nDamping (furlongs),3\n\
+        Left weight distribution,51\nTotal weight rear (kg),150\n";
     let import = all_of(&two_axles(1.0, more));
     let (car, assumed) = car_of(&import);
     assert_eq!(car.file().mass.total_kg, 280.0);
     assert!(
         ["mass.total_kg", "mass.front_share"].iter().all(|key| assumed.contains(&(*key).into()))
     );
-    assert_eq!(import.unused.len(), 2, "{:?}", import.unused);
+    assert_eq!(import.unused.len(), 4, "{:?}", import.unused);
 }
 
 #[test]
@@ -99,6 +100,14 @@ fn unequal_corners_share_one_axle() {
     assert_eq!(car.parameters().get("front.points.uca_outer").unwrap()[1], 560.0);
     assert_eq!(car.parameters().get("front.left.points.uca_outer").unwrap()[1], 563.0);
     assert!(car.parameters().get("front.left.points.lca_outer").is_none());
+}
+
+#[test]
+fn corners_of_two_designs_are_not_joined() {
+    let import =
+        all_of(&[axle("FR", 0.0, 1.0), axle("FL", 0.0, 1.2), axle("RL", 1550.0, 1.0)].concat());
+    assert_eq!(car_of(&import).0.file().front.suspension, Path::new("front-right.toml"));
+    assert!(import.warnings[0].text.contains("too unlike"));
 }
 
 #[test]

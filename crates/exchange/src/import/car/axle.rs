@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use input::Error;
 use suspension::Suspension;
 
 use crate::import::draft::Draft;
 
 /// The tables whose numbers a left corner can have of its own, of those that a table gives.
 const OF_A_CORNER: [&str; 3] = ["points.", "wheel.", "spring."];
+/// Two corners whose points lie further apart than this share of the half track are two designs,
+/// such as a table holds for comparison.
+const LARGEST_DIFFERENCE: f64 = 0.1;
 
 /// An axle of the car.
 #[derive(Clone)]
@@ -23,11 +25,18 @@ pub(in crate::import) struct CarAxle {
 
 impl CarAxle {
     /// The axle called `name` that has this as its right corner, and under `[left]` each number in
-    /// which the `left` corner differs. Corners of different layouts give `None`.
-    pub fn joined(&self, left: &Self, name: &str, path: &Path) -> Result<Option<Self>, Error> {
+    /// which the `left` corner differs. Corners of different designs give `None`.
+    pub fn joined(&self, left: &Self, name: &str, path: &Path) -> Option<Self> {
         let [on_right, on_left] = [self, left].map(|it| it.suspension.parameters());
-        if !on_right.keys().eq(on_left.keys()) || !self.draft.has_same_texts(&left.draft) {
-            return Ok(None);
+        let limit = LARGEST_DIFFERENCE * self.draft.point("wheel_center")?.y;
+        let is_near = |(name, at): (&str, [f64; 3])| {
+            left.draft.point(name).is_some_and(|other| other.distance(at.into()) <= limit)
+        };
+        let is_one_design = on_right.keys().eq(on_left.keys())
+            && self.draft.has_same_texts(&left.draft)
+            && self.suspension.points().all(is_near);
+        if !is_one_design {
+            return None;
         }
         let mut draft = self.draft.clone();
         for ((key, right_values), (_, left_values)) in on_right.iter().zip(on_left.iter()) {
@@ -39,7 +48,7 @@ impl CarAxle {
                 draft.copy(&format!("left.{key}"), &left.draft, key);
             }
         }
-        let suspension = draft.compile(path)?;
-        Ok(Some(Self { name: name.to_owned(), draft, suspension, is_joined: true }))
+        let suspension = draft.compile(path).ok()?;
+        Some(Self { name: name.to_owned(), draft, suspension, is_joined: true })
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use input::Error;
+use input::{Error, Message};
 
 use super::axle::CarAxle;
 use super::proof::proved;
@@ -25,6 +25,7 @@ pub(in crate::import) fn from_table(
     corners: &[CornerPoints],
     finished: &[Finished],
     tire: &ParsedTire,
+    warnings: &mut Vec<Message>,
 ) -> Option<Result<ImportedVehicle, Error>> {
     let sides = ["front", "rear"].map(|axle| {
         let mut sides = Vec::from_iter(finished.iter().filter(|it| it.label.axle == Some(axle)));
@@ -33,7 +34,7 @@ pub(in crate::import) fn from_table(
     });
     let firsts = [*sides[0].first()?, *sides[1].first()?];
     let mut values = stated_values(firsts.map(|it| &corners[it.corner]), tire);
-    let mut axle = |index: usize| axle_of(&sides[index], path, &mut values.conclusions);
+    let mut axle = |index: usize| axle_of(&sides[index], path, &mut values.conclusions, warnings);
     let axles = axle(0).and_then(|front| Ok([front, axle(1)?]));
     Some(axles.and_then(|axles| proved(path, corners[0].parsed.kind, &values, &axles)))
 }
@@ -43,6 +44,7 @@ fn axle_of(
     sides: &[&Finished],
     path: &Path,
     conclusions: &mut Vec<String>,
+    warnings: &mut Vec<Message>,
 ) -> Result<CarAxle, Error> {
     let alone = |it: &Finished| CarAxle {
         name: it.label.name(),
@@ -54,11 +56,16 @@ fn axle_of(
     match *sides {
         [only] => Ok(alone(only)),
         [right, left] if (right.label.side, left.label.side) == (Some("right"), Some("left")) => {
-            let joined = alone(right).joined(&alone(left), name, path)?;
-            conclusions.push(match joined {
+            let joined = alone(right).joined(&alone(left), name, path);
+            let remark = match joined {
                 Some(_) => format!("the {name} corners differ, so that axle's file has a [left]"),
-                None => format!("the {name} corners' layouts differ, so the right one serves both"),
-            });
+                None => format!(
+                    "the {name} corners are too unlike for one axle, so the car has the right one \
+                     on both sides"
+                ),
+            };
+            warnings.extend(joined.is_none().then(|| remark.clone().into()));
+            conclusions.push(remark);
             Ok(joined.unwrap_or(alone(right)))
         }
         _ => Err(Error::new(format!("it has several versions of the {name} axle; keep one"))),

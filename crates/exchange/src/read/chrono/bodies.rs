@@ -62,7 +62,7 @@ pub(super) fn of_chassis(file: &Value) -> Result<Vec<Body>, String> {
 }
 
 /// The bodies of both corners of a suspension whose origin is `at`, and the unsprung mass of one
-/// corner. That has half of each link, and none of a strut's rod, which hangs on the chassis.
+/// corner. That has a share of each link, and none of a strut's rod, which hangs on the chassis.
 pub(super) fn of_suspension(file: &Value, at: DVec3) -> Result<(Vec<Body>, f64), String> {
     let wheel_center = DVec3::from(required::<[f64; 3]>(file, &["Spindle", "COM"])?);
     let (mut bodies, mut unsprung) = (Vec::new(), 0.0);
@@ -89,7 +89,7 @@ pub(super) fn of_suspension(file: &Value, at: DVec3) -> Result<(Vec<Body>, f64),
             let share = match part.as_str() {
                 "Strut" => 0.0,
                 _ if UNSPRUNG.contains(&part.as_str()) => 1.0,
-                _ => 0.5,
+                _ => stated.and_then(|at| moving_share(keys, at, wheel_center)).unwrap_or(0.5),
             };
             if is_single {
                 bodies.push(Body { center: center.with_y(0.0), ..body });
@@ -101,6 +101,20 @@ pub(super) fn of_suspension(file: &Value, at: DVec3) -> Result<(Vec<Body>, f64),
         }
     }
     Ok((bodies, unsprung))
+}
+
+/// How far a link's `center` moves for each unit that its outer end does, by the lever rule. An arm
+/// that has only pivots ends at the wheel.
+fn moving_share(keys: &Map<String, Value>, center: DVec3, wheel_center: DVec3) -> Option<f64> {
+    let (inner, outer): (Map<_, _>, Map<_, _>) =
+        keys.clone().into_iter().partition(|(key, _)| key.contains("Chassis"));
+    let pivots: Vec<_> = locations(&inner).collect();
+    let (first, last) = (*pivots.first()?, *pivots.last()?);
+    let axis = (last - first).normalize_or_zero();
+    let reach = middle(&outer).unwrap_or(wheel_center) - first;
+    let lever = reach - reach.dot(axis) * axis;
+    let share = (center - first).dot(lever) / lever.length_squared();
+    share.is_finite().then(|| share.clamp(0.0, 1.0))
 }
 
 /// The mean of a part's points.

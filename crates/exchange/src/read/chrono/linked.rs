@@ -1,6 +1,7 @@
 //! One of Chrono's JSON files, and the files that it names.
 
-use std::path::PathBuf;
+use std::iter::successors;
+use std::path::{Path, PathBuf};
 
 use input::{Error, File};
 use serde::de::DeserializeOwned;
@@ -43,8 +44,14 @@ impl JsonFile {
     /// folder, which is this file's folder or one above it.
     pub fn named(&self, keys: &[&str]) -> Result<Option<File>, Error> {
         let Some(name) = self.optional::<String>(keys)? else { return Ok(None) };
-        let from = |up| self.file.linked(PathBuf::from("../".repeat(up)).join(&name));
-        let found = (0..=FOLDERS_UP).map(from).find(File::exists);
+        let above = |folder: &PathBuf| match folder.file_name() {
+            Some(_) => folder.parent().map(Path::to_owned),
+            None => Some(folder.join("..")),
+        };
+        let folders = successors(self.file.path().parent().map(Path::to_owned), above);
+        let mut files =
+            folders.take(1 + FOLDERS_UP).map(|it| self.file.memory().open(it.join(&name)));
+        let found = files.find(File::exists);
         found.map(Some).ok_or_else(|| {
             self.fault(format!(
                 "`{}`: there is no file {} in this file's folder or in those above it; keep the \
