@@ -165,7 +165,7 @@ def import_(
     tire: AnyPath | None = None,
     **common: Unpack[Common],
 ) -> results.Imported:
-    """Makes suspension files, and of two axles a vehicle file. `name` maps their points' names to Jounce's."""
+    """Makes suspension and vehicle files from hard points. `name` maps their points' names to Jounce's."""
     return IMPORT.run(locals())
 
 

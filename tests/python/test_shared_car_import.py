@@ -55,7 +55,10 @@ def test_the_lumped_e90_imports_as_it_was_typed(jounce, tmp_path):
     typed = tomllib.loads((SHARED / "vehicle/jounce/vehicle.toml").read_text())
     for table, keys in [
         ("mass", ["total_kg", "front_share", "cg_height_mm", "body_inertia_kg_m2"]),
-        *[(axle, ["unsprung_mass_kg", "wheel_inertia_kg_m2", "damping_Ns_per_m"]) for axle in ("front", "rear")],
+        *[
+            (axle, ["unsprung_mass_kg", "wheel_inertia_kg_m2", "damping_Ns_per_m"])
+            for axle in ("front", "rear")
+        ],
     ]:
         for key in keys:
             assert ours[table][key] == pytest.approx(typed[table][key], rel=0.005), key

@@ -35,7 +35,7 @@ impl Property {
 
 impl Spring {
     pub(super) fn read(file: &TeimOrbit) -> Result<Self, String> {
-        let (length, force) = (factor(&file, "LENGTH")?, factor(&file, "FORCE")?);
+        let (length, force) = (factor(file, "LENGTH")?, factor(file, "FORCE")?);
         let stated =
             file.value("SPRING_DATA", "FREE_LENGTH").and_then(|text| text.parse::<f64>().ok());
         let free_length_mm =
@@ -56,7 +56,7 @@ impl Spring {
 
 fn bushing(file: &TeimOrbit) -> Result<Property, String> {
     let (length, force, angle) =
-        (factor(&file, "LENGTH")?, factor(&file, "FORCE")?, factor(&file, "ANGLE")?);
+        (factor(file, "LENGTH")?, factor(file, "FORCE")?, factor(file, "ANGLE")?);
     let curves = |kind, factors| {
         let [x, y, z] =
             ['X', 'Y', 'Z'].map(|axis| curve(file, &format!("{kind}{axis}_CURVE"), factors));

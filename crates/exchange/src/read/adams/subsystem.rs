@@ -97,7 +97,7 @@ impl Reader<'_> {
                 }
             };
             let factor =
-                blocks.value("UNITS", "ANGLE").map(|_| factor(&blocks, "ANGLE")).transpose()?;
+                blocks.value("UNITS", "ANGLE").map(|_| factor(blocks, "ANGLE")).transpose()?;
             let value = number(line, fields[fields.len() - 1])?;
             let corner = CornerLabel { axle: self.axle, side: side_among(&fields) };
             self.parsed.facts.push(Fact::new(
@@ -150,12 +150,12 @@ impl Reader<'_> {
         let user_value =
             user_line.map(|&(line, _)| number(line, value("USER_VALUE"))).transpose()?;
         let preload = match (value("VALUE_TYPE").to_lowercase().as_str(), user_value, &property) {
-            ("preload", Some(force), _) => Some(force * factor(&self.blocks, "FORCE")?),
+            ("preload", Some(force), _) => Some(force * factor(self.blocks, "FORCE")?),
             (
                 "installed_length",
                 Some(length),
                 Ok(Spring { curve, free_length_mm: Some(free) }),
-            ) => Some(force_at(curve, free - length * factor(&self.blocks, "LENGTH")?)),
+            ) => Some(force_at(curve, free - length * factor(self.blocks, "LENGTH")?)),
             (kind, ..) => {
                 self.parsed.unread.push(one_line(&format!("{described} {kind}")));
                 None
