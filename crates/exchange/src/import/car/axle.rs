@@ -14,7 +14,7 @@ const LARGEST_DIFFERENCE: f64 = 0.1;
 
 /// An axle of the car.
 #[derive(Clone)]
-pub(in crate::import) struct CarAxle {
+pub(crate) struct CarAxle {
     /// What tells its file from the others, such as `front`.
     pub name: String,
     pub draft: Draft,

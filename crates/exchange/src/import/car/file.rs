@@ -12,7 +12,7 @@ use crate::read::{Damping, Keyed};
 use crate::rounding::{significant, two_digits};
 
 /// The vehicle model's gravity, in m/s².
-pub(in crate::import) const GRAVITY: f64 = 9.81;
+pub(crate) const GRAVITY: f64 = 9.81;
 /// A car's mass over its wheelbase, its track and the height of its center of gravity, in kg/m³.
 /// A 1,480 kg road car has 650, and a 280 kg Formula Student car 515.
 const DENSITY: f64 = 600.0;
@@ -24,7 +24,7 @@ const UNSPRUNG_SHARE: f64 = 0.03;
 const WHEEL_INERTIA: [f64; 2] = [0.17, 0.3];
 const DAMPING_RATIO: f64 = 0.35;
 /// A tire's deflection under the car over its radius.
-pub(in crate::import) const TIRE_DEFLECTION: f64 = 0.05;
+pub(crate) const TIRE_DEFLECTION: f64 = 0.05;
 /// The tests' defaults suit a car of this wheelbase, in mm.
 const USUAL_WHEELBASE: f64 = 2700.0;
 

@@ -15,7 +15,7 @@ const AT_DESIGN_HEIGHT: f64 = 2.0;
 
 /// The car's file, which says that it came from a `kind` of file at `path`. The error says why the
 /// car is refused, or why its handling cannot be measured.
-pub(in crate::import) fn proved(
+pub(crate) fn proved(
     path: &Path,
     kind: &str,
     values: &CarValues,

@@ -20,7 +20,7 @@ const POSITIVE: RangeInclusive<f64> = f64::MIN_POSITIVE..=f64::MAX;
 
 /// The car that the `finished` suspensions make, or `None` unless there are two axles among them.
 /// The error says why that car does not run.
-pub(in crate::import) fn from_table(
+pub(crate) fn from_table(
     path: &Path,
     corners: &[CornerPoints],
     finished: &[Finished],

@@ -7,7 +7,7 @@ use crate::read::{Damping, ParsedTire};
 /// The car's numbers. Its wheelbase, its height and its torque shares are not among them, since the
 /// front suspension's `[vehicle]` table has those.
 #[derive(Default)]
-pub(in crate::import) struct CarValues {
+pub(crate) struct CarValues {
     pub total_kg: Option<Sourced>,
     pub front_share: Option<Sourced>,
     pub cg_right_mm: Option<Sourced>,
@@ -21,7 +21,7 @@ pub(in crate::import) struct CarValues {
 
 /// One axle's numbers, for one corner.
 #[derive(Default)]
-pub(in crate::import) struct AxleValues {
+pub(crate) struct AxleValues {
     pub unsprung_kg: Option<Sourced>,
     /// About a diameter, and about the axle.
     pub wheel_inertia: Option<([f64; 2], Provenance)>,

@@ -15,7 +15,7 @@ use crate::text::one_line;
 const FOLDERS_UP: usize = 4;
 
 /// A JSON file with its contents. Its errors name it.
-pub(in crate::read) struct JsonFile {
+pub(crate) struct JsonFile {
     pub file: File,
     pub root: Value,
 }

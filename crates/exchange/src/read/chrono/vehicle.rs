@@ -57,7 +57,7 @@ pub(crate) struct Bar {
 }
 
 /// Reads a vehicle, or a file that only pairs a `Vehicle` with a `Tire`.
-pub(in crate::read) fn read(file: &File) -> Result<ParsedVehicle, Error> {
+pub(crate) fn read(file: &File) -> Result<ParsedVehicle, Error> {
     let given = JsonFile::open(file)?;
     let tire = given.named(&["Tire", "Input File"])?;
     let vehicle = given.optional_part(&["Vehicle", "Input File"])?.unwrap_or(given);
