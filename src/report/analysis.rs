@@ -4,6 +4,7 @@ use suspension::{Analysis, PeakLoad, Sweep};
 
 use super::chart::Series;
 use super::corner;
+use super::linkage::Linkage;
 use super::page::{Block, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table, significant};
 
@@ -16,15 +17,20 @@ pub fn analysis(analysis: &Analysis) -> String {
         gradients.push(left.gradients.clone());
         corners.push(suspension.mirror_image());
     }
-    let mut sections =
-        vec![warnings(analysis), corner::gradients_beside_linkage(&gradients, &corners)];
+    let at_rest = [corner::gradient_table(&gradients), Block::Linkage(Linkage::new(&corners))];
+    let mut sections = vec![warnings(analysis), Section::new("Gradients and linkage", at_rest)];
     sections.extend(analysis.sweeps.iter().map(|sweep| curves(analysis, sweep)));
     sections.push(peak_loads(analysis));
     let is_shown = |output| analysis.sweeps.iter().any(|sweep| sweep.curve(output).is_some());
     sections.push(Section::new("Definitions", corner::definitions(is_shown)));
     let names = if analysis.left.is_some() { &["Right", "Left, mirrored"][..] } else { &["Value"] };
-    let layers =
-        names.iter().map(|&name| Layer { name: name.into(), shown: true, baseline: false });
+    // The left wheel is dashed, so that the right one shows through it where the two agree.
+    let layer = |(index, &name): (usize, &&str)| Layer {
+        name: name.into(),
+        shown: true,
+        baseline: index == 1,
+    };
+    let layers = names.iter().enumerate().map(layer);
     Page::new("Suspension analysis", suspension.path(), layers.collect(), sections).render()
 }
 

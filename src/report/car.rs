@@ -10,6 +10,11 @@ use super::terminal::shown;
 /// The wheels' names as layers, in the car's order.
 pub const WHEEL_NAMES: [&str; 4] = ["Front left", "Front right", "Rear left", "Rear right"];
 
+/// The conventions of the car's charts.
+pub const SIGNS: &str = "The car's axes are those of ISO 8855: x forward, y to the left and z up. \
+    Yaw rate and lateral acceleration are positive in a left turn. Positive roll lowers the right \
+    side, and positive pitch lowers the nose. Positive wheel travel is bump.";
+
 /// The first layer is the body, and the next four are the wheels.
 pub fn layers() -> Vec<Layer> {
     let layer = |name: &str| Layer { name: name.to_owned(), shown: true, baseline: false };
@@ -51,11 +56,8 @@ pub fn response_charts(response: &Response) -> Block {
     };
     let signals = || Response::SIGNALS.iter().enumerate();
     let gains = signals().map(|(index, (_, label, unit))| {
-        chart(
-            format!("{label} per steer"),
-            unit.replace('_', " ").trim_start(),
-            &response.gains[index],
-        )
+        let unit = unit.replace("_per_", "/").replace("per_", "1/");
+        chart(format!("{label} per steer"), &unit, &response.gains[index])
     });
     let phases = signals().map(|(index, (_, label, _))| {
         chart(format!("{label}, phase"), "deg", &response.phases_deg[index])

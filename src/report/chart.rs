@@ -44,8 +44,23 @@ pub struct Series {
     kind: Kind,
     name: String,
     layer: Option<usize>,
+    stroke: Stroke,
+    /// Whether its name is written at its middle.
+    labeled: bool,
     x: Vec<f32>,
     y: Vec<f32>,
+}
+
+/// How a line or a cloud is drawn.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stroke {
+    Usual,
+    /// Wide and pale, so that it shows on both sides of a thin series that follows it closely.
+    Wide,
+    Thin,
+    /// Thin and dotted.
+    Dotted,
 }
 
 #[derive(Serialize)]
@@ -193,13 +208,22 @@ impl Series {
         Self { kind: Kind::Spread, name: name.to_owned(), ..Self::band(x, lower, upper) }
     }
 
+    pub fn with_stroke(self, stroke: Stroke) -> Self {
+        Self { stroke, ..self }
+    }
+
+    /// Writes its name on the chart, for lines that their layers' colors do not tell apart.
+    pub fn labeled(self) -> Self {
+        Self { labeled: true, ..self }
+    }
+
     pub fn in_layer(self, layer: usize) -> Self {
         Self { layer: Some(layer), ..self }
     }
 
     fn new(kind: Kind, name: String, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let (x, y) = points.into_iter().map(|(x, y)| (x as f32, y as f32)).unzip();
-        Self { kind, name, layer: None, x, y }
+        Self { kind, name, layer: None, stroke: Stroke::Usual, labeled: false, x, y }
     }
 }
 

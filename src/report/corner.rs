@@ -1,11 +1,12 @@
 //! The parts of a report that show a suspension. Where a function takes several suspensions, they
 //! are variants of one, and each is a layer of the page, such as "before" and "after".
 
+use study::Packaging;
 use suspension::{Analysis, Gradient, LoadCase, Output, Suspension};
 
 use super::chart::{Axis, Chart};
 use super::linkage::Linkage;
-use super::page::{Block, Section, capitalized};
+use super::page::{Block, capitalized};
 use super::table::{Cell, Row, Table};
 
 /// No rig resolves a change this small, in any output's unit.
@@ -17,37 +18,30 @@ pub fn is_coordinate(output: Output) -> bool {
     matches!(output, WheelCenterX | WheelCenterY | WheelCenterZ | PatchX | PatchY | PatchZ)
 }
 
-/// The quoted figures beside the view of the linkage.
-pub fn gradients_and_linkage(suspensions: &[Suspension]) -> Section {
+/// The quoted figures beside the view of the linkage, in the space that a study gives it.
+pub fn gradients_and_linkage(suspensions: &[Suspension], packaging: &Packaging) -> [Block; 2] {
     let gradients: Vec<_> = suspensions.iter().map(Suspension::gradients).collect();
-    gradients_beside_linkage(&gradients, suspensions)
+    let linkage = Linkage::new(suspensions).with_packaging(packaging);
+    [gradient_table(&gradients), Block::Linkage(linkage)]
 }
 
-/// As [`gradients_and_linkage`], with each suspension's gradients already computed.
-pub fn gradients_beside_linkage(
-    gradients: &[Vec<Gradient>],
-    suspensions: &[Suspension],
-) -> Section {
+/// The quoted figures of each layer.
+pub fn gradient_table(gradients: &[Vec<Gradient>]) -> Block {
     let rows = gradients[0].iter().enumerate().map(|(index, gradient)| Row {
         cells: vec![Cell::text(gradient.label), Cell::text(gradient.unit)],
         layers: gradients.iter().map(|layer| vec![Cell::fixed(layer[index].value, 3)]).collect(),
     });
-    let table = Table::new(&["Figure", "Unit"], &[""], rows);
-    Section::new(
-        "Gradients and linkage",
-        [Block::Table(table), Block::Linkage(Linkage::new(suspensions))],
-    )
+    Block::Table(Table::new(&["Figure", "Unit"], &[""], rows))
 }
 
 /// Every hard point's coordinates, and how far it is from the first suspension's.
-pub fn hard_points(suspensions: &[Suspension]) -> Section {
+pub fn hard_points(suspensions: &[Suspension]) -> Block {
     let layers: Vec<Vec<_>> = suspensions.iter().map(|each| each.points().collect()).collect();
     let rows = layers[0].iter().enumerate().map(|(index, &(name, first))| {
         let cells = layers.iter().map(|points| point_cells(points[index].1, first));
         Row { cells: vec![Cell::text(name)], layers: cells.collect() }
     });
-    let table = Table::new(&["Point (mm)"], &["x", "y", "z", "Moved"], rows);
-    Section::new("Hard points", [Block::Table(table)])
+    Block::Table(Table::new(&["Point (mm)"], &["x", "y", "z", "Moved"], rows))
 }
 
 /// A point's x, y and z, and its distance from where it is in the `first` layer.

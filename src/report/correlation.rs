@@ -1,6 +1,6 @@
 //! The report of `jounce correlate`: the measured curves under the model's, before and after the fit.
 
-use study::{CorrelatedCurve, Correlation, CorrelationSummary, FittedValue, Reading};
+use study::{CorrelatedCurve, Correlation, CorrelationSummary, FittedValue, Packaging, Reading};
 
 use super::chart::{Chart, Series};
 use super::corner;
@@ -25,7 +25,10 @@ pub fn correlation(correlation: &Correlation) -> String {
         values(summary),
         Section::new("Curves", [explanation, Block::Charts(curves.iter().map(chart).collect())]),
         Section::new("How well each curve fits", [fits(correlation)]),
-        corner::gradients_and_linkage(&suspensions),
+        Section::new(
+            "Gradients and linkage",
+            corner::gradients_and_linkage(&suspensions, &Packaging::default()),
+        ),
         Section::new("Definitions", corner::definitions(is_shown)),
     ];
     let layers = vec![

@@ -60,13 +60,19 @@ pub fn drive(result: &Drive) -> String {
     let warnings = summary.warnings.iter().map(|warning| Block::notice(Tone::Warning, warning));
     let figures =
         [Block::Text(drive_in_words(summary)), car::figure_table(&summary.figures, |_| true)];
-    let tables = drive_rows(summary).into_iter().map(|rows| Block::Table(Table::of_rows(&rows)));
+    let tables = drive_rows(summary).into_iter().map(|mut rows| {
+        for row in &mut rows[1..] {
+            row[0] = channel_title(&row[0]);
+        }
+        Block::Table(Table::of_rows(&rows))
+    });
     let sections = [
         Section::new("Figures", ending.chain(warnings).chain(figures).chain(tables)),
         Section::new("Replay", (times.len() > 1).then(|| Block::Replay(Replay::new(result)))),
         Section::new("Response", result.response.iter().map(car::response_charts)),
         Section::new("Body", [Block::Charts(of_body.into())]),
         Section::new("Wheels", [Block::Charts(of_wheels.into())]),
+        Section::new("Definitions", [Block::text(car::SIGNS)]),
     ];
     let mut layers = car::layers();
     layers.extend(result.log.iter().map(|_| Layer {
@@ -75,6 +81,12 @@ pub fn drive(result: &Drive) -> String {
         baseline: true,
     }));
     Page::new("Drive", &result.path, layers, sections).render()
+}
+
+/// A channel's title and unit, if it is one of the body's, or else its column's name.
+fn channel_title(column: &str) -> String {
+    let known = OF_BODY.iter().find(|channel| channel.0 == column);
+    known.map_or(column.to_owned(), |(_, title, unit)| format!("{title} ({unit})"))
 }
 
 /// What was driven and what befell the car, in a sentence or more.

@@ -3,7 +3,7 @@
 use vehicle::{Figure as CarFigure, Group, Handling, HandlingSummary, MomentPoint, WHEELS};
 
 use super::car::{self, WHEEL_NAMES};
-use super::chart::{Axis, Chart, Series};
+use super::chart::{Axis, Chart, Series, Stroke};
 use super::page::{Block, Figure, Page, Section, Tone, capitalized};
 use super::table::{Cell, Row, Table, fixed, significant};
 
@@ -73,14 +73,14 @@ pub fn handling(result: &Handling) -> String {
         Section::new(
             "Modes and response",
             [
-                Block::Table(Table::new(&["Mode", "Hz", "Damping ratio"], &[], modes)),
+                Block::Table(Table::new(&["Mode", "Frequency (Hz)", "Damping ratio"], &[], modes)),
                 car::figure_table(&summary.figures, |it| {
                     matches!(it, Group::Lag | Group::Response)
                 }),
                 car::response_charts(&result.response),
             ],
         ),
-        Section::new("Definitions", DEFINITIONS.map(Block::text)),
+        Section::new("Definitions", [car::SIGNS].into_iter().chain(DEFINITIONS).map(Block::text)),
     ];
     Page::new("Handling", &result.path, car::layers(), sections).render()
 }
@@ -151,22 +151,32 @@ fn envelope(Handling { envelope, .. }: &Handling) -> Chart {
 }
 
 fn yaw_moment_diagram(points: &[MomentPoint]) -> Chart {
-    let mut chart =
-        Chart::new("Yaw moment diagram", Axis::new("Lateral acceleration (g)"), Axis::new("N m"));
+    let (x, y) = (Axis::new("Lateral acceleration (g)"), Axis::new("Yaw moment (N m)"));
+    let mut chart = Chart::new("Yaw moment diagram", x, y);
+    chart.subtitle = "Solid at one side slip, dotted at one steer".to_owned();
     let side = points.len().isqrt();
     for index in 0..side {
         let (at_side_slip, at_steer) = (&points[index * side..][..side], &points[index..]);
-        for (name, line) in [
+        for (held, degrees, stroke, line) in [
             (
-                format!("Side slip {} deg", at_side_slip[0].side_slip_deg),
+                "Side slip",
+                at_side_slip[0].side_slip_deg,
+                Stroke::Thin,
                 at_side_slip.iter().step_by(1),
             ),
-            (format!("Steer {} deg", at_steer[0].steer_deg), at_steer.iter().step_by(side)),
+            ("Steer", at_steer[0].steer_deg, Stroke::Dotted, at_steer.iter().step_by(side)),
         ] {
             let (x, y): (Vec<_>, Vec<_>) =
                 line.map(|point| (point.lateral_g, point.yaw_moment_nm)).unzip();
-            chart.add(Series::line(name, &x, &y).in_layer(0));
+            let name = format!("{held} {} deg", fixed(degrees, 0));
+            let series = Series::line(name, &x, &y).in_layer(0).with_stroke(stroke);
+            chart.add(if index == 0 || index == side - 1 { series.labeled() } else { series });
         }
+    }
+    let missing = points.iter().filter(|point| point.lateral_g.is_nan()).count();
+    if missing > 0 {
+        chart.remark =
+            format!("Gap: no equilibrium was found at {missing} of the {} points", points.len());
     }
     chart
 }

@@ -107,15 +107,6 @@ impl<'a> Lineup<'a> {
     pub fn figures(&self) -> Section {
         let targets = self.study.targets().iter().zip(self.definition.band_rows());
         let row = |(target, rows): (&Target, BandRows)| {
-            let BandCorner { lower, upper, at } = target.limits_at(target.inputs[0]);
-            let wanted = match target.edges {
-                Edges::Both => format!("{} to {}", significant(lower), significant(upper)),
-                Edges::Lower => format!("at least {}", significant(lower)),
-                Edges::Upper => format!("at most {}", significant(upper)),
-            };
-            let change = if target.is_relative { ", change from rest" } else { "" };
-            let place = if target.is_partial { format!(" at {at}") } else { String::new() };
-            let name = target.label();
             let cells = |Design { assessment, .. }: &Design| {
                 let (tone, word) = band_verdict(&assessment.bands[rows.objective]);
                 vec![
@@ -123,14 +114,7 @@ impl<'a> Lineup<'a> {
                     Cell::text(word).with_tone(tone),
                 ]
             };
-            Row {
-                cells: vec![
-                    Cell::text(format!("{name}{change}{place}")),
-                    Cell::text(target.unit()),
-                    Cell::number(wanted),
-                ],
-                layers: self.designs.iter().map(cells).collect(),
-            }
+            Row { cells: figure_cells(target), layers: self.designs.iter().map(cells).collect() }
         };
         let rows: Vec<_> = targets.filter(|(target, _)| target.is_single()).map(row).collect();
         let table = (!rows.is_empty())
@@ -219,6 +203,20 @@ impl<'a> Lineup<'a> {
             Table::new(&["Variable", "Lower", "", "Upper"], &["Value", "Change", "Bound"], rows);
         Section::new("Variables", [Block::Table(table)])
     }
+}
+
+/// The name, the unit and the wanted range of a target that is one number.
+pub fn figure_cells(target: &Target) -> Vec<Cell> {
+    let BandCorner { lower, upper, at } = target.limits_at(target.inputs[0]);
+    let wanted = match target.edges {
+        Edges::Both => format!("{} to {}", significant(lower), significant(upper)),
+        Edges::Lower => format!("at least {}", significant(lower)),
+        Edges::Upper => format!("at most {}", significant(upper)),
+    };
+    let change = if target.is_relative { ", change from rest" } else { "" };
+    let place = if target.is_partial { format!(" at {at}") } else { String::new() };
+    let name = format!("{}{change}{place}", target.label());
+    vec![Cell::text(name), Cell::text(target.unit()), Cell::number(wanted)]
 }
 
 /// An empty chart of each plain objective against the one before it, with the places of the two.

@@ -33,6 +33,7 @@ mod tire;
 mod tolerance;
 mod tuned;
 pub mod twin;
+mod units;
 mod valve;
 
 pub use self::tire::tire;

@@ -1,6 +1,7 @@
 //! The report of `jounce optimize` and `jounce infer`.
 
-use study::Optimization;
+use study::{Optimization, Study};
+use suspension::Suspension;
 
 use super::optimization_sections::OptimizationSections;
 use super::page::{Block, Page, Section, Tone};
@@ -11,8 +12,6 @@ pub fn optimization(found: &Optimization) -> String {
     let (study, summary) = (&found.study, &found.summary);
     let (parts, targets) = (OptimizationSections::new(found), study.targets());
     let before = study.suspension().map(|given| given.analyze());
-    let after = parts.designs_after().filter_map(|design| study.suspension_with(design));
-    let suspensions: Vec<_> = study.suspension().cloned().into_iter().chain(after).collect();
 
     let charts = targets.iter().enumerate().filter(|(_, target)| !target.is_single()).map(
         |(objective, target)| {
@@ -51,12 +50,7 @@ pub fn optimization(found: &Optimization) -> String {
         parts.choices(),
     ];
     sections.extend(summary.highest_yield.as_ref().map(tolerance::highest_yield));
-    if before.is_some() {
-        sections.extend([
-            corner::gradients_and_linkage(&suspensions),
-            corner::hard_points(&suspensions),
-        ]);
-    }
+    sections.extend(axles(study, &Vec::from_iter(parts.designs_after())));
     if let Some((figures, record)) = summary.surrogate.as_ref().zip(found.surrogate.as_ref()) {
         let is_local = summary.method.has_local_surrogates(&study.settings);
         sections.push(surrogate::section(figures, &record.qualities[0], is_local));
@@ -76,4 +70,35 @@ pub fn optimization(found: &Optimization) -> String {
         _ => "Optimization",
     };
     Page::new(title, study.source().path(), parts.lineup.layers(2), sections).render()
+}
+
+/// The gradients, linkage and hard points of the study's suspension, or of each axle of its car,
+/// as given and with each of the `designs`. A study of an outside simulator has none.
+fn axles(study: &Study, designs: &[&[f64]]) -> Vec<Section> {
+    let axles: Vec<(String, Vec<Suspension>)> = match (study.suspension(), study.vehicle()) {
+        (_, Some(given)) => {
+            let after = designs.iter().filter_map(|design| study.vehicle_with(design));
+            let cars = Vec::from_iter([given.clone()].into_iter().chain(after));
+            let of_axle = |(index, name): (usize, &str)| {
+                let variants = cars.iter().map(|car| car.suspensions()[index].clone());
+                (format!(", {name}"), variants.collect())
+            };
+            vehicle::AXLES.into_iter().enumerate().map(of_axle).collect()
+        }
+        (Some(given), None) => {
+            let after = designs.iter().filter_map(|design| study.suspension_with(design));
+            vec![(String::new(), [given.clone()].into_iter().chain(after).collect())]
+        }
+        (None, None) => Vec::new(),
+    };
+    // The search has compiled the same packaging, so there is no error left to report.
+    let mut packagings = study.packaging().unwrap_or_default().into_iter();
+    let sections = |(axle, variants): (String, Vec<Suspension>)| {
+        let view = corner::gradients_and_linkage(&variants, &packagings.next().unwrap_or_default());
+        [
+            Section::new(format!("Gradients and linkage{axle}"), view),
+            Section::new(format!("Hard points{axle}"), [corner::hard_points(&variants)]),
+        ]
+    };
+    axles.into_iter().flat_map(sections).collect()
 }

@@ -256,7 +256,14 @@ impl<'a> OptimizationSections<'a> {
         };
         let key = "Each line is a design. The upper panel has its scores, where a lower objective \
                    is better; the lower has its variables between their bounds.";
-        Section::new("Top designs", [Block::text(key), Block::Parallel(parallel)])
+        let saved = match self.study.suspension() {
+            Some(_) => "",
+            None => " A saved file lists the picked design's variables alone.",
+        };
+        Section::new(
+            "Top designs",
+            [Block::Text(format!("{key}{saved}")), Block::Parallel(parallel)],
+        )
     }
 
     /// The terms by which designs are compared.

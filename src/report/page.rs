@@ -13,6 +13,18 @@ use super::markup::as_json;
 use super::replay::Replay;
 use super::table::Table;
 
+/// The page's scripts share one scope, and each uses only those before it.
+const SCRIPT: &str = concat!(
+    include_str!("assets/drawing.js"),
+    include_str!("assets/layers.js"),
+    include_str!("assets/charts.js"),
+    include_str!("assets/parallel.js"),
+    include_str!("assets/linkage.js"),
+    include_str!("assets/replay.js"),
+    include_str!("assets/tables.js"),
+    include_str!("assets/page.js"),
+);
+
 /// One report.
 #[derive(Serialize)]
 pub struct Page {
@@ -45,6 +57,7 @@ pub struct Section {
 #[derive(Serialize)]
 #[serde(tag = "kind", content = "content", rename_all = "snake_case")]
 pub enum Block {
+    /// A paragraph. Here and in a notice, words between backticks are set as code.
     Text(String),
     /// A sentence that stands out, in the color of its tone.
     Notice(Tone, String),
@@ -99,7 +112,7 @@ impl Page {
             page => Serde(self),
             version => env!("CARGO_PKG_VERSION"),
             style => concat!(include_str!("assets/theme.css"), include_str!("assets/page.css")),
-            script => concat!(include_str!("assets/page.js"), include_str!("assets/replay.js")),
+            script => SCRIPT,
             plotly => include_str!("assets/plotly/plotly-cartesian.min.js"),
         };
         Environment::new()
@@ -155,5 +168,13 @@ mod tests {
         let html = Page::new("", name().as_ref(), layers, [Section::new(name(), blocks)]).render();
         assert!(!html.contains("<hostile") && html.matches("&lt;hostile").count() >= 15);
         assert_eq!(html.matches("</script").count(), 2);
+    }
+
+    #[test]
+    fn words_between_backticks_are_code_and_stay_text() {
+        let blocks = [Block::notice(Tone::Bad, "`<b>` is not `a`"), Block::text("one ` alone")];
+        let html = Page::new("", "".as_ref(), Vec::new(), [Section::new("", blocks)]).render();
+        assert!(html.contains("<code>&lt;b&gt;</code> is not <code>a</code>.</p>"));
+        assert!(html.contains(">one ` alone</p>"));
     }
 }

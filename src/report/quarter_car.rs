@@ -85,6 +85,21 @@ pub(super) fn layers(responses: &[&Response]) -> Vec<Layer> {
     responses.iter().map(layer).collect()
 }
 
+/// Whether a response has this signal. A car with no actuator has no actuator force to show.
+fn has_signal(response: &Response, signal: Signal) -> bool {
+    signal != Signal::Force || response.figures.peak(signal) != 0.0 || has_feedback(response)
+}
+
+fn has_feedback(response: &Response) -> bool {
+    response.closed.feedback() != Feedback::default()
+}
+
+/// The signals that any of the responses has.
+fn signals(responses: &[&Response]) -> Vec<Signal> {
+    let is_had = |&signal: &Signal| responses.iter().any(|it| has_signal(it, signal));
+    Signal::ALL.into_iter().filter(is_had).collect()
+}
+
 /// A row with a label, and some cells for each response.
 fn row(
     label: String,
@@ -112,7 +127,7 @@ pub(super) fn limit_cell(share: Option<&f64>) -> Cell {
 
 /// Each signal's standard deviations, peak and use of its limit.
 pub(super) fn deviations(responses: &[&Response]) -> Section {
-    let rows = Signal::ALL.map(|signal| {
+    let rows = signals(responses).into_iter().map(|signal| {
         let (unit, factor) = signal.usual_unit();
         row(format!("{} ({unit})", signal.label()), responses, |figures| {
             let values = [
@@ -169,9 +184,9 @@ pub(super) fn frequency_response(responses: &[&Response]) -> Section {
         (Signal::Travel, "Travel", "m/m", 1.0),
     ];
     let logarithmic = |title: &str| Axis { logarithmic: true, ..Axis::new(title) };
-    let has_actuator =
-        responses.iter().any(|response| response.closed.feedback() != Feedback::default());
-    let drawn = curves.into_iter().filter(|(signal, ..)| has_actuator || *signal != Signal::Force);
+    let has_actuator = responses.iter().any(|response| has_feedback(response));
+    let is_drawn = |signal| has_actuator || signal != Signal::Force;
+    let drawn = curves.into_iter().filter(|curve| is_drawn(curve.0));
     let charts = drawn.map(|(signal, title, unit, factor)| {
         let mut chart = Chart::new(title, logarithmic("Frequency (Hz)"), logarithmic(unit));
         for (layer, response) in responses.iter().enumerate() {
@@ -184,14 +199,16 @@ pub(super) fn frequency_response(responses: &[&Response]) -> Section {
         chart
     });
     // Only the first three signals have an index.
-    let indices = curves[..3].iter().map(|&(signal, title, unit, factor)| {
-        row(format!("{title} ({unit})"), responses, |figures| {
-            vec![number(
-                figures.frequency_indices.get(signal.name()).map(|index| factor * index),
-                "–",
-            )]
-        })
-    });
+    let indices = curves[..3].iter().filter(|curve| is_drawn(curve.0)).map(
+        |&(signal, title, unit, factor)| {
+            row(format!("{title} ({unit})"), responses, |figures| {
+                vec![number(
+                    figures.frequency_indices.get(signal.name()).map(|index| factor * index),
+                    "–",
+                )]
+            })
+        },
+    );
     let indices = Table::new(&["Index: the mean from 0.5 to 25 Hz"], &[""], indices);
     // Only a semi-active damper has no margins.
     let clipped = responses.iter().any(|response| response.figures.margins.is_none());
@@ -220,18 +237,22 @@ pub(super) fn histories(course: &Course, responses: &[&Response]) -> Section {
     };
     let mut road = Chart::new("Road", Axis::new("Time (s)"), Axis::new("mm"));
     road.add(line("Road", &course.heights, 1000.0));
-    let signals =
-        Signal::ALL.into_iter().filter(|&signal| signal != Signal::WkAcceleration).map(|signal| {
+    let charts = signals(responses)
+        .into_iter()
+        .filter(|&signal| signal != Signal::WkAcceleration)
+        .map(|signal| {
             let (unit, factor) = signal.usual_unit();
             let mut chart = Chart::new(signal.label(), Axis::new("Time (s)"), Axis::new(unit));
             for (layer, response) in responses.iter().enumerate() {
-                if let Ok(trace) = &response.trace {
+                if let Ok(trace) = &response.trace
+                    && has_signal(response, signal)
+                {
                     chart.add(line(response.name, &trace.signals[signal], factor).in_layer(layer));
                 }
             }
             chart
         });
-    Section::new("Time histories", [Block::Charts([road].into_iter().chain(signals).collect())])
+    Section::new("Time histories", [Block::Charts([road].into_iter().chain(charts).collect())])
 }
 
 /// The linear car's margins, modes and gains.
@@ -245,15 +266,18 @@ pub(super) fn robustness(responses: &[&Response]) -> Section {
         ("Least factor on the body's mass", |margins| margins.body_mass_factor[0]),
         ("Greatest factor on the body's mass", |margins| margins.body_mass_factor[1]),
     ];
-    let margins = margins.map(|(label, figure)| {
-        row(label.to_owned(), responses, |figures| {
-            vec![
-                figures
-                    .margins
-                    .map_or(Cell::number("–"), |margins| number(figure(&margins), "no limit")),
-            ]
-        })
-    });
+    // The first four margins and the gains are an actuator's.
+    let has_actuator = responses.iter().any(|response| has_feedback(response));
+    let margins =
+        margins.into_iter().skip(if has_actuator { 0 } else { 4 }).map(|(label, figure)| {
+            row(label.to_owned(), responses, |figures| {
+                vec![
+                    figures.margins.map_or(Cell::number("–"), |margins| {
+                        number(figure(&margins), "no limit")
+                    }),
+                ]
+            })
+        });
     let count = responses.iter().map(|response| response.figures.modes.len()).max().unwrap_or(0);
     let modes = (0..count).map(|index| {
         row((index + 1).to_string(), responses, |figures| {
@@ -278,7 +302,10 @@ pub(super) fn robustness(responses: &[&Response]) -> Section {
         Table::new(&["Mode"], &["Hz", "Damping ratio"], modes),
         Table::new(&["Gain K, of f = −K x"], &[""], gains),
     ];
-    Section::new("Stability", tables.map(Block::Table))
+    Section::new(
+        "Stability",
+        tables.into_iter().take(if has_actuator { 3 } else { 2 }).map(Block::Table),
+    )
 }
 
 /// The car, the road and the conventions, in words.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::markup::Tone;
+use super::page::capitalized;
 
 /// A table. Its `columns` come first, and then the `layer_columns` once for each of the page's
 /// layers, which are the things that the page compares.
@@ -46,7 +47,8 @@ enum Kind {
 impl Table {
     /// A table whose first row is its header, and whose first column names the rows.
     pub fn of_rows(rows: &[Vec<String>]) -> Self {
-        let header = Vec::from_iter(rows[0].iter().map(String::as_str));
+        let titles = Vec::from_iter(rows[0].iter().map(|title| capitalized(title)));
+        let header = Vec::from_iter(titles.iter().map(String::as_str));
         let body = rows[1..].iter().map(|row| {
             let cells = [Cell::text(&row[0])].into_iter().chain(row[1..].iter().map(Cell::number));
             Row { cells: cells.collect(), layers: Vec::new() }

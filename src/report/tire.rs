@@ -25,10 +25,11 @@ pub fn tire(result: &TireCurves) -> String {
                 curve.contacts.iter().zip(&curve.forces).map(|(at, it)| x.1(at, it)),
             );
             let name = match sweep {
-                Sweep::Combined => format!("{:.0} deg", slip_angle.to_degrees()),
+                Sweep::Combined => format!("{} deg", fixed(slip_angle.to_degrees(), 0)),
                 _ => format!("{load:.0} N"),
             };
             let series = Series::line(name, &along, &Vec::from_iter(curve.forces.iter().map(y.1)));
+            let series = if sweep == Sweep::Combined { series.labeled() } else { series };
             chart.add(series.in_layer(layer_of(load)));
         }
         chart
@@ -37,22 +38,22 @@ pub fn tire(result: &TireCurves) -> String {
         ("Slip angle (deg)", |at, _| at.slip_angle.to_degrees());
     let mut combined =
         chart("Combined slip", Sweep::Combined, ("Fx (N)", |_, it| it.fx), ("Fy (N)", |it| it.fy));
-    combined.subtitle = "At slip angles of −1, −2, −4 and −8 deg".to_owned();
+    combined.subtitle = "Each line is at one slip angle".to_owned();
     let charts = vec![
-        chart("Lateral force", Sweep::SlipAngle, slip_angle, ("N", |it| it.fy)),
-        chart("Aligning moment", Sweep::SlipAngle, slip_angle, ("N m", |it| it.mz)),
-        chart("Overturning moment", Sweep::SlipAngle, slip_angle, ("N m", |it| it.mx)),
+        chart("Lateral force", Sweep::SlipAngle, slip_angle, ("Fy (N)", |it| it.fy)),
+        chart("Aligning moment", Sweep::SlipAngle, slip_angle, ("Mz (N m)", |it| it.mz)),
+        chart("Overturning moment", Sweep::SlipAngle, slip_angle, ("Mx (N m)", |it| it.mx)),
         chart(
             "Longitudinal force",
             Sweep::SlipRatio,
             ("Slip ratio", |at, _| at.slip_ratio),
-            ("N", |it| it.fx),
+            ("Fx (N)", |it| it.fx),
         ),
         chart(
             "Camber thrust",
             Sweep::Inclination,
             ("Inclination (deg)", |at, _| at.inclination.to_degrees()),
-            ("N", |it| it.fy),
+            ("Fy (N)", |it| it.fy),
         ),
         combined,
     ];

@@ -2,14 +2,16 @@
 
 use search::Problem;
 use search::tolerance::{Blame, Builds, Envelope, Yield};
-use study::{ToleranceAnalysis, ToleranceSummary, Toleranced, YieldSummary};
+use study::{Study, ToleranceAnalysis, ToleranceSummary, Toleranced, YieldSummary};
 
 use super::chart::Series;
 use super::corner::target_chart;
+use super::lineup::figure_cells;
 use super::page::{Block, Figure, Layer, Page, Section, Tone};
 use super::sensitivity::{HeatRow, design_name, design_values, heat_map, short_names};
 use super::study_words::{self, BUILDS_INTERRUPTED, HOW_BLAME_DIFFERS};
 use super::table::{Cell, Row, Table, count, significant};
+use super::units;
 
 /// The heat map leaves out a tolerance that has less of every band's variance.
 const LEAST_BLAME: f64 = 0.005;
@@ -54,7 +56,11 @@ pub fn tolerance(result: &ToleranceAnalysis) -> String {
                 .into_iter()
                 .filter(|_| study.targets().iter().any(|target| !target.is_single())),
         ),
-        Section::new("Yields", [Block::text(HOW_BLAME_DIFFERS), Block::Table(yields(summary))]),
+        Section::new("Figures", scatter_of_figures(result)),
+        Section::new(
+            "Yields",
+            [Block::text(HOW_BLAME_DIFFERS), Block::Table(yields(study, summary))],
+        ),
         Section::new("Left against right", alignment(summary)),
         Section::new("Blame", blame_map(toleranced, builds, blame)),
         design_values(study),
@@ -67,6 +73,23 @@ pub fn tolerance(result: &ToleranceAnalysis) -> String {
     ];
     let layers = vec![Layer { name: "Builds".into(), shown: true, baseline: false }];
     Page::new("Tolerance study", study.source().path(), layers, sections).render()
+}
+
+/// How each target that is one number scatters, if the study has any.
+fn scatter_of_figures(result: &ToleranceAnalysis) -> Option<Block> {
+    let study = &result.toleranced.study;
+    let targets = study.targets().iter().zip(study.definition().curves());
+    let rows = targets.filter(|(target, _)| target.is_single()).map(|(target, (_, rows))| {
+        let (nominal, built) = (result.nominal[rows.start], &result.builds.envelopes[rows.start]);
+        let numbers = [nominal, built.mean, built.deviation(), built.least, built.most];
+        let mut cells = figure_cells(target);
+        cells.extend(numbers.map(|number| Cell::number(significant(number))));
+        Row { cells, layers: Vec::new() }
+    });
+    let rows = Vec::from_iter(rows);
+    let columns =
+        ["Figure", "Unit", "Wanted", "Design", "Mean", "Standard deviation", "Least", "Most"];
+    (!rows.is_empty()).then(|| Block::Table(Table::new(&columns, &[], rows)))
 }
 
 fn blame_map(
@@ -146,7 +169,7 @@ fn alignment(summary: &ToleranceSummary) -> Option<Block> {
     summary.independent_corners.then(|| Block::Table(Table::new(&heads, &[], rows)))
 }
 
-fn yields(summary: &ToleranceSummary) -> Table {
+fn yields(study: &Study, summary: &ToleranceSummary) -> Table {
     let rows = summary.checks().map(|(name, check)| {
         let (tone, word) =
             if check.nominal_passes { (Tone::Good, "passes") } else { (Tone::Bad, "misses") };
@@ -155,7 +178,10 @@ fn yields(summary: &ToleranceSummary) -> Table {
             Cell::text(word).with_tone(tone),
             Cell::number(percent(check.own.share)),
             Cell::number(interval(&check.own)),
-            Cell::number(check.at.map_or("–".into(), significant)),
+            Cell::number(units::place(
+                check.at,
+                study.targets().iter().find(|it| it.name == *name),
+            )),
             Cell::text(study_words::blame(check)),
         ])
     });

@@ -9,7 +9,7 @@ use twin::{
     Window,
 };
 
-use super::chart::{Axis, Chart, Series};
+use super::chart::{Axis, Chart, Series, Stroke};
 use super::page::{Block, Layer, Page, Section, Tone, capitalized};
 use super::table::{Cell, Row, Table, count, significant};
 
@@ -20,9 +20,15 @@ const MOST_LOGS_DRAWN: usize = 4;
 
 /// The measurements are layer 0, and the twin is layer 1.
 fn layers() -> Vec<Layer> {
-    [("Measured", true), ("Twin", false)]
-        .map(|(name, baseline)| Layer { name: name.to_owned(), shown: true, baseline })
+    ["Measured", "Twin"]
+        .map(|name| Layer { name: name.to_owned(), shown: true, baseline: false })
         .into()
+}
+
+/// Draws the measurements wide under a thin twin, since a good twin would hide an equal line.
+fn add_both(chart: &mut Chart, measured: Series, predicted: Series) {
+    chart.add(measured.in_layer(0).with_stroke(Stroke::Wide));
+    chart.add(predicted.in_layer(1).with_stroke(Stroke::Thin));
 }
 
 fn number(value: f64) -> Cell {
@@ -126,8 +132,8 @@ fn histories(output: &str, log: &Log, predicted: &[f64]) -> Vec<Chart> {
     let both = |title, rows: std::ops::Range<usize>| {
         let mut chart = chart(title);
         let times = &log.times[rows.clone()];
-        chart.add(Series::line("Measured", times, &log.outputs[rows.clone()]).in_layer(0));
-        chart.add(Series::line("Twin", times, &predicted[rows]).in_layer(1));
+        let measured = Series::line("Measured", times, &log.outputs[rows.clone()]);
+        add_both(&mut chart, measured, Series::line("Twin", times, &predicted[rows]));
         chart
     };
     let errors: Vec<_> = rows.clone().map(|row| log.outputs[row] - predicted[row]).collect();
@@ -136,8 +142,8 @@ fn histories(output: &str, log: &Log, predicted: &[f64]) -> Vec<Chart> {
     let worst = (0..errors.len()).max_by(|&a, &b| size(a).total_cmp(&size(b)));
     let start = first + worst.unwrap_or(0).saturating_sub(CLOSE_UP_ROWS / 2);
     let mut residuals = chart("Residuals");
-    residuals
-        .add(Series::line("Measured less twin", &log.times[rows.clone()], &errors).in_layer(1));
+    let error_line = Series::line("Measured less twin", &log.times[rows.clone()], &errors);
+    residuals.add(error_line.in_layer(1).with_stroke(Stroke::Thin));
     vec![
         both("In free run", rows.clone()),
         both("Around the largest error", start..rows.end.min(start + CLOSE_UP_ROWS)),
@@ -168,10 +174,9 @@ fn loops(twin: &Twin, log: &Log, predicted: &[f64]) -> [Chart; 2] {
     let rows = || rows.iter().copied().step_by(rows.len().div_ceil(MOST_CLOUD_POINTS).max(1));
     let chart = |title: &str, axis: String, x: &dyn Fn(usize) -> f64| {
         let mut chart = Chart::new(title, Axis::new(axis), Axis::new(&twin.columns.output));
-        chart.add(
-            Series::cloud("Measured", rows().map(|row| (x(row), log.outputs[row]))).in_layer(0),
-        );
-        chart.add(Series::cloud("Twin", rows().map(|row| (x(row), predicted[row]))).in_layer(1));
+        let cloud =
+            |name, outputs: &[f64]| Series::cloud(name, rows().map(|row| (x(row), outputs[row])));
+        add_both(&mut chart, cloud("Measured", &log.outputs), cloud("Twin", predicted));
         chart
     };
     let rate_axis = velocity

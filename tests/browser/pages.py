@@ -9,6 +9,8 @@ from conftest import ROOT
 EXAMPLE = ROOT / "examples/double-wishbone"
 REFERENCE = ROOT / "crates/suspension/tests/reference"
 CASES = ["parallel_travel", "opposite_travel", "longitudinal_force", "lateral_force", "steering"]
+LAPTOP = {"width": 1366, "height": 768}
+TABLET = {"width": 768, "height": 1024}
 
 
 def edited(source, target, **values):
@@ -31,12 +33,31 @@ def section(page, title):
 
 
 def table(page, title):
-    """The shown cells of a section's table, by each row's first."""
-    rows = section(page, title).locator("tbody tr")
-    texts = rows.evaluate_all(
-        "rows => rows.map(row => [...row.cells].filter(c => !c.hidden).map(c => c.textContent))"
+    """The shown cells of a section's tables, by each row's first. A cut table's pieces are joined."""
+    texts = (
+        section(page, title)
+        .locator(".table, .pick")
+        .evaluate_all("""cards => cards.flatMap(card => {
+        const pieces = [...card.querySelectorAll("tbody")];
+        const shown = row => [...row.cells].filter(cell => !cell.hidden);
+        const titles = piece =>
+            [...piece.parentNode.rows[0].cells].filter(th => !th.dataset.layer).map(th => th.textContent);
+        const repeated = piece => titles(piece).filter(title => titles(pieces[0]).includes(title)).length;
+        return [...pieces[0].rows].map((_, row) => pieces.flatMap((piece, index) =>
+            shown(piece.rows[row]).slice(index && repeated(piece)).map(cell => cell.textContent)));
+    })""")
     )
     return {cells[0]: cells[1:] for cells in texts}
+
+
+def resize(page, size):
+    page.set_viewport_size(size)
+    # The page hears of its new size before its next frame.
+    page.evaluate("new Promise(requestAnimationFrame)")
+
+
+def tick_all(page):
+    page.evaluate("document.querySelectorAll('.layers input:not(:checked)').forEach(box => box.click())")
 
 
 def number(text):

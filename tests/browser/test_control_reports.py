@@ -17,6 +17,14 @@ def test_a_ride_draws_its_time_table(run, show):
     assert len(samples) > 100 and drawn["y"] == pytest.approx(heights, rel=1e-4, abs=1e-4)
 
 
+def test_a_passive_ride_shows_no_actuator(run, show, tmp_path):
+    controlled = ROOT / "examples/quarter-car/ride.toml"
+    (tmp_path / "ride.toml").write_text(controlled.read_text().split("[controller")[0])
+    assert "Actuator force" not in show(run("ride", tmp_path / "ride.toml")).locator("main").inner_text()
+    drawn = {chart["title"]: chart for chart in charts(show(run("ride", controlled)), "Time histories")}
+    assert list(drawn["Actuator force"]["series"]) == ["Controlled"]
+
+
 def test_tuning_shows_three_designs_and_their_trade_off(run, show):
     out = run("tune", ROOT / "examples/quarter-car/ride.toml")
     page, summary = show(out), json.loads((out / "summary.json").read_text())
@@ -59,7 +67,12 @@ def test_the_twin_reports_show_the_summaries(jounce, run, show, tmp_path):
     jounce("twin", "simulate", "road", "--duration", 20, "--loss", 0.3, "--onset", 9, "--out", worn)
     names = ["--inputs", "displacement_mm,velocity_m_per_s,current_A", "--output", "force_N"]
     twin = run("twin", "fit", healthy, *names)
-    drawn = charts(show(twin), "Test rows of healthy.csv")
+    page = show(twin)
+    drawn = charts(page, "Test rows of healthy.csv")
+    # The measured line is under the twin's, and must stand out on both sides of it.
+    lines = page.locator(".plot").first.locator(".js-line")
+    under, over = lines.evaluate_all("lines => lines.map(line => parseFloat(line.style.strokeWidth))")
+    assert under >= over + 3
     assert len(drawn) == 5 and drawn[0]["series"]["Twin"]["x"][0] == pytest.approx(17, abs=0.2)
     out = run("twin", "monitor", twin, worn)
     gain = charts(show(out), "Over the last four seconds")[0]["series"]["Gain"]["y"]
@@ -78,3 +91,13 @@ def test_the_process_report_gives_the_figures_of_merit(run, show, tmp_path):
     assert "observational" in section(page, "Before you use it").inner_text()
     after = charts(page, "What advice does to them")[0]["series"]["With advice"]["y"]
     assert after == pytest.approx([20] * 100, abs=0.5)
+
+
+def test_a_notice_sets_a_name_as_code_and_keeps_it_text(run, show, tmp_path):
+    rows = [f"{row % 37},5,{2 * (row % 37) + row % 3}" for row in range(200)]
+    (tmp_path / "history.csv").write_text("\n".join(["feed,<b>wear,roughness", *rows]))
+    keys = 'data = "history.csv"\ncontrollable = ["feed"]\nobserved = ["<b>wear"]\n'
+    (tmp_path / "process.toml").write_text(keys + "objectives.roughness.target = 20")
+    page = show(run("process", "train", tmp_path / "process.toml"))
+    assert "<b>wear" in page.locator(".notice code").all_inner_texts()
+    assert "`" not in page.locator("main").inner_text()

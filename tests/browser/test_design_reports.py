@@ -124,6 +124,32 @@ def test_constraints_show_their_requirement_gap_and_margin(show, run):
     assert f"{len(rows)} of {len(rows)}" in page.locator(".verdict:visible").first.inner_text()
 
 
+def test_the_rim_and_a_keep_out_are_drawn_where_the_study_puts_them(show, run):
+    study = EXAMPLE.parent / "macpherson/study.toml"
+    tables, page = tomllib.loads(study.read_text()), show(run("optimize", study), charts=False)
+    rim, shaft = tables["rim"], tables["keep_out"]["drive_shaft"]
+
+    def box(selector):
+        """In the front view: the y and z of a shape's middle, and its width and height, in mm."""
+        scale = page.locator(".linkage .scale").evaluate("bar => bar.getBBox().width / 100")
+        shape = page.locator(selector).last
+        x, y, width, height = shape.evaluate("s => ['x', 'y', 'width', 'height'].map(k => s.getBBox()[k])")
+        (left, top), center = markers(page)["wheel_center"]
+        middle = [center[1] - (x + width / 2 - left) / scale, center[2] - (y + height / 2 - top) / scale]
+        return [*middle, width / scale, height / scale]
+
+    page.get_by_role("button", name="Front").click()
+    for share in [0, 1]:
+        slide(page, share)
+        assert box(".rim")[:2] == pytest.approx(markers(page)["wheel_center"][1][1:], abs=1)
+        # Camber and toe make the rim look a little larger.
+        assert box(".rim")[2:] == pytest.approx([rim["width_mm"], 2 * rim["radius_mm"]], abs=20)
+        assert box(".region .edges") == pytest.approx([425, 307.5, 350, 5 + 2 * shaft["radius_mm"]], abs=1.5)
+    assert "keep out: drive_shaft" in page.locator(".linkage text").all_text_contents()
+    page.get_by_label("Packaging").uncheck()
+    assert page.locator(".rim, .region").count() == 0
+
+
 def test_a_missed_band_and_variables_at_their_bounds_are_named(show, run, tmp_path):
     shutil.copy(EXAMPLE / "suspension.toml", tmp_path)
     (tmp_path / "study.toml").write_text("""suspension = "suspension.toml"

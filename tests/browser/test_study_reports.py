@@ -73,7 +73,12 @@ def test_the_heat_map_shows_the_ranked_table(run, show):
     )
     red, _, blue, opacity = map(float, re.findall("[0-9.]+", color))
     assert opacity == 0.8 and (red > blue) == (float(ranked[0]["rate"]) > 0)
-    assert len(table(page, "Tolerances")) == 33
+    idle = section(page, "Tolerances").locator(".prose", has_text="round to 0.00").all_inner_texts()
+    assert len(table(page, "Tolerances")) + "".join(idle).count("points.") == 33
+    value, at, rate, unit, *_ = table(page, "What moves each target")["parallel_travel.toe_deg"]
+    [row] = [row for row in ranked if (row["value"], row["target"]) == (value, "parallel_travel.toe_deg")]
+    assert number(at.removesuffix(" mm")) == float(row["at"]) and at.endswith(" mm")
+    assert (number(rate), unit) == (pytest.approx(float(row["rate"]), rel=5e-3), "deg per mm")
     assert page.evaluate(
         "[...document.querySelectorAll('.table')].every(card => card.scrollWidth <= card.clientWidth)"
     )
@@ -92,6 +97,7 @@ def test_envelopes_and_yields_are_those_of_the_tables(run, optimized, show):
     assert section(page, "Verdict").locator("strong").first.inner_text() == f"{float(together['yield']):.2%}"
     shown = table(page, "Yields")
     assert [shown[row["target"]][1] for row in each] == [f"{float(row['yield']):.2%}" for row in each]
+    assert shown["parallel_travel.toe_deg"][3].endswith(" mm")
 
 
 def test_the_highest_yield_is_a_design_to_tick(run, show):

@@ -1,4 +1,4 @@
-// Plays a drive back from above, from behind and from the side. It uses the helpers of page.js.
+// Plays a drive back from above, from behind and from the side.
 "use strict";
 
 /**
@@ -9,11 +9,13 @@
  */
 
 /** @param {HTMLElement} node */
+// biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function replayView(node) {
   /** @type {Recording} */
   const { centers, radius, channels } = JSON.parse(node.dataset.replay ?? "");
   const [svg, slider, button] = [one(node, "svg", SVGSVGElement), one(node, "input", HTMLInputElement), one(node, "button", HTMLButtonElement)];
   const [times, wheels] = [channels.time_s, ["fl", "fr", "rl", "rr"]];
+  const [road, tire, [body, ...ofWheels]] = [themeColor("baseline"), themeColor("ink"), SERIES_COLORS];
   const [front, rear, halfTrack] = [centers[0][0], centers[2][0], centers[0][1]];
   const meanLoad = wheels.reduce((sum, wheel) => sum + channels[`${wheel}_fz_N`][0], 0) / 4;
   Object.assign(slider, { min: 0, max: times.length - 1, step: 1, value: 0 });
@@ -41,13 +43,13 @@ function replayView(node) {
     const screen = ([x, y]) => [220 + scale * x, 170 - scale * y];
     const path = times.map((_, frame) => screen([channels.x_m[frame] - at[0], channels.y_m[frame] - at[1]]));
     const nearby = path.filter(([x, y], frame) => x > 0 && x < 440 && Math.abs(y - 170) < 170 && Math.abs(times[frame] - now("time_s")) < 2);
-    if (nearby.length > 1) stroke(nearby, BASELINE);
-    stroke(box(rear - 2 * radius, front + 2 * radius, -0.8 * halfTrack, 0.8 * halfTrack).map((it) => screen(turned(it, heading))), PALETTE[0], 0.12);
+    if (nearby.length > 1) stroke(nearby, road);
+    stroke(box(rear - 2 * radius, front + 2 * radius, -0.8 * halfTrack, 0.8 * halfTrack).map((it) => screen(turned(it, heading))), body, 0.12);
     wheels.forEach((wheel, index) => {
       const [center, angle] = [turned(centers[index], heading), heading + (index < 2 ? now("steer_deg") : 0)];
       const force = turned([now(`${wheel}_fx_N`), now(`${wheel}_fy_N`)].map((it) => (it / meanLoad) * 1.5 * halfTrack), angle);
-      stroke(box(-radius, radius, -0.3 * radius, 0.3 * radius).map((it) => screen(plus(center, turned(it, angle)))), INK, 0.2);
-      stroke([center, plus(center, force)].map(screen), PALETTE[1 + index]);
+      stroke(box(-radius, radius, -0.3 * radius, 0.3 * radius).map((it) => screen(plus(center, turned(it, angle)))), tire, 0.2);
+      stroke([center, plus(center, force)].map(screen), ofWheels[index]);
     });
   }
 
@@ -65,13 +67,13 @@ function replayView(node) {
       return [680 + scale * x, ground - scale * (y + height)];
     };
     const ends = axis ? [-0.8 * halfTrack, 0.8 * halfTrack] : [rear - 2 * radius, front + 2 * radius];
-    stroke([[470, ground], [890, ground]], BASELINE);
-    stroke(box(ends[0], ends[1], centers[0][2] - 0.3 * radius, radius).map(screen), PALETTE[0], 0.12);
+    stroke([[470, ground], [890, ground]], road);
+    stroke(box(ends[0], ends[1], centers[0][2] - 0.3 * radius, radius).map(screen), body, 0.12);
     for (const index of axis ? [2, 3] : [1, 3]) {
       const [x, y] = screen([sense * centers[index][axis], centers[index][2] + now(`${wheels[index]}_travel_mm`) / 1000]);
       const [width, size] = [(axis ? 0.3 : 1) * radius * scale, radius * scale];
-      add(svg, "rect", { x: x - width, y: y - size, width: 2 * width, height: 2 * size, rx: axis ? 3 : size, fill: INK, "fill-opacity": 0.2, stroke: INK });
-      stroke(box(x - 4, x + 4, ground + 3, ground + 3 + (20 * now(`${wheels[index]}_fz_N`)) / meanLoad), PALETTE[1 + index], 1);
+      add(svg, "rect", { x: x - width, y: y - size, width: 2 * width, height: 2 * size, rx: axis ? 3 : size, fill: tire, "fill-opacity": 0.2, stroke: tire });
+      stroke(box(x - 4, x + 4, ground + 3, ground + 3 + (20 * now(`${wheels[index]}_fz_N`)) / meanLoad), ofWheels[index], 1);
     }
   }
 
@@ -107,5 +109,3 @@ function replayView(node) {
   };
   draw();
 }
-
-all("[data-replay]").forEach(replayView);
