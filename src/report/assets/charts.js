@@ -93,12 +93,16 @@ function label({ name, x, y }) {
 }
 
 /**
- * Left to itself, Plotly labels every digit of a decade, and the labels overlap.
+ * Left to itself, Plotly labels every digit of a decade, in type that is too small to print.
  * @param {(number | null)[]} values
  */
 function logAxis(values) {
   const [low, high] = extent(values.map(Number).filter((value) => value > 0));
-  return high < 5 * low ? {} : { type: "log", dtick: high < 300 * low ? "D2" : 1 };
+  if (high < 5 * low) return {};
+  if (high >= 300 * low) return { type: "log", dtick: 1 };
+  const lowest = Math.floor(Math.log10(low));
+  const tickvals = [-1, 0, 1, 2, 3, 4].flatMap((decade) => [1, 2, 5].map((digit) => Number(`${digit}e${lowest + decade}`)));
+  return { type: "log", tickvals, ticktext: tickvals.map(String) };
 }
 
 /** @param {HTMLElement} node */
@@ -111,7 +115,7 @@ function drawChart(node) {
   const axis = ({ title, logarithmic, range }, values) => ({
     title: { text: plain(title), standoff: 5, font: { size } },
     type: "linear", ...(range && { range }), ...(logarithmic && logAxis(values)),
-    gridcolor: themeColor("grid"), zerolinecolor: themeColor("baseline", 0.4), exponentformat: "none", minorloglabels: "complete", automargin: true,
+    gridcolor: themeColor("grid"), zerolinecolor: themeColor("baseline", 0.4), exponentformat: "none", automargin: true,
     nticks: 7, ticklabelstandoff: 3,
   });
   const traces = series.map(trace);
@@ -129,7 +133,7 @@ function drawChart(node) {
     Object.assign(layout.xaxis, { dtick: 1, showgrid: false, zeroline: false });
     // A count of one must stand above the foot of a logarithmic axis.
     const tallest = Math.max(1, ...series.flatMap((each) => each.y).map(Number));
-    if (y.logarithmic) Object.assign(layout.yaxis, { type: "log", dtick: 1, range: [-0.3, Math.log10(tallest) + 0.15] });
+    if (y.logarithmic) Object.assign(layout.yaxis, { type: "log", tickmode: "linear", dtick: 1, range: [-0.3, Math.log10(tallest) + 0.15] });
   }
   Plotly.react(node, traces, layout, { displayModeBar: false, showTips: false });
 }

@@ -216,6 +216,8 @@ function linkageView(node) {
       const inView = places.filter((place) => place.x > 0 && place.x + length < width && place.y > 10 && place.y < height);
       const place = inView.find(clear) ?? inView[0] ?? places[0];
       taken.push(place);
+      // A name that is a line or more away could be taken for another point's.
+      if (Math.abs(place.y - y) > 17) add(svg, "path", { class: "leader", d: polyline([[x, y], [x + (place.x > x ? 5 : -5), place.y - 4]]) });
       add(svg, "text", place.x > x ? { x: place.x, y: place.y } : { x: x - 6, y: place.y, "text-anchor": "end" }, name);
     }
   }

@@ -55,13 +55,15 @@ function parallelCoordinates(node) {
   const { table, panels, layer_rows: layerRows, designs } = JSON.parse(node.dataset.parallel ?? "");
   const choice = one(node, ".pick select", HTMLSelectElement);
   const holder = one(node, ".panels", HTMLElement);
-  const [TOP, BOTTOM, LEFT, RIGHT, LEAST_STEP] = [22, 222, 110, 30, 35];
+  const [TOP, BOTTOM, LEFT, RIGHT] = [22, 222, 110, 30];
   const rows = panels[0][0].values.map((_, row) => row);
   const axesOfPanels = panels.map((coordinates) => coordinates.map(/** @returns {DrawnAxis} */ ({ title, range, values }) => {
     const [low, high] = range ?? extent(values);
     const y = values.map((value) => BOTTOM - (BOTTOM - TOP) * (high > low ? (value - low) / (high - low) : 0.5));
     return { title, range: [low, high], x: 0, y, filter: null };
   }));
+  /** @type {(value: number) => string} */
+  const short = (value) => String(Number(value.toPrecision(Math.abs(value) < 100 ? 3 : 5)));
   let width = 0;
   /** @type {ReturnType<typeof drawStrip>[]} */
   let drawn = [];
@@ -71,7 +73,8 @@ function parallelCoordinates(node) {
    * @param {DrawnAxis[]} axes
    */
   function strips(axes) {
-    const count = Math.ceil(axes.length / Math.max(2, Math.floor((width - LEFT - RIGHT) / LEAST_STEP)));
+    const leastStep = Math.max(35, ...axes.flatMap(({ range }) => range.map((limit) => 6.2 * short(limit).length)));
+    const count = Math.ceil(axes.length / Math.max(2, Math.floor((width - LEFT - RIGHT) / leastStep)));
     const length = Math.ceil(axes.length / count);
     return Array.from({ length: count }, (_, strip) => axes.slice(strip * length, (strip + 1) * length)).filter((strip) => strip.length);
   }
@@ -104,8 +107,6 @@ function parallelCoordinates(node) {
    */
   function drawAxis(svg, axis) {
     const { x, title, range } = axis;
-    /** @type {(value: number) => string} */
-    const short = (value) => String(Number(value.toPrecision(Math.abs(value) < 100 ? 3 : 5)));
     add(svg, "path", { class: "axis", d: polyline([[x, TOP], [x, BOTTOM]]) });
     add(svg, "text", { class: "limit", x, y: TOP - 6 }, short(range[1]));
     add(svg, "text", { class: "limit", x, y: BOTTOM + 13 }, short(range[0]));

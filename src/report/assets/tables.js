@@ -3,10 +3,27 @@
 "use strict";
 
 /**
- * The columns that stay together: all of a layer's, or one of the table's own.
- * @type {(cell: HTMLTableCellElement) => string}
+ * The columns that stay together: all of a layer's, or one of the table's own with the text that
+ * follows it, such as a number and its unit.
+ * @param {HTMLTableElement} table
+ * @returns {(cell: HTMLTableCellElement) => string}
  */
-const groupOf = (cell) => (cell.dataset.layer === undefined ? `column ${cell.cellIndex}` : `layer ${cell.dataset.layer}`);
+function grouping(table) {
+  const sample = [...table.tBodies[0].rows[0].cells];
+  /** @type {(index: number) => number} */
+  const leader = (index) => (index > 0 && sample[index].classList.contains("text") ? leader(index - 1) : index);
+  return (cell) => (cell.dataset.layer === undefined ? `column ${leader(cell.cellIndex)}` : `layer ${cell.dataset.layer}`);
+}
+
+/**
+ * Lets a dotted key wrap after its dots.
+ * @param {HTMLElement} cell
+ */
+function allowBreaks(cell) {
+  if (cell.textContent.includes(" ")) return;
+  const parts = cell.textContent.split(/(?<=[a-z]\.)(?=[a-z]{2})/);
+  cell.replaceChildren(...parts.flatMap((part, index) => (index ? [document.createElement("wbr"), part] : [part])));
+}
 
 /**
  * Deals groups of columns, in their order, into pieces that are at most `space` wide.
@@ -34,6 +51,7 @@ function deal(groups, space) {
  * @param {number} space
  */
 function piecesOf(table, space) {
+  const groupOf = grouping(table);
   /** @type {Map<string, number>} */
   const widths = new Map();
   for (const cell of table.tBodies[0].rows[0].cells) {
@@ -59,13 +77,21 @@ function piecesOf(table, space) {
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function tableView(card) {
   const whole = one(card, "table", HTMLTableElement);
+  const groupOf = grouping(whole);
+  all("td.long:not(:has(*))", whole).forEach(allowBreaks);
   const overflows = () => [...card.children].some((table) => table.clientWidth > card.clientWidth + 1);
   return () => {
-    card.classList.remove("scrolls");
+    card.classList.remove("tight", "cut", "scrolls");
     if (whole.parentNode !== card) card.replaceChildren(whole);
-    card.classList.remove("cut");
     if (!overflows()) return;
-    const pieces = piecesOf(whole, card.clientWidth).map((groups) => {
+    // A table that is only a little too wide reads better squeezed than cut.
+    card.classList.add("tight");
+    if (!overflows()) return;
+    const squeezed = piecesOf(whole, card.clientWidth);
+    card.classList.remove("tight");
+    const spacious = piecesOf(whole, card.clientWidth);
+    const isTight = squeezed.length < spacious.length;
+    const pieces = (isTight ? squeezed : spacious).map((groups) => {
       const piece = /** @type {HTMLTableElement} */ (whole.cloneNode(true));
       const others = [...piece.rows].flatMap((row) => [...row.cells]).filter((cell) => !groups.includes(groupOf(cell)));
       for (const cell of others) cell.remove();
@@ -73,6 +99,7 @@ function tableView(card) {
     });
     card.classList.add("cut");
     if (pieces.length > 1) card.replaceChildren(...pieces);
+    card.classList.toggle("tight", isTight || overflows());
     // On a phone, even the names and one layer may be too wide.
     card.classList.toggle("scrolls", overflows());
   };
