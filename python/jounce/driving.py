@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
-from typing import Literal, Unpack
+from pathlib import Path
+from typing import Any, Literal, Unpack
 
 from . import results
 from ._document import Described
@@ -14,7 +16,15 @@ from .suspension import Suspension
 ROAD = Command("road", results.Road, profile=Inputs.table, column=text, distance_column=text, sheet=text)
 GENERATE = Command("road", results.GeneratedRoad)
 RIDE = Command("ride", results.Ride, ride=partial(Inputs.design, kind="ride"))
-TUNE = Command("tune", results.Tuning, ride=partial(Inputs.design, kind="ride"))
+
+
+def ride_or_vehicle(inputs: Inputs, name: str, car: Any) -> str | Path:
+    """The reader of a car to tune. A dictionary's keys tell which of them may name files."""
+    is_vehicle = isinstance(car, Mapping) and "front" in car
+    return inputs.design(name, car, "vehicle" if is_vehicle else "ride")
+
+
+TUNE = Command("tune", results.Tuning, ride=ride_or_vehicle)
 
 
 class Ride(Described):
@@ -44,7 +54,7 @@ class Ride(Described):
         evaluations: int | None = None,
         **common: Unpack[Running],
     ) -> results.Tuning:
-        """Finds LQR weights, or trains a valve's agent. `Ride(result)` is the tuned ride."""
+        """Finds damper rates or LQR weights, or trains a valve's agent. `Ride(result)` is the tuned ride."""
         return TUNE.compute(locals())
 
 
@@ -92,5 +102,5 @@ def tune(
     evaluations: int | None = None,
     **common: Unpack[Common],
 ) -> results.Tuning:
-    """Finds LQR weights, or trains an agent for a damper's valve, from a goal and limits."""
+    """Finds a passive damper's rates, LQR weights or a valve's agent. `ride` may also be a whole car."""
     return TUNE.run(locals())

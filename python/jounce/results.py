@@ -328,10 +328,15 @@ class Ride(Result):
 
 
 class Tuning(Result):
-    """Of `tune`. A damper's agent has `laws` and `best`, and a regulator what else may be `None`."""
+    """Of `tune`. A key that only other kinds of tuning have is `None`.
+
+    A damper's agent has `laws` and `best`. Passive dampers have `goal`, `starting`, `tuned`, `nearest` and
+    `file`, and the table `front`. A regulator has the rest.
+    """
 
     _MAY_LACK = (
         "method", "paper", "weights_key", "q", "r", "passive", "starting", "tuned", "nearest", "laws", "best",
+        "goal", "file",
     )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from . import results
 from ._document import Described
 from ._inputs import AnyPath, Document, Inputs, Table, names
 from ._jobs import Command, Common, Running
+from .driving import TUNE
 from .suspension import Suspension
 
 Test: TypeAlias = Literal["step-steer", "swept-steer", "braking-in-turn", "bump", "bump-left", "road"]
@@ -19,7 +20,13 @@ VEHICLE = partial(Inputs.design, kind="vehicle")
 TIRE = Command("tire", results.Tire, tire=Inputs.path, at=Inputs.table)
 HANDLING = Command("handling", results.Handling, vehicle=VEHICLE)
 DRIVE = Command(
-    "drive", results.Drive, vehicle=VEHICLE, inputs=Inputs.table, road=Inputs.table, tracks=names, log=Inputs.table
+    "drive",
+    results.Drive,
+    vehicle=VEHICLE,
+    inputs=Inputs.table,
+    road=Inputs.table,
+    tracks=names,
+    log=Inputs.table,
 )
 
 
@@ -83,3 +90,7 @@ class Vehicle(Described):
     ) -> results.Drive:
         """Its time history, as `jounce.drive` gives it."""
         return DRIVE.compute(locals())
+
+    def tune(self, *, evaluations: int | None = None, **common: Unpack[Running]) -> results.Tuning:
+        """Finds the rates of its passive dampers. `Vehicle(result)` is the tuned car."""
+        return TUNE.compute(locals())

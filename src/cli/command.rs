@@ -53,7 +53,7 @@ pub enum Command {
     Road(Box<jobs::road::Options>),
     /// Drive a quarter car and its controller over a road
     Ride(jobs::ride::Options),
-    /// Find the LQR weights, or a damper's agent, that ride best within limits on force, tire load and travel
+    /// Find the damper rates, LQR weights or damper's agent that ride best within limits on force, tire load and travel
     Tune(jobs::tune::Options),
     /// Learn a damper from its logs, predict with it, and watch it for wear
     #[command(subcommand)]

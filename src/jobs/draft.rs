@@ -1,11 +1,12 @@
-//! `jounce study`: a first study of a suspension, to edit.
+//! `jounce study`: a first study of a suspension or a car, to edit.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use input::Source;
+use input::{Document, Source};
 use serde::Serialize;
 use suspension::Suspension;
+use vehicle::Vehicle;
 
 use super::{Common, Saved};
 use crate::Error;
@@ -15,21 +16,21 @@ use crate::store::NewFile;
 #[derive(Clone, Debug, Default, clap::Args, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// The suspension file
+    /// The suspension file, or a vehicle file
     pub suspension: PathBuf,
 }
 
 /// What the study refers to.
 #[derive(Clone, Debug, Serialize)]
 pub struct Drafted {
-    /// The suspension file, from the study's folder.
+    /// The suspension or vehicle file, from the study's folder.
     pub suspension: String,
 }
 
 /// The study that was written.
 pub type Summary = Saved<Drafted>;
 
-/// Reads a suspension, and writes a commented study whose bands hold its figures as they are.
+/// Reads a suspension or a car, and writes a commented study whose bands hold its figures as they are.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
     let given = common.open(&options.suspension);
     if given.is_in_memory() {
@@ -39,12 +40,16 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         )
         .into());
     }
-    let suspension = Suspension::from_source(&Source::open(&given)?)?;
+    let source = Source::open(&given)?;
     let mut file = NewFile::create(common.out.as_deref(), "study", "toml")?;
     let link =
         path_from(file.path(), &options.suspension).unwrap_or_else(|| options.suspension.clone());
     let link = link.display().to_string();
-    file.write(study::draft(&suspension, &link))?;
+    file.write(if vehicle::is_vehicle_file(&source) {
+        study::draft_of_car(&Vehicle::from_source(&source)?, &link)?
+    } else {
+        study::draft(&Suspension::from_source(&source)?, &link)
+    })?;
     Ok(Saved { out: file.finish()?, figures: Drafted { suspension: link } })
 }
 

@@ -45,17 +45,15 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 
 /// Writes the tables, each axle's load cases, the summary and the report to the folder `out`, or a fresh one.
 pub fn save(handling: &Handling, out: Option<&Path>) -> Result<Summary, Error> {
-    let cases = AXLES.iter().zip(&handling.load_cases).map(|(axle, cases)| {
+    let mut texts = vec![("report.html".to_owned(), report::handling(handling))];
+    for (axle, cases) in AXLES.iter().zip(&handling.load_cases) {
         let heading = format!(
             "# The car's limits. Append these to its {axle} suspension file for `jounce loads`.\n"
         );
-        (
-            format!("{axle}-loads.toml"),
-            heading + &input::to_toml(&IndexMap::from([("loads", cases)])),
-        )
-    });
-    let texts = cases.chain([("report.html".to_owned(), report::handling(handling))]);
-    super::save_result("handling", handling, handling.summary.clone(), texts.collect(), out)
+        let tables = Source::from_value(&IndexMap::from([("loads", cases)]))?;
+        texts.push((format!("{axle}-loads.toml"), heading + tables.text()));
+    }
+    super::save_result("handling", handling, handling.summary.clone(), texts, out)
 }
 
 impl super::Summary for Summary {

@@ -25,6 +25,7 @@ pub mod sensitivity;
 pub mod tire;
 pub mod tolerance;
 pub mod tune;
+pub mod tune_passive;
 pub mod tune_valve;
 pub mod twin;
 

@@ -1,29 +1,27 @@
-//! `jounce tune`: a regulator's weights or a valve's agent, from a goal and limits.
+//! `jounce tune`: a regulator's weights, a valve's agent or a passive damper's rates, from a goal and limits.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use foundation::frame::Tables;
 use foundation::progress::Observer;
-use input::{Model, Source, Wording};
+use input::{Source, Wording};
 use serde::{Deserialize, Serialize};
-use tuning::{Agent, RegulatorFigures, Ride, TuneError, TuneSettings, Tuning, TuningTask};
+use tuning::{BestFile, RegulatorFigures, Tunable, TuneError, TuneSettings, Tuning};
 
 use super::ride::write_deviations;
-use super::{Common, Saved, interrupted, tune_valve};
+use super::{Common, Saved, interrupted, tune_passive, tune_valve};
 use crate::store::Folder;
 use crate::{Error, report};
-
-/// The ride file with the best law.
-const BEST: &str = "best.toml";
 
 /// What to tune, and how.
 #[derive(Clone, Debug, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// The ride file, with its tuning table
+    /// The ride file, or a vehicle file
     pub ride: PathBuf,
-    /// How to search
+    /// How to search a regulator's weights
     #[arg(long, value_enum, default_value_t)]
     #[serde(default)]
     pub method: Method,
@@ -60,53 +58,33 @@ pub enum Outcome {
     Regulator(Box<Summary>),
     /// An agent, since the file's damper takes a command.
     Valve(tune_valve::Summary),
+    /// Rates, since the car's dampers are passive.
+    Passive(Box<tune_passive::Summary>),
 }
 
-/// Tunes a ride file's controller, and saves the result.
+/// Tunes a car's controller or its passive dampers, and saves the result.
 pub fn run(options: &Options, common: &Common, observer: Observer) -> Result<Outcome, Error> {
-    let ride = Ride::from_source(Source::open(&common.open(&options.ride))?)?;
-    let settings = TuneSettings {
-        method: options.chosen_method()?,
-        evaluations: options.evaluations,
-        seed: common.seed,
-    };
-    let task = TuningTask::new(&ride, settings)?;
-    let folder = create_folder(common.out.as_deref(), task.linked_paths())?;
+    let car = options.read(common)?;
+    let task = car.task(options.settings(common.seed)?)?;
+    let folder = create_folder(common.out.as_deref(), task.paths()?)?;
     write(&folder, &task.run(observer)?, common.wording)
 }
 
-/// Writes the best ride file with its inputs, any agent, the summary and the report.
+/// Writes the best file with its inputs, any agent or front, the summary and the report.
 pub fn save(tuning: &Tuning, out: Option<&Path>) -> Result<Outcome, Error> {
-    let linked = linked_files(tuning);
-    let folder = create_folder(out, linked.iter().filter_map(|(path, _)| path.to_str()).collect())?;
-    write(&folder, tuning, Wording::default())
+    let files = tuning.files().into_iter().map(|(path, _)| path);
+    let tables = tuning.tables().into_iter().map(|(name, _)| format!("{name}.csv"));
+    write(&create_folder(out, files.chain(tables).collect())?, tuning, Wording::default())
 }
 
-fn create_folder(out: Option<&Path>, linked_paths: Vec<&str>) -> Result<Folder, Error> {
-    Folder::create(
-        out,
-        "tune",
-        [BEST, "summary.json", "report.html"].into_iter().chain(linked_paths),
-    )
-}
-
-/// The files that the best ride file names, and the agent even where another law is better.
-fn linked_files(tuning: &Tuning) -> input::MemoryFiles {
-    let mut files =
-        tuning.best_source().map(|best| best.file().memory().clone()).unwrap_or_default();
-    if let Tuning::Valve(valve) = tuning {
-        files.insert(Agent::FILE, input::versioned(&valve.agent));
-    }
-    files
+fn create_folder(out: Option<&Path>, paths: Vec<String>) -> Result<Folder, Error> {
+    let paths = paths.iter().map(String::as_str);
+    Folder::create(out, "tune", paths.chain([BestFile::RIDE, "summary.json", "report.html"]))
 }
 
 fn write(folder: &Folder, tuning: &Tuning, wording: Wording) -> Result<Outcome, Error> {
-    for (path, contents) in linked_files(tuning).iter() {
-        folder.write(&path.to_string_lossy(), contents)?;
-    }
-    if let Some(best) = tuning.best_source() {
-        folder.write(BEST, best.text())?;
-    }
+    tuning.files().iter().try_for_each(|(path, contents)| folder.write(path, contents))?;
+    folder.write_tables(tuning)?;
     let out = folder.path().to_owned();
     let (outcome, report) = match tuning {
         Tuning::Regulator(regulator) => {
@@ -117,6 +95,10 @@ fn write(folder: &Folder, tuning: &Tuning, wording: Wording) -> Result<Outcome, 
             let summary = Saved { out, figures: valve.figures(wording) };
             (Outcome::Valve(summary), report::valve(valve, wording))
         }
+        Tuning::Passive(passive) => {
+            let summary = Saved { out, figures: passive.figures.clone() };
+            (Outcome::Passive(summary.into()), report::passive_dampers(passive))
+        }
     };
     folder.write_summary(&outcome)?;
     folder.write("report.html", &report)?;
@@ -124,6 +106,16 @@ fn write(folder: &Folder, tuning: &Tuning, wording: Wording) -> Result<Outcome, 
 }
 
 impl Options {
+    /// The library's settings.
+    pub fn settings(&self, seed: u64) -> Result<TuneSettings, input::Error> {
+        Ok(TuneSettings { method: self.chosen_method()?, evaluations: self.evaluations, seed })
+    }
+
+    /// Reads the ride file or the vehicle file.
+    pub fn read(&self, common: &Common) -> Result<Tunable, input::Error> {
+        Tunable::from_source(&Source::open(&common.open(&self.ride))?)
+    }
+
     /// The library's method that `method` and `paper` name together.
     pub fn chosen_method(&self) -> Result<tuning::Method, input::Error> {
         match (self.method, self.paper) {
@@ -147,7 +139,9 @@ impl From<TuneError> for Error {
         match error {
             TuneError::Input(error) => Self::Input(error),
             TuneError::Interrupted => interrupted(),
-            TuneError::NoRegulator(_) | TuneError::Diverged(_) => Self::NoResult(error.to_string()),
+            TuneError::NoRegulator(_) | TuneError::Diverged(_) | TuneError::NoDrive(_) => {
+                Self::NoResult(error.to_string())
+            }
         }
     }
 }
@@ -157,6 +151,7 @@ impl super::Summary for Outcome {
         match self {
             Self::Regulator(summary) => &summary.warnings,
             Self::Valve(summary) => &summary.warnings,
+            Self::Passive(summary) => &summary.warnings,
         }
     }
 
@@ -164,6 +159,7 @@ impl super::Summary for Outcome {
         match self {
             Self::Regulator(summary) => summary.shortfall.clone(),
             Self::Valve(summary) => summary.shortfall.clone(),
+            Self::Passive(summary) => summary.shortfall.clone(),
         }
     }
 }
@@ -173,6 +169,7 @@ impl fmt::Display for Outcome {
         match self {
             Self::Regulator(summary) => summary.fmt(f),
             Self::Valve(summary) => summary.fmt(f),
+            Self::Passive(summary) => summary.fmt(f),
         }
     }
 }
@@ -195,7 +192,7 @@ impl fmt::Display for Summary {
                 "\n{} = [{weights}] and r = {:e}, from {} evaluations",
                 self.weights_key, self.r, self.evaluations
             )?;
-            write!(f, "Tuned ride file: {}", self.out.join(BEST).display())?;
+            write!(f, "Tuned ride file: {}", self.out.join(BestFile::RIDE).display())?;
         }
         write!(f, "\nReport: {}", self.out.join("report.html").display())
     }

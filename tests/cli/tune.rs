@@ -108,9 +108,36 @@ fn the_actuators_force_is_the_limit_unless_another_is_given() {
 }
 
 #[test]
-fn a_passive_car_gets_no_actuator() {
-    let message = strut(CLASS_C, &[]).failure("tune ride.toml", 2);
-    assert!(message.contains("this car is passive") && message.contains("[actuator]"), "{message}");
+fn a_passive_car_gets_its_damper_tuned_and_no_actuator() {
+    let workshop = strut(CLASS_C, &[("0.75", "0.95")]);
+    let tuned = &workshop.summary("tune ride.toml --evaluations 40 --out tuned")["tuned"];
+    let driven = workshop.summary("ride tuned/best.toml");
+    let key = "wk_acceleration_m_per_s2";
+    let comfort = number(&driven, &format!("/simulated/{key}"));
+    assert!((comfort / number(tuned, &format!("/{key}")) - 1.0).abs() < 1e-6);
+    assert_eq!(number(&driven, "/simulated/force_N"), 0.0);
+    assert!(workshop.numbers("tuned/front.csv", key).is_sorted());
+    assert!(workshop.failure("tune ride.toml --method dqn", 2).contains("searched one way"));
+}
+
+#[test]
+fn a_car_with_one_damper_model_has_the_other_axle_tuned() {
+    let workshop = Workshop::new();
+    workshop.summary("new road-car car");
+    workshop.summary("new semi-active suv");
+    let text = workshop.read("car/vehicle.toml");
+    let (from, to) = (text.find("[front.damper]").unwrap(), text.find("[rear]").unwrap());
+    let model = "[front.damper]\nmodel = '../suv/damper.toml'\n";
+    workshop.write("car/vehicle.toml", [&text[..from], model, &text[to..]].concat());
+    let summary = workshop.summary("tune car/vehicle.toml --evaluations 20 --out tuned");
+    assert!(summary["tuned"]["dampers"]["front"].is_null());
+    assert_eq!(
+        workshop.read("tuned/best/front-damper-model.toml"),
+        workshop.read("suv/damper.toml")
+    );
+    let driven = workshop.summary("drive tuned/best/vehicle.toml --test road");
+    let comfort = number(&summary, "/tuned/wk_acceleration_m_per_s2");
+    assert!((number(&driven, "/seat_vertical_rms_m_per_s2") / comfort - 1.0).abs() < 1e-4);
 }
 
 #[test]

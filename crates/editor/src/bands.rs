@@ -4,7 +4,6 @@ use input::{Error, Source};
 use serde::Serialize;
 use study::Target;
 use study::file::Numbers;
-use vehicle::Figure;
 
 use crate::catalog::FigureRow;
 use crate::changes::edited;
@@ -59,21 +58,12 @@ pub(crate) fn with_study(design: &Design) -> Result<Texts, Error> {
     if texts.contains_key(&Role::Study) {
         return Ok(texts);
     }
-    let vehicle = match &design.model {
-        Model::Car(vehicle) => vehicle,
-        Model::Axle(suspension) => {
-            texts.insert(Role::Study, study::draft(suspension, &files.name_of(Role::Suspension)));
-            return Ok(texts);
-        }
+    let study = match &design.model {
+        Model::Car(vehicle) => study::draft_of_car(vehicle, &files.name_of(Role::Vehicle))?,
+        Model::Axle(suspension) => study::draft(suspension, &files.name_of(Role::Suspension)),
     };
-    texts.insert(Role::Study, String::new());
-    let held = [Figure::Understeer, Figure::RollGradient];
-    let figures = vehicle.figures(&held).map_err(Error::new)?;
-    edited(&files.with_texts(texts), Role::Study, |study| {
-        study.set("vehicle", files.name_of(Role::Vehicle))?;
-        held.into_iter()
-            .try_for_each(|it| around_figure(study, &FigureRow::of_car(it), figures.get(it)))
-    })
+    texts.insert(Role::Study, study);
+    Ok(texts)
 }
 
 /// The texts with a band around the chart's curve or the figure that has this `id`.

@@ -52,7 +52,7 @@ impl Files {
         let has = |key| matches!(source.get::<IgnoredAny>(key), Ok(Some(_)));
         let role = if has("points") || has("layout") {
             Role::Suspension
-        } else if has("mass") || has("wheelbase_mm") {
+        } else if vehicle::is_vehicle_file(&source) {
             Role::Vehicle
         } else if has("suspension") || has("vehicle") {
             Role::Study

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::design::Design;
 use crate::files::Role;
+use crate::typed;
 
 /// The words of a key that start its unit.
 const UNITS: [&str; 14] =
@@ -46,13 +47,7 @@ impl FileView {
         let given = design.files.source(role).map_or(Vec::new(), |source| source.values());
         let row = |key: &str, text: &str, is_default| ValueRow {
             key: key.into(),
-            // A flat list and a text are typed without their brackets and quotes.
-            text: if text.contains("[[") || text.contains('{') {
-                text
-            } else {
-                text.trim_matches(['[', ']'])
-            }
-            .into(),
+            text: as_typed(text).into(),
             unit: unit_of(key),
             is_default,
             parameter: numbers.iter().find(|it| it.0 == key).map(|it| it.1.to_owned()),
@@ -66,6 +61,17 @@ impl FileView {
         };
         values.retain(|row| !has_own_table(&row.key));
         Self { role, name: design.files.name_of(role), text: text.into(), values }
+    }
+}
+
+/// A TOML value as it would be typed: a flat list without its brackets, and a word without its quotes.
+fn as_typed(text: &str) -> &str {
+    let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let reads_back = |word: &&str| typed::value(word, None) == Ok((*word).into());
+    match unquoted.filter(|word| !word.is_empty() && !word.contains('\\')).filter(reads_back) {
+        Some(word) => word,
+        None if text.contains("[[") || text.contains(['{', '"', '\'']) => text,
+        None => text.trim_matches(['[', ']']),
     }
 }
 

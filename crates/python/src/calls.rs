@@ -8,7 +8,7 @@ use jounce::input::{Document, Model, Source};
 use jounce::jobs::{self, Common};
 use jounce::study::{Study, ToleranceOptions, Workplace};
 use jounce::suspension::Suspension;
-use jounce::tuning::{Ride, TuneSettings};
+use jounce::tuning::Ride;
 use jounce::twin::Twin;
 use jounce::{Error, damper, process, study, twin};
 
@@ -58,9 +58,7 @@ pub fn compute(command: &Command, common: &Common, observer: Observer) -> Result
         }
         Command::Ride(options) => open::<Ride>(&options.ride, common)?.analyze(seed)?.into(),
         Command::Tune(options) => {
-            let (method, evaluations) = (options.chosen_method()?, options.evaluations);
-            let ride: Ride = open(&options.ride, common)?;
-            ride.tune(TuneSettings { method, evaluations, seed }, observer)?.into()
+            options.read(common)?.task(options.settings(seed)?)?.run(observer)?.into()
         }
         Command::Twin(command) => of_twin(command, common, observer)?,
         Command::Force(jobs::force::Command::Train(options)) => {

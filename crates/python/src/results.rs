@@ -8,7 +8,7 @@ use jounce::tuning::Tuning;
 use jounce::{Error, damper, jobs, process, report, study, suspension, tuning, twin, vehicle};
 
 use crate::errors::WORDING;
-use crate::files::{Listed, listed};
+use crate::files::Listed;
 use crate::outcome::{Computed, unsaved};
 
 /// Implements [`Computed`] for a result, from the module of its job and the way to its figures.
@@ -199,6 +199,7 @@ impl Computed for Tuning {
         match self {
             Self::Regulator(own) => Self::Summary::Regulator(unsaved(own.figures(WORDING)).into()),
             Self::Valve(own) => Self::Summary::Valve(unsaved(own.figures(WORDING))),
+            Self::Passive(own) => Self::Summary::Passive(unsaved(own.figures.clone()).into()),
         }
     }
 
@@ -206,17 +207,19 @@ impl Computed for Tuning {
         jobs::tune::save(self, out)
     }
 
+    fn frames(&self) -> Vec<(String, Frame)> {
+        self.tables()
+    }
+
     fn report(&self) -> Option<String> {
         Some(match self {
             Self::Regulator(own) => report::tuned(own, WORDING),
             Self::Valve(own) => report::valve(own, WORDING),
+            Self::Passive(own) => report::passive_dampers(own),
         })
     }
 
     fn products(&self) -> Listed {
-        let Some(best) = self.best_source() else { return Vec::new() };
-        let mut files = vec![("best.toml".to_owned(), best.text().into())];
-        files.extend(listed(best.file().memory()));
-        files
+        self.best_files()
     }
 }

@@ -1,9 +1,11 @@
-//! A first study of any suspension, which holds its figures as they are.
+//! A first study of any suspension or car, which holds its figures as they are.
 
 use std::collections::BTreeMap;
 
 use glam::DVec3;
+use input::Error;
 use suspension::{Gradient, Part, Suspension};
+use vehicle::{AXLES, Figure, Vehicle};
 
 use crate::rules::is_seat;
 use crate::target_tables::{USUAL_RADIUS_MM, magnitude};
@@ -27,6 +29,14 @@ const LISTED: [&str; 12] = [
 const LISTED_HALF_WIDTH: f64 = 0.2;
 /// The points of a rocker's linkage, which move in one plane.
 const ROCKER_POINTS: [&str; 4] = ["pushrod_outer", "pushrod_inner", "spring_lower", "spring_top"];
+
+/// The figures of a car that get a band, each with the band's half-width.
+const OF_CAR: [(Figure, f64); 4] = [
+    (Figure::Understeer, 0.2),
+    (Figure::RollGradient, 0.2),
+    (Figure::FrontRideFrequency, 0.1),
+    (Figure::RearRideFrequency, 0.1),
+];
 
 const SLOPE_EXAMPLE: &str = "\
 # A band may also hold a whole curve, a part of it, its change from rest, or its slope:
@@ -63,6 +73,48 @@ pub fn draft(suspension: &Suspension, path: &str) -> String {
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n")
 }
 
+/// The same for a car, which the study names as `path`. Its springs and bars may change.
+pub fn draft_of_car(vehicle: &Vehicle, path: &str) -> Result<String, Error> {
+    let figures = vehicle
+        .figures(&OF_CAR.map(|(figure, _)| figure))
+        .map_err(|cause| Error::in_file(vehicle.path(), cause))?;
+    let targets = OF_CAR
+        .map(|(figure, half_width)| band_line(figure.name(), figures.get(figure), half_width));
+    let rate_keys = AXLES.iter().flat_map(|axle| {
+        ["spring.rate_N_per_mm", "anti_roll_bar.rate_Nm_per_deg"].map(|key| format!("{axle}.{key}"))
+    });
+    let variables = rate_keys.filter_map(|key| {
+        let [min, max] = rate_bounds(*vehicle.parameters().get(&key)?.first()?)?;
+        Some(format!("{key:?} = {{ min = {min}, max = {max} }}"))
+    });
+    let parts = [
+        format!(
+            "# The car meets every band below as it is. Change those that you want changed.\n{}",
+            input::to_toml(&BTreeMap::from([("vehicle", path)]))
+        ),
+        table(
+            "[variables] # a hard point is freed as \"front.points.tierod_inner\" = { within = 10 }",
+            variables.collect(),
+        ),
+        table(
+            "[targets.handling] # any figure of the car's handling or of its tests",
+            targets.into(),
+        ),
+    ];
+    Ok(parts.join("\n"))
+}
+
+/// How far a first study lets a rate change. A rate of zero stays.
+fn rate_bounds(rate: f64) -> Option<[f64; 2]> {
+    (rate > 0.0).then(|| [0.6, 1.6].map(|factor| rounded(factor * rate, rate)))
+}
+
+fn band_line(name: &str, value: f64, half_width: f64) -> String {
+    let [lower, now, upper] =
+        [value - half_width, value, value + half_width].map(|own| rounded(own, half_width));
+    format!("{name} = {{ lower = {lower}, upper = {upper} }} # now {now}")
+}
+
 /// A heading over its lines, or nothing if there are none.
 fn table(heading: &str, lines: Vec<String>) -> String {
     if lines.is_empty() { String::new() } else { format!("{heading}\n{}\n", lines.join("\n")) }
@@ -88,10 +140,9 @@ fn variables(suspension: &Suspension, within: f64) -> Vec<String> {
     let mut lines: Vec<_> = varied
         .map(|(name, _)| format!("{:?} = {{ within = {within} }}", format!("points.{name}")))
         .collect();
-    if let Some(&[rate]) =
-        suspension.parameters().get("spring.rate_N_per_mm").filter(|rate| rate[0] > 0.0)
+    if let Some(&[rate]) = suspension.parameters().get("spring.rate_N_per_mm")
+        && let Some([min, max]) = rate_bounds(rate)
     {
-        let [min, max] = [0.6, 1.6].map(|factor| rounded(factor * rate, rate));
         lines.push(format!("\"spring.rate_N_per_mm\" = {{ min = {min}, max = {max} }} # or from a catalog: {{ values = [{min}, {rate}, {max}] }}"));
     }
     lines
@@ -124,10 +175,7 @@ fn rules(suspension: &Suspension) -> Vec<String> {
 fn targets(suspension: &Suspension) -> Vec<String> {
     let figures = suspension.gradients();
     let line = |figure @ &Gradient { name, value, .. }: &Gradient| {
-        let half_width = LISTED_HALF_WIDTH * magnitude(figure, suspension)?;
-        let [lower, now, upper] =
-            [value - half_width, value, value + half_width].map(|own| rounded(own, half_width));
-        Some(format!("{name} = {{ lower = {lower}, upper = {upper} }} # now {now}"))
+        Some(band_line(name, value, LISTED_HALF_WIDTH * magnitude(figure, suspension)?))
     };
     LISTED
         .iter()

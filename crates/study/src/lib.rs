@@ -66,7 +66,7 @@ pub use contest::{
     TopDesign,
 };
 pub use correlation::{CorrelatedCurve, Correlation, CorrelationSummary, CurveFit, FittedValue};
-pub use draft::{draft, rounded};
+pub use draft::{draft, draft_of_car, rounded};
 pub use error::Error;
 pub use file::StudyFile;
 pub use freeing::with_variable;

@@ -1,15 +1,15 @@
 //! A ride file with what was tuned, and the inputs that travel with it.
 
 use input::{Error, Model, Source};
-use table::Csv;
 use toml_edit::{DocumentMut, Item, Table};
 
-use crate::linked::DamperFile;
 use crate::{Agent, ControlLaw, Ride, ValveLaw, WeightedSquares};
 
 /// The keys of `[road]` that say how to read a profile. The bundle's copy needs none of them.
 const PROFILE_READING_KEYS: [&str; 6] =
     ["column", "distance_column", "height_unit", "distance_unit", "sheet", "track_m"];
+
+const DYNO_TABLE: &str = "damper.csv";
 
 /// A ride file with copies of the files that it names, so that a folder of them works anywhere
 /// and shows none of its author's folders.
@@ -39,25 +39,16 @@ impl Bundle {
             );
         }
         if let Some(rows) = &linked.dyno_rows {
-            let mut csv = Csv::with_header(["velocity_m_per_s", "force_N"]);
-            rows.contents.iter().for_each(|row| csv.numbers(row).end_row());
-            bundle.add("car", "damper_table", "damper.csv", csv.into_string());
+            bundle.add("car", "damper_table", DYNO_TABLE, shock::dyno_csv(&rows.contents));
         }
         if let Some(profile) = &linked.profile {
             bundle.add("road", "profile", "road.csv", profile.contents.to_csv());
             remove(&mut bundle.document["road"], &PROFILE_READING_KEYS);
         }
         for (key, file) in [("model", &linked.model), ("judge", &linked.judge)] {
-            match file.as_ref().map(|file| &*file.contents) {
-                Some(DamperFile::Valve(parameters)) => {
-                    bundle.add("damper", key, &format!("{key}.toml"), parameters.text().to_owned());
-                }
-                Some(DamperFile::Twin(twin)) => {
-                    let mut twin = twin.clone();
-                    twin.settings.forget_folders();
-                    bundle.add("damper", key, &format!("{key}.json"), input::versioned(&twin));
-                }
-                None => {}
+            if let Some(file) = file {
+                let (name, text) = file.contents.copy(key);
+                bundle.add("damper", key, &name, text);
             }
         }
         bundle
@@ -116,8 +107,14 @@ impl Bundle {
         Ok(source)
     }
 
+    /// The `[car]` table, for a new damper. The copy of a dyno's table is dropped.
+    pub fn car_without_dyno_table(&mut self) -> &mut Item {
+        self.inputs.retain(|(path, _)| !path.ends_with(DYNO_TABLE));
+        &mut self.document["car"]
+    }
+
     /// The document, with its inputs as its only files in memory.
-    fn into_source(self) -> Result<Source, Error> {
+    pub fn into_source(self) -> Result<Source, Error> {
         let mut source = Source::new("", self.document.to_string())?;
         for (path, contents) in self.inputs {
             source = source.with_linked(path, contents);

@@ -34,14 +34,10 @@ pub struct Episode<'a> {
 
 impl<'a> Episode<'a> {
     /// What is observed: an [`Agent`]'s sensors, and the tire's dynamic load.
-    pub const OBSERVED: [&'static str; 6] = [
-        "rod_velocity_m_per_s",
-        "rod_position_m",
-        "body_velocity_m_per_s",
-        "body_acceleration_m_per_s2",
-        "wheel_acceleration_m_per_s2",
-        "dynamic_tire_load_N",
-    ];
+    pub const OBSERVED: [&'static str; 6] = {
+        let [a, b, c, d, e] = Agent::SENSORS;
+        [a, b, c, d, e, "dynamic_tire_load_N"]
+    };
 
     /// The car at rest, at the start of this seed's road.
     pub fn new(ride: &'a Ride, seed: u64) -> Result<Self, Error> {

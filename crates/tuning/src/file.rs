@@ -3,11 +3,11 @@
 //! Nothing here is checked until [`Document::from_value`](input::Document::from_value) makes a
 //! [`Ride`](crate::Ride) of it.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use ride::Spectrum;
 use serde::{Deserialize, Serialize};
+pub use shock::{DamperTable, DynoTable, RatioRange};
 
 /// A whole ride file.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -53,19 +53,6 @@ pub struct CarTable {
     pub motion_ratio: Option<f64>,
     /// A suspension file, whose linkage gives the wheel's force and the motion ratio.
     pub suspension: Option<PathBuf>,
-}
-
-/// A damper's force against its velocity.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(
-    untagged,
-    expecting = "give a file's name, or rows of m/s and N, as [[0.1, 400], [0.5, 800]]"
-)]
-pub enum DynoTable {
-    /// The name of a dyno's table.
-    File(PathBuf),
-    /// Rows of velocity in m/s and force in N, both positive in extension.
-    Rows(Vec<[f64; 2]>),
 }
 
 /// The `[road]` table. It gives one of `roughness_m3`, `class`, `bump`, `sine` and `profile`.
@@ -183,31 +170,6 @@ pub struct SkyhookTable {
     pub damping_ns_per_m: f64,
 }
 
-/// The `[damper]` table.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct DamperTable {
-    /// A valve damper's file, whose name ends in `.toml`, or else a twin.
-    pub model: PathBuf,
-    /// Another such model, on which a trained agent is judged.
-    pub judge: Option<PathBuf>,
-    /// A fixed command, or the base of a skyhook law. By default it is the middle of the range.
-    pub command: Option<f64>,
-    /// The gain of a skyhook law, in the command's unit.
-    pub skyhook_gain: Option<f64>,
-    /// A trained agent that sets the command.
-    pub agent: Option<PathBuf>,
-    /// The unit of each of a twin's columns whose name states none.
-    #[serde(default)]
-    pub units: BTreeMap<String, String>,
-    /// The value of each of a twin's settings.
-    #[serde(default)]
-    pub settings: BTreeMap<String, f64>,
-    /// Whether a twin's logs count compression as positive.
-    #[serde(default)]
-    pub reversed: bool,
-}
-
 /// The `[actuator]` table, with one of its two keys.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -249,6 +211,10 @@ pub struct TuningTable {
     pub max_travel_mm: Option<f64>,
     /// The range in which each weight over `r` is searched.
     pub weight_ratio: Option<RatioRange>,
+    /// The range of a passive damper's damping ratio at low speed.
+    pub damping_ratio: Option<RatioRange>,
+    /// The speed at which a passive damper's tuned rates change.
+    pub knee_m_per_s: Option<f64>,
 }
 
 /// What tuning minimizes.
@@ -260,14 +226,4 @@ pub enum Goal {
     BodyDisplacement,
     /// The body's acceleration, weighted for comfort.
     WkAcceleration,
-}
-
-/// The range of a regulator's weight over `r`.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct RatioRange {
-    /// The least ratio.
-    pub min: f64,
-    /// The greatest ratio.
-    pub max: f64,
 }

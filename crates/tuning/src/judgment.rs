@@ -77,13 +77,7 @@ impl Ride {
                 requirements.simulated_shares(trace, &simulated)
             }
             (Some(requirements), Some(trace)) if basis == Basis::Peak => {
-                let extremes = trace.extremes();
-                let peak = |signal| extremes[signal][1].max(-extremes[signal][0]);
-                requirements
-                    .limits
-                    .iter()
-                    .map(|&(signal, limit)| (signal, peak(signal) / limit))
-                    .collect()
+                requirements.peak_shares(trace)
             }
             (Some(requirements), _) => requirements.shares(&exact.unwrap_or(simulated)).collect(),
         };

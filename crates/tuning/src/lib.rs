@@ -1,10 +1,11 @@
 //! A ride file joined to its car and road, and the search for its controller: LQR weights, or an
-//! agent for a damper's valve.
+//! agent for a damper's valve. A passive quarter car or whole car has its dampers' rates searched.
 //!
 //! | To | Call | Result |
 //! |---|---|---|
 //! | Drive a car | [`Ride::analyze`] | [`RideAnalysis`] |
-//! | Tune its controller | [`Ride::tune`] | [`Tuning`] |
+//! | Tune its controller, or its passive damper | [`Ride::tune`] | [`Tuning`] |
+//! | Tune a whole car's passive dampers | [`TuningTask::of_vehicle`] | [`Tuning`] |
 //! | Rate a measured road | [`MeasuredProfile::rate`] | [`RoadRating`] |
 //! | Generate a road | [`RoadRecipe::generate`] | [`GeneratedRoad`] |
 //!
@@ -17,13 +18,13 @@ mod checks;
 mod control_law;
 mod corner;
 mod damper;
-mod dyno;
 mod episode;
 mod export;
 pub mod file;
 mod judgment;
 mod linked;
 mod model;
+mod passive;
 mod profile;
 mod regulator;
 mod requirements;
@@ -36,11 +37,14 @@ mod valve;
 pub use analysis::{RideAnalysis, RideFigures, TimeColumn};
 pub use control_law::{ControlLaw, WeightedSquares};
 pub use corner::Corner;
-pub use damper::{DamperModel, InstalledDamper};
+pub use damper::InstalledDamper;
 pub use episode::Episode;
 pub use judgment::{Basis, Judgment};
 pub use linked::LinkedFiles;
 pub use model::Ride;
+pub use passive::{
+    BestFile, DamperDesign, DamperFigures, DamperGoal, DamperTuning, RideQuality, TunedDamper,
+};
 pub use profile::{
     GeneratedFigures, GeneratedRoad, MOST_HEIGHTS, MeasuredProfile, ProfileChoices, RoadFigures,
     RoadRating, RoadRecipe, RoadShape,
@@ -51,6 +55,7 @@ pub use regulator::{
 pub use requirements::{Requirements, SIGMAS};
 pub use response::{Response, ResponseFigures};
 pub use road::RoadInput;
-pub use tune::{TuneSettings, Tuning, TuningTask};
+pub use shock::{Agent, DamperModel, FourRates, ValveLaw};
+pub use tune::{Tunable, TuneSettings, Tuning, TuningTask};
 pub use tune_error::TuneError;
-pub use valve::{Agent, JUDGED_ROADS, LawFigures, ValveFigures, ValveLaw, ValveTuning};
+pub use valve::{JUDGED_ROADS, LawFigures, ValveFigures, ValveTuning};

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use input::{Error, File, Invalid, Model, Source, Wording};
-use twin::Twin;
+use shock::{DamperFile, dyno_rows};
 
-use crate::dyno::dyno_rows;
 use crate::file::{DynoTable, RideFile, RoadTable};
 use crate::profile::is_crg;
 use crate::road::LONGEST_DRIVE_S;
@@ -31,14 +30,6 @@ pub struct LinkedFiles {
 pub(crate) struct Linked<T> {
     path: PathBuf,
     pub contents: Arc<T>,
-}
-
-/// What `model` or `judge` names in a `[damper]` table.
-#[derive(Clone, Debug)]
-pub(crate) enum DamperFile {
-    /// A valve damper's parameters.
-    Valve(Source),
-    Twin(Box<Twin>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -96,16 +87,6 @@ fn link<T: Clone>(
             Ok(Some(earlier.clone()))
         }
         _ => Ok(Some(Linked { path: file.path().to_owned(), contents: open(&file)?.into() })),
-    }
-}
-
-impl DamperFile {
-    fn open(file: &File) -> Result<Self, Error> {
-        if file.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            Source::open(file).map(Self::Valve)
-        } else {
-            Twin::open(file).map(|twin| Self::Twin(twin.into()))
-        }
     }
 }
 

@@ -92,8 +92,10 @@ impl Ride {
             .road
             .check(linked.profile.as_ref().map(|profile| &*profile.contents))
             .map_err(placed)?;
-        let damper =
-            file.damper.map(|table| table.install(&linked, source, motion_ratio)).transpose()?;
+        let damper = file
+            .damper
+            .map(|table| InstalledDamper::new(&table, &linked, source, motion_ratio))
+            .transpose()?;
         let actuator =
             file.actuator.map_or(Ok(UNLIMITED_ACTUATOR), |table| table.check(motion_ratio));
         let requirements = file.tuning.map(|table| table.check(&car)).transpose();

@@ -37,12 +37,7 @@ impl TuningTable {
                 limits.push((signal, to_si * positive(key, limit)?));
             }
         }
-        let is_share = self.max_tire_load_share.is_none_or(|share| share <= 2.0);
-        Invalid::unless(
-            is_share,
-            "tuning.max_tire_load_share",
-            "give a share of the static load, such as 0.75",
-        )?;
+        check_tire_load_share(self.max_tire_load_share)?;
         let weight_ratio = self.weight_ratio.as_ref().map(|range| [range.min, range.max]);
         let is_range =
             weight_ratio.is_none_or(|[min, max]| 1e-6 <= min && min < max && max <= 1e18);
@@ -59,6 +54,12 @@ impl TuningTable {
     }
 }
 
+/// Refuses a limit on the tire's load that looks like a percentage.
+pub(crate) fn check_tire_load_share(share: Option<f64>) -> Result<(), Invalid> {
+    let advice = "give a share of the static load, such as 0.75";
+    Invalid::unless(share.is_none_or(|share| share <= 2.0), "tuning.max_tire_load_share", advice)
+}
+
 impl Requirements {
     /// Whether a signal has a limit.
     pub fn limits(&self, signal: Signal) -> bool {
@@ -73,6 +74,13 @@ impl Requirements {
             (signal, (shift(signal) + SIGMAS * deviations[signal]) / limit)
         };
         self.limits.iter().map(share).collect()
+    }
+
+    /// How much of each limit the peaks of a drive use, on a road that has no statistics.
+    pub fn peak_shares(&self, trace: &Trace) -> Vec<(Signal, f64)> {
+        let extremes = trace.extremes();
+        let peak = |signal| extremes[signal][1].max(-extremes[signal][0]);
+        self.limits.iter().map(|&(signal, limit)| (signal, peak(signal) / limit)).collect()
     }
 
     /// How much of each limit a linear car with these deviations uses: at most 1 if it holds.

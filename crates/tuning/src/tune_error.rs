@@ -15,7 +15,11 @@ pub enum TuneError {
     /// A drive under a valve law could not be simulated.
     #[error(transparent)]
     Diverged(#[from] Diverged),
-    /// The observer stopped an agent's training, which has nothing to show until it ends.
-    #[error("interrupted before the agent was trained")]
+    /// A car with passive dampers could not be driven. It holds the cause.
+    #[error("the dampers cannot be tuned, since {0}")]
+    NoDrive(String),
+    /// The observer stopped an agent's training or a search of passive dampers, which have nothing
+    /// to show until they end.
+    #[error("interrupted before there was a result")]
     Interrupted,
 }

@@ -68,9 +68,15 @@ impl<'a> Bench<'a> {
         let found = self.balancer.reach(approach, &self.straight, size_g);
         let within_lock =
             |found: &Balance| found.inputs.rack.abs() < 1.25 * self.balancer.car.rack_reach;
+        let how = match direction {
+            FORWARD => "traction",
+            BACKWARD => "braking",
+            _ => "cornering",
+        };
+        let speed = 3.6 * self.speed;
         found
             .filter(within_lock)
-            .ok_or(format!("the car cannot hold {size_g} g at {:.0} km/h", 3.6 * self.speed))
+            .ok_or(format!("the car cannot hold {size_g:.2} g in {how} at {speed:.0} km/h"))
     }
 
     /// The steady states up to the limit along a direction, at most `step_g` apart.
@@ -182,18 +188,23 @@ impl<'a> Bench<'a> {
     }
 }
 
-/// Adds the figures of the body's modes. Of two modes with one name, the purer counts. Two modes
-/// that mix bounce and pitch are shared out, so that each has one of the names.
-pub(crate) fn add_modes(modes: &mut [Mode], figures: &mut Figures) {
-    let mut in_plane: Vec<_> =
-        modes.iter_mut().filter(|it| ["bounce", "pitch"].contains(&it.name)).collect();
-    if let [first, second] = &mut in_plane[..]
+/// Two modes that mix the same two motions may both have most of their energy in one of them. The less
+/// pure one then takes the other motion's name.
+fn share_names(modes: &mut [Mode], pair: [&'static str; 2]) {
+    let mut mixing: Vec<_> = modes.iter_mut().filter(|it| pair.contains(&it.name)).collect();
+    if let [first, second] = &mut mixing[..]
         && first.name == second.name
     {
         let mixed = if first.energy_share < second.energy_share { first } else { second };
-        mixed.name = if mixed.name == "bounce" { "pitch" } else { "bounce" };
+        mixed.name = pair[usize::from(mixed.name == pair[0])];
         mixed.energy_share = 1.0 - mixed.energy_share;
     }
+}
+
+/// Adds the figures of the body's modes. Of two modes with one name, the purer counts.
+pub(crate) fn add_modes(modes: &mut [Mode], figures: &mut Figures) {
+    share_names(modes, ["bounce", "pitch"]);
+    share_names(modes, ["roll", "yaw"]);
     for (name, frequency, damping) in [
         ("bounce", Figure::BounceFrequency, Figure::BounceDamping),
         ("pitch", Figure::PitchFrequency, Figure::PitchDamping),

@@ -5,6 +5,7 @@ use nalgebra::{Matrix5, Matrix5x4, SMatrix, Vector3, Vector5};
 use suspension::Line;
 use tire::Side;
 
+use crate::axle_damper::ModeledDamper;
 use crate::axle_map::{AxleMap, Mapped, Reach};
 use crate::compliance::Compliance;
 use crate::file::Skyhook;
@@ -36,7 +37,10 @@ pub(crate) struct Corner {
     pub spring: Vec<Ramp>,
     pub stops: Vec<Ramp>,
     pub heave_spring: Vec<Ramp>,
+    /// The passive damper.
     pub damper: Vec<Ramp>,
+    /// A damper that has a state of its own, beside the passive one.
+    pub modeled_damper: Option<ModeledDamper>,
     pub skyhook: Skyhook,
     /// Its compliance, in the body's axes. A rigid linkage's is zero.
     pub compliance: Compliance,
@@ -195,7 +199,8 @@ impl Corner {
                 compliance.map_or(0.0, |it| it.of_damper),
             ),
             heave_spring,
-            damper: force_law::of_damper(table),
+            damper: force_law::of_damper(&vehicle.dampers[axle].rows(table)),
+            modeled_damper: vehicle.dampers[axle].modeled.clone(),
             skyhook: table.skyhook.unwrap_or(Skyhook { gain: 0.0, range: 0.0 }),
             compliance: compliance.map_or(Compliance::default(), |own| in_body_axes(own, outward)),
             mass: table.unsprung_mass_kg,
@@ -234,6 +239,13 @@ impl Corner {
     pub fn lateral_compliance(&self) -> f64 {
         let at_patch = Vector5::new(0.0, 1.0, self.tire.unloaded_radius, 0.0, 0.0);
         at_patch.dot(&(self.compliance.own * at_patch)).max(0.0)
+    }
+
+    /// Its passive damper, with the equivalent rate of any modeled one added.
+    pub fn equivalent_damper(&self) -> Vec<Ramp> {
+        let rate = self.modeled_damper.as_ref().map(|it| it.equivalent_rate);
+        let linear = rate.map(|rate| force_law::of_damper(&[[-1.0, -rate], [0.0; 2], [1.0, rate]]));
+        [self.damper.clone(), linear.unwrap_or_default()].concat()
     }
 
     /// Whether its slip angle lags.

@@ -1,10 +1,10 @@
 //! Refuses a car whose parts do not belong together, and names the cause.
 
 use input::Invalid;
-use ride::{DamperCurve, class_roughness};
+use ride::class_roughness;
 use suspension::file::Axle;
 
-use crate::file::{AxleTable, Tests, VehicleFile};
+use crate::file::{Tests, VehicleFile};
 use crate::vehicle::{AXLES, Vehicle};
 
 /// The speeds at which a car can be tested, in km/h.
@@ -22,10 +22,9 @@ pub(crate) fn check(vehicle: &Vehicle) -> Result<(), Invalid> {
     Invalid::unless(front.is_steered(), "front.suspension", advice)?;
     check_masses(&vehicle.file)?;
     check_shares(&vehicle.file)?;
-    for (axle, table) in vehicle.file.axles().into_iter().enumerate() {
-        let in_table =
-            |fault: Invalid| Invalid { key: format!("{}.{}", AXLES[axle], fault.key), ..fault };
-        check_damper(table).and_then(|()| check_wheel(vehicle, axle)).map_err(in_table)?;
+    for (axle, name) in AXLES.into_iter().enumerate() {
+        let in_table = |fault: Invalid| Invalid { key: format!("{name}.{}", fault.key), ..fault };
+        check_wheel(vehicle, axle).map_err(in_table)?;
     }
     check_tests(&vehicle.file.tests)
 }
@@ -64,18 +63,6 @@ fn check_shares(VehicleFile { front, rear, .. }: &VehicleFile) -> Result<(), Inv
         let sum = shares.map_or(1.0, |(front, rear)| front + rear);
         let advice = format!("the two axles' shares add up to {sum}; give only one of them");
         Invalid::unless((sum - 1.0).abs() < 1e-6, key, &advice)?;
-    }
-    Ok(())
-}
-
-fn check_damper(table: &AxleTable) -> Result<(), Invalid> {
-    let given =
-        [table.damping_ns_per_m.is_some(), table.damper.is_some(), table.damper_table.is_some()];
-    let advice = "give one of `damping_Ns_per_m`, `damper` and `damper_table`";
-    Invalid::unless(given.iter().filter(|&&is| is).count() == 1, "damping_Ns_per_m", advice)?;
-    if let Some(rows) = &table.damper_table {
-        Invalid::unless(rows.len() <= 200, "damper_table", "give at most 200 rows")?;
-        DamperCurve::from_table(rows.clone()).map_err(|why| Invalid::new("damper_table", why))?;
     }
     Ok(())
 }

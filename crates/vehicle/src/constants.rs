@@ -15,6 +15,15 @@ use crate::car::{Car, Corner};
 use crate::force_law::{self, Ramp};
 use crate::polynomial::TERMS;
 
+/// How the equations take a damper that has a state of its own.
+#[derive(Clone, Copy)]
+pub(crate) enum Modeled {
+    /// As its equivalent rate.
+    AsRate,
+    /// As a force among the inputs, from whoever steps it through time.
+    AsInput,
+}
+
 /// The fields are those of [`Car`] and [`Corner`], unless they say otherwise. A switch is 1 or 0.
 pub(crate) struct Constants<T> {
     pub center: Vec3<T>,
@@ -72,7 +81,7 @@ pub(crate) struct Constants<T> {
 
 impl<T: Real> Constants<T> {
     /// `like` is any number of eight lanes.
-    pub fn new(like: T, cars: [&Car; 2]) -> Self {
+    pub fn new(like: T, cars: [&Car; 2], modeled: Modeled) -> Self {
         let corners: [&Corner; 8] = from_fn(|lane| &cars[lane / 4].corners[lane % 4]);
         let wheel = |of: &dyn Fn(&Corner) -> f64| like.with_lanes(|lane| of(corners[lane]));
         let body = |of: &dyn Fn(&Car) -> f64| like.with_lanes(|lane| of(cars[lane / 4]));
@@ -84,6 +93,10 @@ impl<T: Real> Constants<T> {
         let inverse_mass = |entry: &dyn Fn(usize) -> (usize, usize)| {
             like.with_lanes(|lane| cars[lane / 4].inverse_mass[entry(lane % 4)])
         };
+        let dampers = corners.map(|corner| match modeled {
+            Modeled::AsRate => corner.equivalent_damper(),
+            Modeled::AsInput => corner.damper.clone(),
+        });
         let curvatures = corners.map(Corner::path_curvature);
         Self {
             center: vector(&|lane| corners[lane].center),
@@ -99,7 +112,7 @@ impl<T: Real> Constants<T> {
             spring: ramps(|it| &it.spring),
             stops: ramps(|it| &it.stops),
             heave_spring: ramps(|it| &it.heave_spring),
-            damper: ramps(|it| &it.damper),
+            damper: force_law::in_lanes(like, &dampers.each_ref().map(Vec::as_slice)),
             firmest_damping: wheel(&|it| force_law::steepest(&it.damper) + it.skyhook.range),
             skyhook_gain: wheel(&|it| it.skyhook.gain),
             skyhook_range: wheel(&|it| it.skyhook.range),

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use input::{Document, Error, File, Invalid, Source};
+use input::{Document, Error, Invalid, Source};
+use serde::de::IgnoredAny;
 use suspension::{Parameters, Suspension};
 use tire::Tire;
 
+use crate::axle_damper::{AxleDamper, linked};
 use crate::checks;
 use crate::file::{TireEntry, VehicleFile};
 use crate::vehicle::{AXLES, Origin, Vehicle};
@@ -15,21 +17,16 @@ use crate::vehicle::{AXLES, Origin, Vehicle};
 const LARGEST_TIRE_FILE: u64 = 4 << 20;
 
 impl Vehicle {
-    /// Reads a vehicle file, and the suspension and tire files that it names.
+    /// Reads a vehicle file, and the suspension, tire and damper files that it names.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::from_source(&Source::read(path)?)
     }
 }
 
-/// A file that a key of the vehicle file names.
-fn linked(source: &Source, key: String, name: &Path) -> Result<File, Error> {
-    let file = source.linked(name);
-    let advice = format!(
-        "there is no file {}; give its path from this file's folder",
-        file.path().display()
-    );
-    Invalid::unless(file.exists(), key, &advice).map_err(|invalid| source.error(invalid))?;
-    Ok(file)
+/// Whether a document is meant as a vehicle file, and not as a suspension, a study or a ride file.
+pub fn is_vehicle_file(source: &Source) -> bool {
+    let has = |key| matches!(source.get::<IgnoredAny>(key), Ok(Some(_)));
+    ["wheelbase_mm", "mass", "front", "rear"].into_iter().any(has)
 }
 
 /// An axle's tire, and its file's text if it has a file.
@@ -55,12 +52,34 @@ fn tire_of(
 }
 
 impl Document for Vehicle {
-    const LINKS: &[&str] = &["front.suspension", "rear.suspension", "front.tire", "rear.tire"];
+    const LINKS: &[&str] = &[
+        "front.suspension",
+        "rear.suspension",
+        "front.tire",
+        "rear.tire",
+        "front.damper.model",
+        "rear.damper.model",
+        "front.damper.judge",
+        "rear.damper.judge",
+        "front.damper.agent",
+        "rear.damper.agent",
+        "front.damper_table",
+        "rear.damper_table",
+    ];
+    const TABLE_LINKS: &[&str] = &["front.damper_table", "rear.damper_table"];
+    const ROW_LINKS: &[&str] = Self::TABLE_LINKS;
 
     fn from_source(source: &Source) -> Result<Self, Error> {
         let mut file: VehicleFile = source.parse()?;
+        let damper = |axle: usize| AxleDamper::read(source, AXLES[axle], file.axles()[axle]);
+        let dampers = [damper(0)?, damper(1)?];
         let mut parameters = Parameters::default();
         for (key, numbers, domain) in file.numbers() {
+            let domain = match key.as_str() {
+                "front.damper.command" => dampers[0].command_domain(),
+                "rear.damper.command" => dampers[1].command_domain(),
+                _ => domain,
+            };
             parameters.add(&key, numbers, domain).map_err(|invalid| source.error(invalid))?;
         }
         let mut axle = |index: usize| {
@@ -86,7 +105,7 @@ impl Document for Vehicle {
             maps: Default::default(),
         };
         let tires = [front.2, rear.2];
-        let given = Self { file, suspensions, tires, parameters, origin: origin.into() };
+        let given = Self { file, suspensions, tires, dampers, parameters, origin: origin.into() };
         let vehicle = given.variant(given.parameters.values());
         checks::check(&vehicle).map_err(|invalid| source.error(invalid))?;
         Ok(vehicle)

@@ -19,6 +19,7 @@ use crate::response::Response;
 use crate::simulation::{Trip, simulate};
 use crate::standard_tests::Test;
 use crate::state::WHEELS;
+use crate::stepped_damper::SteppedDamper;
 use crate::tracks::Tracks;
 use crate::vehicle::Vehicle;
 
@@ -163,7 +164,10 @@ impl Vehicle {
         let finished = test.filter(|_| trip.ending.is_none());
         let response =
             finished.and_then(|test| test.add_figures(&trip, car.steer_gain, &mut figures));
-        let history = trip.history;
+        let mut history = trip.history;
+        history.channels.extend(trip.dampers.iter().flat_map(SteppedDamper::channels));
+        let mut warnings = history.warnings(self, car);
+        warnings.extend(trip.dampers.iter().flat_map(SteppedDamper::warnings));
         let extremes = |name: &str| {
             let values = history.channel(name).iter().copied();
             [values.clone().fold(f64::NAN, f64::min), values.fold(f64::NAN, f64::max)]
@@ -190,7 +194,7 @@ impl Vehicle {
             spun: extremes("side_slip_deg").iter().any(|angle| angle.abs() > SPUN_DEG),
             log_misfits: IndexMap::new(),
             ended_early: trip.ending,
-            warnings: history.warnings(self, car),
+            warnings,
         };
         Drive {
             path: self.path().to_owned(),

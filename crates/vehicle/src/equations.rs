@@ -2,25 +2,24 @@
 //! the eight wheels of two cars at once. Every vector is in the body's axes.
 
 use fearless_simd::{Level, dispatch};
-use lanes::{Lanes, Real, Vec3, arctan, cos, sin, vec3, vectorized};
+use lanes::{Lanes, Real, Vec3, vec3, vectorized};
 use ride::GRAVITY;
-use tire::{Contact, Forces};
+use tire::Forces;
 
 use crate::axle_map::Mapped;
 use crate::car::Car;
-use crate::constants::Constants;
+use crate::constants::{Constants, Modeled};
 use crate::force_law;
-use crate::polynomial::{self, Place, Sloped};
-use crate::state::{Evaluation, Four, Inputs, Signal, State, Variable};
+use crate::instant::{Body, Instant, Wheel};
+use crate::polynomial::Place;
+use crate::state::{Evaluation, Inputs, Signal, State, Variable};
+use crate::wheel_lanes::{of_wheel, store, total, totals, work};
 
 /// A wheel's deflection follows its loads with this lag, in s. That stands for the bushings'
 /// damping, and keeps the tire's force from depending on itself.
 const DEFLECTION_LAG: f64 = 0.004;
 /// Below this spin, in rad/s, a brake acts as a damper, so that it can hold a wheel still.
 const HOLDING_SPIN: f64 = 0.5;
-/// A lifted tire's forces are those at this share of its nominal load. With none at all, nothing
-/// would set its wheel's spin in a steady state.
-const LEAST_LOAD_SHARE: f64 = 1e-4;
 
 /// The equations of two cars, which may be one car twice.
 pub(crate) trait Equations: Send + Sync {
@@ -29,8 +28,8 @@ pub(crate) trait Equations: Send + Sync {
 }
 
 /// The equations of two cars, for the best instructions that this CPU has.
-pub(crate) fn of(cars: [&Car; 2]) -> Box<dyn Equations> {
-    dispatch!(Level::new(), simd => Box::new(Constants::new(Lanes::zero(simd), cars)) as Box<dyn Equations>)
+pub(crate) fn of(cars: [&Car; 2], modeled: Modeled) -> Box<dyn Equations> {
+    dispatch!(Level::new(), simd => Box::new(Constants::new(Lanes::zero(simd), cars, modeled)) as Box<dyn Equations>)
 }
 
 impl<T: Real + Send + Sync> Equations for Constants<T> {
@@ -39,232 +38,7 @@ impl<T: Real + Send + Sync> Equations for Constants<T> {
     }
 }
 
-/// Two cars at one time.
-struct Instant<'a, T> {
-    constants: &'a Constants<T>,
-    states: &'a [State; 2],
-    inputs: &'a [Inputs; 2],
-}
-
-/// The body's motion.
-struct Body<T> {
-    velocity: Vec3<T>,
-    angular_velocity: Vec3<T>,
-    /// The level axes that follow its heading.
-    forward: Vec3<T>,
-    left: Vec3<T>,
-    up: Vec3<T>,
-}
-
-/// A wheel's motion.
-struct Wheel<T> {
-    /// Each of the [`Mapped`], with its derivatives by the travels and the rack themselves.
-    mapped: [Sloped<T>; 9],
-    /// How fast those three change.
-    rates: Place<T>,
-    center: Vec3<T>,
-    /// The center's velocity relative to the body.
-    relative_velocity: Vec3<T>,
-    /// The upright's Gibbs vector g, and `2 / (1 + g·g)`.
-    gibbs: Vec3<T>,
-    gibbs_scale: T,
-    /// The upright's angular velocity over the ground.
-    angular_velocity: Vec3<T>,
-    /// The spin axis, pointing left.
-    axis: Vec3<T>,
-}
-
-/// A tire on the road.
-struct Patch<T> {
-    /// The load is zero if the wheel has lifted.
-    contact: Contact<T>,
-    forces: Forces<T>,
-    /// The wheel's forward direction on the road.
-    forward: Vec3<T>,
-    /// From the wheel center to the contact point.
-    arm: Vec3<T>,
-    /// The road's force, and its moment about the wheel center.
-    force: Vec3<T>,
-    moment: Vec3<T>,
-    /// The wheel's own slip angle, which the tread's follows.
-    wheel_slip_angle: T,
-    /// The speed that the slips are taken over.
-    speed: T,
-}
-
-/// The value of the wheel whose index differs by an exclusive or with `APART`. 1 is the other
-/// wheel of the axle, and 2 the wheel on the same side of the other axle.
-#[inline(always)]
-fn of_wheel<T: Real, const APART: usize>(value: T) -> T {
-    let mut moved = value;
-    for lane in 0..T::LANES {
-        moved.lanes_mut()[lane] = value.lanes()[lane ^ APART];
-    }
-    moved
-}
-
-/// The sum over a car's four wheels.
-#[inline(always)]
-fn total<T: Real>(value: T) -> T {
-    let of_axle = value + of_wheel::<T, 1>(value);
-    of_axle + of_wheel::<T, 2>(of_axle)
-}
-
-/// The sums of a force and of a moment over a car's four wheels.
-#[inline(always)]
-fn totals<T: Real>(force: Vec3<T>, moment: Vec3<T>) -> [T; 6] {
-    [
-        total(force.x),
-        total(force.y),
-        total(force.z),
-        total(moment.x),
-        total(moment.y),
-        total(moment.z),
-    ]
-}
-
-#[inline(always)]
-fn store<T: Real>(value: T, first: &mut Four, second: &mut Four) {
-    first.copy_from_slice(&value.lanes()[..4]);
-    second.copy_from_slice(&value.lanes()[4..]);
-}
-
 impl<T: Real> Instant<'_, T> {
-    #[inline(always)]
-    fn load(&self, first: &Four, second: &Four) -> T {
-        let mut value = self.constants.mass;
-        value.lanes_mut()[..4].copy_from_slice(first);
-        value.lanes_mut()[4..].copy_from_slice(second);
-        value
-    }
-
-    #[inline(always)]
-    fn state(&self, variable: Variable) -> T {
-        self.load(&self.states[0][variable], &self.states[1][variable])
-    }
-
-    #[inline(always)]
-    fn vector(&self, [x, y, z]: [Variable; 3]) -> Vec3<T> {
-        vec3(self.state(x), self.state(y), self.state(z))
-    }
-
-    #[inline(always)]
-    fn input(&self, of: impl Fn(&Inputs) -> f64) -> T {
-        self.load(&[of(&self.inputs[0]); 4], &[of(&self.inputs[1]); 4])
-    }
-
-    #[inline(always)]
-    fn body(&self) -> Body<T> {
-        let (roll, pitch) = (self.state(Variable::Roll), self.state(Variable::Pitch));
-        let (sin_roll, cos_roll, sin_pitch, cos_pitch) =
-            (sin(roll), cos(roll), sin(pitch), cos(pitch));
-        Body {
-            velocity: self.vector(Variable::VELOCITY),
-            angular_velocity: self.vector(Variable::ANGULAR_VELOCITY),
-            forward: vec3(cos_pitch, sin_pitch * sin_roll, sin_pitch * cos_roll),
-            left: vec3(roll.splat(0.0), cos_roll, -sin_roll),
-            up: vec3(-sin_pitch, cos_pitch * sin_roll, cos_pitch * cos_roll),
-        }
-    }
-
-    #[inline(always)]
-    fn wheel(&self, body: &Body<T>) -> Wheel<T> {
-        let car = self.constants;
-        let (travel, travel_rate) =
-            (self.state(Variable::Travel), self.state(Variable::TravelRate));
-        let own = (travel - car.middle_travel) * car.per_travel;
-        let rack = self.input(|it| it.rack) * car.per_rack;
-        let mut mapped =
-            polynomial::evaluate(&car.map, Place { own, other: of_wheel::<T, 1>(own), rack });
-        for Sloped { by, .. } in &mut mapped {
-            (by.own, by.other) = (by.own * car.per_travel, by.other * car.per_travel);
-            by.rack = by.rack * car.per_rack;
-        }
-        let rates = Place {
-            own: travel_rate,
-            other: of_wheel::<T, 1>(travel_rate),
-            rack: self.input(|it| it.rack_rate),
-        };
-        let [x, y, gibbs_x, gibbs_y, gibbs_z, ..] = &mapped;
-        let gibbs = vec3(gibbs_x.value, gibbs_y.value, gibbs_z.value);
-        let gibbs_rate = vec3(gibbs_x.along(rates), gibbs_y.along(rates), gibbs_z.along(rates));
-        let gibbs_scale = own.splat(2.0) / gibbs.dot(gibbs).plus(1.0);
-        // A Gibbs vector g turns n into n + 2 (g × n + g × (g × n)) / (1 + g·g).
-        let across = gibbs.cross(car.spin_axis);
-        let axis = car.spin_axis.add_product(across + gibbs.cross(across), gibbs_scale);
-        let twist = self.vector([Variable::TwistX, Variable::TwistY, Variable::TwistZ]);
-        let axis = axis + twist.cross(axis);
-        let shift = vec3(self.state(Variable::ShiftX), self.state(Variable::ShiftY), travel);
-        Wheel {
-            center: car.center + shift + vec3(x.value, y.value, own.splat(0.0)),
-            relative_velocity: vec3(x.along(rates), y.along(rates), travel_rate),
-            angular_velocity: body
-                .angular_velocity
-                .add_product(gibbs_rate + gibbs.cross(gibbs_rate), gibbs_scale),
-            // One step of Newton's method brings the twisted axis back to unit length.
-            axis: axis * axis.dot(axis).times(-0.5).plus(1.5),
-            mapped,
-            rates,
-            gibbs,
-            gibbs_scale,
-        }
-    }
-
-    /// The contact point is where the wheel's plane meets the road, straight down that plane.
-    #[inline(always)]
-    fn patch(&self, body: &Body<T>, wheel: &Wheel<T>) -> Patch<T> {
-        let (car, [first, second]) = (self.constants, self.inputs);
-        let Wheel { center, axis, angular_velocity, .. } = *wheel;
-        let level = axis.cross(body.up);
-        let secant = level.dot(level).max(car.mass.splat(1e-4)).sqrt().inverse();
-        let (forward, zero) = (level * secant, secant.splat(0.0));
-        let left = body.up.cross(forward);
-        let road = self.load(&first.road, &second.road);
-        let radius = (self.state(Variable::Height) + center.dot(body.up) - road) * secant;
-        let arm = axis.cross(forward) * radius;
-
-        let center_velocity =
-            body.velocity + body.angular_velocity.cross(center) + wheel.relative_velocity;
-        let velocity = center_velocity + angular_velocity.perpendicular_to(axis).cross(arm);
-        let sinking = self.load(&first.road_rate, &second.road_rate) - center_velocity.dot(body.up);
-        let deflection = car.tire.unloaded_radius - radius;
-        let load = (car.tire_rate * deflection).add_product(car.tire.vertical_damping, sinking);
-        let load = load.positive_part().select(zero.less_than(deflection), zero);
-
-        let forward_speed = velocity.dot(forward);
-        let speed = forward_speed.abs().max(car.least_speed);
-        // A tire rolls as if its radius had lost a third of its deflection.
-        let rolling_radius = car.tire.unloaded_radius - deflection.positive_part().times(1.0 / 3.0);
-        let rolling_speed = self.state(Variable::Spin) * rolling_radius;
-        let wheel_slip_angle = arctan(velocity.dot(left) / speed);
-        let lags = car.has_lag * self.input(|it| f64::from(!it.is_settled));
-        let contact = Contact {
-            load: load.max(car.tire.fnomin.times(LEAST_LOAD_SHARE)),
-            slip_ratio: (rolling_speed - forward_speed) / speed,
-            slip_angle: wheel_slip_angle
-                .add_product(lags, self.state(Variable::LaggedSlipAngle) - wheel_slip_angle),
-            inclination: arctan(axis.dot(body.up) * secant),
-            speed: forward_speed,
-            pressure: car.pressure,
-        };
-        let forces = car.tire.forces(contact, car.mirror);
-        let one = zero.splat(1.0);
-        let rolling = (rolling_speed / car.least_speed).within(-one, one) * self.is_moving();
-        let force = (forward * forces.fx).add_product(left, forces.fy).add_product(body.up, load);
-        let moment = arm
-            .cross(force)
-            .add_product(forward, forces.mx)
-            .add_product(left, forces.my * rolling)
-            .add_product(body.up, forces.mz);
-        let contact = Contact { load, ..contact };
-        Patch { contact, forces, forward, arm, force, moment, wheel_slip_angle, speed }
-    }
-
-    #[inline(always)]
-    fn is_moving(&self) -> T {
-        self.input(|it| f64::from(!it.is_parked))
-    }
-
     /// How hard a damper pushes its ends apart. A skyhook adds the push that would slow the body's
     /// corner, as far as a damper can: only against its own motion, and within its range.
     #[inline(always)]
@@ -274,7 +48,9 @@ impl<T: Real> Instant<'_, T> {
         let rising = (body.velocity + body.angular_velocity.cross(wheel.center)).dot(body.up);
         let wanted = -car.skyhook_gain * rising / line.by.own.max(zero.splat(0.01));
         let firmest = car.skyhook_range * closing;
-        wanted.within(firmest.min(zero), firmest.max(zero)) - force_law::sum(&car.damper, -closing)
+        let stepped = self.load(&self.inputs[0].damper_tension, &self.inputs[1].damper_tension);
+        let tension = force_law::sum(&car.damper, -closing) + stepped;
+        wanted.within(firmest.min(zero), firmest.max(zero)) - tension
     }
 
     /// The rate of each part of a wheel's deflection, under a force and a couple at its center.
@@ -498,17 +274,4 @@ impl<T: Real> Instant<'_, T> {
             Signal::DamperRatio => damper.along(in_parallel),
         );
     }
-}
-
-/// The generalized force on a wheel's travel, of forces along mapped coordinates: its own corner's,
-/// and those of the other corner, which its travel moves too.
-#[inline(always)]
-fn work<T: Real, const N: usize>(forces: [(T, &Sloped<T>); N]) -> T {
-    let zero = forces[0].0.splat(0.0);
-    let (mut on_own, mut on_other) = (zero, zero);
-    for (force, coordinate) in forces {
-        on_own = on_own.add_product(force, coordinate.by.own);
-        on_other = on_other.add_product(force, coordinate.by.other);
-    }
-    on_own + of_wheel::<T, 1>(on_other)
 }

@@ -4,8 +4,11 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
+pub use shock::{DamperTable, DynoTable, FourRates, RatioRange};
 use suspension::Domain;
 use tire::SimpleTire;
+
+pub use crate::damper_entry::DamperEntry;
 
 /// A whole car.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -25,6 +28,9 @@ pub struct VehicleFile {
     /// How the car is tested, unless a command says otherwise.
     #[serde(default)]
     pub tests: Tests,
+    /// The limits within which its passive dampers are tuned.
+    #[serde(default)]
+    pub tuning: TuningTable,
 }
 
 /// The `[mass]` table.
@@ -64,10 +70,10 @@ pub struct AxleTable {
     /// A linear damper's rate, at the damper. Give this, `damper` or `damper_table`.
     #[serde(rename = "damping_Ns_per_m")]
     pub damping_ns_per_m: Option<f64>,
-    /// A damper with four rates.
-    pub damper: Option<Damper>,
-    /// A damper's rows of velocity in m/s and force in N, both positive in extension.
-    pub damper_table: Option<Vec<[f64; 2]>>,
+    /// A damper with four rates, or a model or a twin with what commands it.
+    pub damper: Option<DamperEntry>,
+    /// A damper's force against its velocity.
+    pub damper_table: Option<DynoTable>,
     /// A semi-active control of the damper.
     pub skyhook: Option<Skyhook>,
     /// This axle's share of the brake torque. The other axle has the rest.
@@ -87,26 +93,6 @@ pub enum TireEntry {
     File(PathBuf),
     /// A simple tire.
     Simple(SimpleTire),
-}
-
-/// A damper that has one rate up to a knee and another beyond it, in each direction.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Damper {
-    /// The rate in slow compression.
-    #[serde(rename = "low_speed_bump_Ns_per_m")]
-    pub low_speed_bump: f64,
-    /// The rate in fast compression.
-    #[serde(rename = "high_speed_bump_Ns_per_m")]
-    pub high_speed_bump: f64,
-    /// The rate in slow extension.
-    #[serde(rename = "low_speed_rebound_Ns_per_m")]
-    pub low_speed_rebound: f64,
-    /// The rate in fast extension.
-    #[serde(rename = "high_speed_rebound_Ns_per_m")]
-    pub high_speed_rebound: f64,
-    /// The damper's speed at which the rates change.
-    pub knee_m_per_s: f64,
 }
 
 /// A valve that firms a damper wherever that slows the body's corner.
@@ -154,6 +140,20 @@ pub struct Tests {
     /// The seat: how far behind the front axle, to the right of the center plane and above the road.
     /// By default it is at the sprung mass's center.
     pub seat_mm: Option<[f64; 3]>,
+}
+
+/// The `[tuning]` table, which is checked when the dampers are tuned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct TuningTable {
+    /// The limit on three standard deviations of a tire's load, as a share of its mean.
+    pub max_tire_load_share: Option<f64>,
+    /// The limit on three standard deviations of the travel, plus any shift of its mean.
+    pub max_travel_mm: Option<f64>,
+    /// The range of each axle's damping ratio at low speed.
+    pub damping_ratio: Option<RatioRange>,
+    /// The damper's speed at which the tuned rates change.
+    pub knee_m_per_s: Option<f64>,
 }
 
 impl Default for Aero {
@@ -204,6 +204,7 @@ impl<'de> Deserialize<'de> for TireEntry {
 /// A key's numbers in a file, and the values that they may take.
 pub(crate) type Entry<'a> = (String, &'a mut [f64], Domain);
 
+const RATE: Domain = Domain::Between(0.0, 1e6);
 const SHARE: Domain = Domain::Between(0.0, 1.0);
 
 fn one<'a>(key: impl Into<String>, number: &'a mut f64, domain: Domain) -> Entry<'a> {
@@ -260,7 +261,6 @@ impl VehicleFile {
 
 impl AxleTable {
     fn numbers(&mut self) -> Vec<Entry<'_>> {
-        const RATE: Domain = Domain::Between(0.0, 1e6);
         let mut numbers =
             vec![one("unsprung_mass_kg", &mut self.unsprung_mass_kg, Domain::Positive)];
         for (key, number, domain) in [
@@ -272,15 +272,7 @@ impl AxleTable {
         ] {
             numbers.extend(number.as_mut().map(|number| one(key, number, domain)));
         }
-        if let Some(damper) = &mut self.damper {
-            numbers.extend([
-                one("damper.low_speed_bump_Ns_per_m", &mut damper.low_speed_bump, RATE),
-                one("damper.high_speed_bump_Ns_per_m", &mut damper.high_speed_bump, RATE),
-                one("damper.low_speed_rebound_Ns_per_m", &mut damper.low_speed_rebound, RATE),
-                one("damper.high_speed_rebound_Ns_per_m", &mut damper.high_speed_rebound, RATE),
-                one("damper.knee_m_per_s", &mut damper.knee_m_per_s, Domain::Between(0.001, 2.0)),
-            ]);
-        }
+        numbers.extend(self.damper.iter_mut().flat_map(damper_numbers));
         if let Some(Skyhook { gain, range }) = &mut self.skyhook {
             numbers.push(one("skyhook.gain_Ns_per_m", gain, RATE));
             numbers.push(one("skyhook.range_Ns_per_m", range, RATE));
@@ -291,5 +283,22 @@ impl AxleTable {
             }));
         }
         numbers
+    }
+}
+
+fn damper_numbers(entry: &mut DamperEntry) -> Vec<Entry<'_>> {
+    match entry {
+        DamperEntry::Rates(damper) => vec![
+            one("damper.low_speed_bump_Ns_per_m", &mut damper.low_speed_bump, RATE),
+            one("damper.high_speed_bump_Ns_per_m", &mut damper.high_speed_bump, RATE),
+            one("damper.low_speed_rebound_Ns_per_m", &mut damper.low_speed_rebound, RATE),
+            one("damper.high_speed_rebound_Ns_per_m", &mut damper.high_speed_rebound, RATE),
+            one("damper.knee_m_per_s", &mut damper.knee_m_per_s, Domain::Between(0.001, 2.0)),
+        ],
+        DamperEntry::Model(DamperTable { command, skyhook_gain, .. }) => {
+            let numbers = [("damper.command", command), ("damper.skyhook_gain", skyhook_gain)];
+            let given = numbers.into_iter().filter_map(|(key, it)| Some((key, it.as_mut()?)));
+            given.map(|(key, number)| one(key, number, Domain::Any)).collect()
+        }
     }
 }

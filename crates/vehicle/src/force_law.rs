@@ -2,10 +2,7 @@
 //! so each lane can have its own.
 
 use lanes::Real;
-use ride::DamperCurve;
 use suspension::Kink;
-
-use crate::file::{AxleTable, Damper};
 
 /// `slope × max(sense × (x - at), 0)`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,15 +70,9 @@ pub(crate) fn beyond_tangent(kinks: &[Kink], compliance: f64) -> Vec<Ramp> {
     ramps
 }
 
-/// A damper's tension in N against its rate of extension in m/s. Any force at rest is left out.
-pub(crate) fn of_damper(axle: &AxleTable) -> Vec<Ramp> {
-    let rows = match (&axle.damper, &axle.damper_table) {
-        (Some(damper), _) => rows_of(damper),
-        (_, Some(rows)) => {
-            DamperCurve::from_table(rows.clone()).map_or(Vec::new(), |curve| curve.rows().to_vec())
-        }
-        _ => [-1.0, 0.0, 1.0].map(|at| [at, at * axle.damping_ns_per_m.unwrap_or(0.0)]).into(),
-    };
+/// A damper's tension in N against its rate of extension in m/s, from rows of those two. Any force
+/// at rest is left out.
+pub(crate) fn of_damper(rows: &[[f64; 2]]) -> Vec<Ramp> {
     let mut ramps = Vec::new();
     for sense in [1.0, -1.0] {
         let mut side: Vec<_> = rows.iter().filter(|row| sense * row[0] >= 0.0).collect();
@@ -94,16 +85,4 @@ pub(crate) fn of_damper(axle: &AxleTable) -> Vec<Ramp> {
         }
     }
     ramps
-}
-
-fn rows_of(damper: &Damper) -> Vec<[f64; 2]> {
-    let knee = damper.knee_m_per_s;
-    let (bump, rebound) = (damper.low_speed_bump * knee, damper.low_speed_rebound * knee);
-    vec![
-        [-knee - 1.0, -bump - damper.high_speed_bump],
-        [-knee, -bump],
-        [0.0, 0.0],
-        [knee, rebound],
-        [knee + 1.0, rebound + damper.high_speed_rebound],
-    ]
 }

@@ -217,28 +217,33 @@ fn yaw_moments(bench: &mut Bench) -> Vec<MomentPoint> {
     let (car, speed) = (bench.balancer.car, bench.speed);
     let yaw_inertia = car.inertia.z
         + car.corners.iter().map(|it| it.mass * it.center.xy().norm_squared()).sum::<f64>();
-    let mut solve = |side_slip: i32, steer: i32, near: &Balance| {
-        let [side_slip, steer] = [side_slip, steer].map(|degrees| f64::from(degrees).to_radians());
-        let held = [Condition::SideSlip(side_slip), Condition::Rack(steer / car.steer_gain)];
-        bench.balancer.near(
-            [Condition::Speed(speed), Condition::Acceleration(FORWARD, 0.0), held[0], held[1]],
-            near,
-        )
+    // It reaches a point in so many equal steps from a neighbor.
+    let mut solve = |to: [i32; 2], from: [i32; 2], start: &Balance, steps: u8| {
+        (1..=steps).try_fold(start.clone(), |last, step| {
+            let share = f64::from(step) / f64::from(steps);
+            let [side_slip, steer] = [0, 1].map(|it| {
+                (f64::from(from[it]) + share * f64::from(to[it] - from[it])).to_radians()
+            });
+            let conditions = [
+                Condition::Speed(speed),
+                Condition::Acceleration(FORWARD, 0.0),
+                Condition::SideSlip(side_slip),
+                Condition::Rack(steer / car.steer_gain),
+            ];
+            bench.balancer.near(conditions, &last)
+        })
     };
-    // Each point starts from its neighbor toward the middle.
     let outward = || (0..=DIAGRAM_STEPS).chain((-DIAGRAM_STEPS..0).rev());
-    let mut solved = IndexMap::<[i32; 2], Option<Balance>>::new();
-    for (side_slip, steer) in
-        outward().flat_map(|side_slip| outward().map(move |steer| (side_slip, steer)))
+    let mut solved = IndexMap::from([([0, 0], Some(bench.straight.clone()))]);
+    for point @ [side_slip, steer] in
+        outward().flat_map(|side_slip| outward().map(move |steer| [side_slip, steer]))
     {
-        let inner = if steer == 0 {
-            [side_slip - side_slip.signum(), 0]
-        } else {
-            [side_slip, steer - steer.signum()]
-        };
-        let near = solved.get(&inner).map_or(Some(&bench.straight), Option::as_ref);
-        let found = near.and_then(|near| solve(side_slip, steer, near));
-        solved.insert([side_slip, steer], found);
+        // A point starts from either of its neighbors toward the middle.
+        let inner = [[side_slip, steer - steer.signum()], [side_slip - side_slip.signum(), steer]];
+        let mut tries = [1, 4].into_iter().flat_map(|steps| inner.map(|from| (from, steps)));
+        let found =
+            tries.find_map(|(from, steps)| solve(point, from, solved.get(&from)?.as_ref()?, steps));
+        solved.insert(point, found);
     }
     solved.sort_keys();
     let point = |([side_slip, steer], balance): ([i32; 2], Option<Balance>)| MomentPoint {

@@ -14,6 +14,7 @@
 //! x forward, y to the left and z up, from the sprung mass's center. Wheels come in the order front
 //! left, front right, rear left, rear right.
 
+mod axle_damper;
 mod axle_map;
 mod bench;
 mod budget;
@@ -21,6 +22,7 @@ mod car;
 mod checks;
 mod compliance;
 mod constants;
+mod damper_entry;
 mod document;
 mod drive;
 mod equations;
@@ -29,6 +31,7 @@ pub mod file;
 mod force_law;
 mod handling;
 mod history;
+mod instant;
 mod limit;
 mod linear;
 mod maneuver;
@@ -37,14 +40,18 @@ mod polynomial;
 mod recent_maps;
 mod response;
 mod rest;
+mod road_rig;
 mod simulation;
 mod standard_tests;
 mod state;
 mod steady;
+mod stepped_damper;
 mod tracks;
 mod vehicle;
+mod wheel_lanes;
 
 pub use budget::{Budget, LoadTransfer};
+pub use document::is_vehicle_file;
 pub use drive::{Drive, DriveSummary, Run};
 pub use figures::{Figure, Figures, Group};
 pub use file::VehicleFile;
@@ -54,6 +61,7 @@ pub use linear::Mode;
 pub use maneuver::{Maneuver, Schedule};
 pub use measure::Cornering;
 pub use response::Response;
+pub use road_rig::{AxleOnRoad, OnRoad, RoadRig};
 pub use standard_tests::Test;
 pub use state::WHEELS;
 pub use tracks::Tracks;

@@ -66,7 +66,7 @@ pub(crate) fn add_figures(balancer: &Balancer, rest: &Balance, figures: &mut Fig
         let ride_rate = wheel_rate * corner.tire_rate / (wheel_rate + corner.tire_rate);
         let mass = mean(loads, axle) / ride::GRAVITY - corner.mass;
         let [rebound, bump] =
-            [DAMPER_SPEED, -DAMPER_SPEED].map(|at| force_law::sum(&corner.damper, at));
+            [DAMPER_SPEED, -DAMPER_SPEED].map(|at| force_law::sum(&corner.equivalent_damper(), at));
         let damping = (rebound - bump) / (2.0 * DAMPER_SPEED)
             * (mean(signals[Signal::DamperRatio], axle) / rise).powi(2);
         figures.set(travel, 1e3 * mean(rest.state[Variable::Travel], axle));

@@ -9,6 +9,7 @@ use nalgebra::Vector3;
 use ride::GRAVITY;
 
 use crate::car::Car;
+use crate::constants::Modeled;
 use crate::equations;
 use crate::force_law::steepest;
 use crate::history::{History, Snapshot};
@@ -16,6 +17,7 @@ use crate::maneuver::Maneuver;
 use crate::rest;
 use crate::state::{Evaluation, Inputs, Signal, State, Variable};
 use crate::steady::{Balancer, Condition, FORWARD};
+use crate::stepped_damper::SteppedDamper;
 
 /// The time between the seat's samples, and the longest step, in s.
 pub(crate) const TICK: f64 = 1e-3;
@@ -46,6 +48,8 @@ pub(crate) struct Trip<'a> {
     position: [f64; 2],
     heading: f64,
     pub history: History,
+    /// The dampers that have a state of their own.
+    pub dampers: Vec<SteppedDamper<'a>>,
     /// The seat's acceleration along each axis at each tick, if the road is not level.
     pub seat: [Vec<f64>; 3],
     /// When and why it ended early, if it did.
@@ -98,13 +102,15 @@ impl<'a> Trip<'a> {
             position: [0.0; 2],
             heading: 0.0,
             history: History::default(),
+            dampers: SteppedDamper::all_of(car, &rest.state),
             seat: Default::default(),
             ending: None,
             is_over: false,
         })
     }
 
-    /// How many steps a tick needs for the fastest oscillation, which is a wheel's on its stops.
+    /// How many steps a tick needs for the fastest oscillation, which is a wheel's on its stops,
+    /// and for the quickest of the modeled dampers.
     fn steps_in_tick(&self) -> usize {
         let fastest = self.car.corners.iter().map(|corner| {
             let springs =
@@ -112,11 +118,13 @@ impl<'a> Trip<'a> {
             ((corner.tire_rate + corner.spring_rate + springs.iter().sum::<f64>()) / corner.mass)
                 .sqrt()
         });
-        (fastest.fold(0.0, f64::max) * TICK / LONGEST_PHASE).ceil().clamp(1.0, MOST_STEPS_IN_TICK)
-            as usize
+        // The 1e-6 keeps rounding from adding a step where a tick is a whole number of periods.
+        let for_dampers = self.dampers.iter().map(|damper| TICK / damper.period() - 1e-6);
+        let steps = for_dampers.fold(fastest.fold(0.0, f64::max) * TICK / LONGEST_PHASE, f64::max);
+        steps.ceil().clamp(1.0, MOST_STEPS_IN_TICK) as usize
     }
 
-    /// What the driver and the road do at a time, given the car as it was one `step` before.
+    /// What the driver, the road and the modeled dampers do at a time, given the car as it was one `step` before.
     fn inputs(&mut self, time: f64, step: f64, state: &State, last: &Evaluation) -> Inputs {
         let (car, maneuver) = (self.car, self.maneuver);
         let [before, after] =
@@ -158,6 +166,10 @@ impl<'a> Trip<'a> {
                 inputs.road[wheel] = track.at(at);
                 inputs.road_rate[wheel] = speed * (ahead - behind) / track.spacing;
             }
+        }
+        for damper in &mut self.dampers {
+            let snapshot = Snapshot { state, inputs: &inputs, evaluation: last };
+            inputs.damper_tension[damper.wheel] = damper.tension(time, step, snapshot);
         }
         inputs
     }
@@ -225,6 +237,7 @@ impl<'a> Trip<'a> {
                 ("seat_acceleration_g", seat.z / GRAVITY),
             ];
             self.history.record(self.car, &leading, snapshot);
+            self.dampers.iter_mut().for_each(SteppedDamper::record);
         }
     }
 
@@ -255,7 +268,7 @@ pub(crate) fn simulate(trips: &mut [Trip]) {
 
 fn simulate_together(trips: &mut [Trip]) {
     let last = trips.len() - 1;
-    let equations = equations::of([trips[0].car, trips[last].car]);
+    let equations = equations::of([trips[0].car, trips[last].car], Modeled::AsInput);
     let steps = trips[0].steps_in_tick();
     let step = TICK / steps as f64;
     let mut states = [trips[0].start, trips[last].start];

@@ -26,7 +26,7 @@ const RAMP: f64 = 0.1;
 /// The swept steer rises to this frequency in Hz, over this many seconds.
 const SWEEP: (f64, f64) = (4.0, 40.0);
 /// A rough road's figures leave out this much of the start, in s.
-const SETTLING: f64 = 1.0;
+pub(crate) const SETTLING: f64 = 1.0;
 
 /// A standard test. It parses from its name, in any letter case.
 #[derive(
@@ -231,14 +231,6 @@ fn add_braking(history: &History, figures: &mut Figures) {
 
 /// ISO 2631-1's comfort for a seated person: Wd along x and y, Wk along z, and their root sum of squares.
 fn add_comfort(trip: &Trip, figures: &mut Figures) {
-    let deviation = |values: &[f64]| {
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        (
-            (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64)
-                .sqrt(),
-            mean,
-        )
-    };
     let [x, y, z] = &trip.seat;
     let weighted = [wd_weighted(x, TICK), wd_weighted(y, TICK), wk_weighted(z, TICK)];
     let [x, y, z] =
@@ -257,4 +249,11 @@ fn add_comfort(trip: &Trip, figures: &mut Figures) {
         worse_axle("fz_N", |(deviation, mean)| 100.0 * deviation / mean),
     );
     figures.set(Figure::TravelVariation, worse_axle("travel_mm", |(deviation, _)| deviation));
+}
+
+/// The standard deviation of some values, and their mean.
+pub(crate) fn deviation(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    ((values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt(), mean)
 }

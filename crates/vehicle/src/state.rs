@@ -60,6 +60,8 @@ pub(crate) struct Inputs {
     /// The road's height under each wheel.
     pub road: Four,
     pub road_rate: Four,
+    /// The tension of each damper that is stepped outside the equations.
+    pub damper_tension: Four,
     /// Whether the slip angles have had time to catch up, as in a steady state.
     pub is_settled: bool,
     /// Whether the air and the rolling resistance are left out, to find how the car stands.

@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector, Dyn, LU, Rotation3, Vector3};
 use ride::GRAVITY;
 
 use crate::car::Car;
+use crate::constants::Modeled;
 use crate::equations::{self, Equations};
 use crate::state::{Evaluation, Inputs, Signal, State, Variable};
 
@@ -134,7 +135,7 @@ impl<'a> Balancer<'a> {
                 scales.push(scale);
             }
         }
-        let equations = equations::of([car; 2]);
+        let equations = equations::of([car; 2], Modeled::AsRate);
         Self { car, equations, of_wheels, scales: scales.into(), factors: None, is_parked: false }
     }
 

@@ -8,6 +8,7 @@ use input::{Document, Source};
 use suspension::{Parameters, Suspension};
 use tire::Tire;
 
+use crate::axle_damper::AxleDamper;
 use crate::file::{TireEntry, VehicleFile};
 use crate::recent_maps::RecentMaps;
 
@@ -20,6 +21,7 @@ pub struct Vehicle {
     pub(crate) file: VehicleFile,
     pub(crate) suspensions: [Suspension; 2],
     pub(crate) tires: [Arc<Tire>; 2],
+    pub(crate) dampers: [AxleDamper; 2],
     pub(crate) parameters: Parameters,
     pub(crate) origin: Arc<Origin>,
 }
@@ -48,6 +50,11 @@ impl Vehicle {
     /// The file that it was read from.
     pub fn path(&self) -> &Path {
         self.origin.source.path()
+    }
+
+    /// The document as it was read, at whose lines an error can point.
+    pub fn typed_source(&self) -> &Source {
+        &self.origin.source
     }
 
     /// The front and the rear suspension, with this car's wheelbase, height and shares, and with
@@ -80,6 +87,7 @@ impl Vehicle {
             if let TireEntry::Simple(simple) = table.tire {
                 variant.tires[axle] = Arc::new(simple.into());
             }
+            variant.dampers[axle].follow(table);
         }
         variant.suspensions = [0, 1].map(|axle| variant.installed(axle));
         variant
@@ -151,6 +159,10 @@ impl Vehicle {
             {
                 let Some(text) = text else { continue };
                 let file = format!("{name}.{extension}");
+                source.set(&format!("{name}.{key}"), &file).expect(FITS);
+                linked.push((file, text));
+            }
+            for (key, file, text) in self.dampers[axle].copies(name, self.file.axles()[axle]) {
                 source.set(&format!("{name}.{key}"), &file).expect(FITS);
                 linked.push((file, text));
             }

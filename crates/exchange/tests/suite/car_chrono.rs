@@ -143,7 +143,11 @@ fn each_kind_of_shock_gives_its_force() {
             let shock = files["car/axle.json"]["Shock"].as_object_mut().unwrap();
             shock.extend(keys.as_object().unwrap().clone());
         };
-        let rows = car_of(&import_with(add).unwrap()).0.file().front.damper_table.clone().unwrap();
+        let Some(vehicle::file::DynoTable::Rows(rows)) =
+            car_of(&import_with(add).unwrap()).0.file().front.damper_table.clone()
+        else {
+            panic!("it has no rows")
+        };
         rows.into_iter().find(|row| row[0] == velocity).unwrap()[1]
     };
     let degressive = json!({ "Degressivity Compression": 2.5, "Degressivity Expansion": 1.25 });

@@ -43,7 +43,7 @@ pub fn cylinder(from: [f64; 3], to: [f64; 3], radius: f64) -> Vec<Polyline> {
 /// A coil spring between two seats.
 pub fn coil(from: [f64; 3], to: [f64; 3]) -> Polyline {
     const TURNS: usize = 7;
-    const POINTS_IN_TURN: usize = 8;
+    const POINTS_IN_TURN: usize = 14;
     let (from, along) = (DVec3::from(from), DVec3::from(to) - DVec3::from(from));
     let (first, second) = along.normalize_or(DVec3::Z).any_orthonormal_pair();
     let count = TURNS * POINTS_IN_TURN;

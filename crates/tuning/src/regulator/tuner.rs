@@ -51,7 +51,7 @@ impl Tuner {
         if !ride.has_actuator() {
             return Err(refusal(
                 "car",
-                "this car is passive, and a passive damper cannot be tuned yet; for an active car add `[actuator]` with `max_force_N`, and for a semi-active one a `[damper]` that takes a command",
+                "this car is passive, and has no regulator to tune; for an active car add `[actuator]` with `max_force_N`, and for a semi-active one a `[damper]` that takes a command",
             ));
         }
         let road = ride.drive.random.ok_or_else(|| {

@@ -30,7 +30,7 @@ function card(chart) {
     chart.band === null && button("✕", () => ask({ request: "watch", id, on: false }), { className: "quiet", ariaLabel: "Take this chart away" }),
   );
   const name = unit ? `${title} (${unit})` : title;
-  const caption = make("figcaption", { title: `${name} against ${input} (${input_unit}). ${definition}` }, make("b", {}, name), tag, make("small", {}, `${group} (${input_unit})`));
+  const caption = make("figcaption", { title: `${name} against ${input} (${input_unit}). ${definition}` }, make("b", {}, name), make("small", {}, `${group} (${input_unit})`), tag);
   const figure = make("figure", {}, caption, actions);
   figure.dataset.id = id;
   return { figure, tag, plot: new Plot(figure, chart) };

@@ -31,7 +31,7 @@ on(["sheet"], () => {
     row.dataset.id = figure.id;
     return figure.group === figures[index - 1]?.group ? [row] : [heading(figure.group, "Now", "", "Change", "Lower", "Upper", ""), row];
   });
-  rebuild(byId("figure-table"), table([0, 58, 54, 58, 50, 50, 20], rows));
+  rebuild(byId("figure-table"), table([0, 62, 58, 62, 52, 52, 20], rows));
 });
 
 on(["frame"], () => {

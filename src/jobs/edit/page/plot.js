@@ -8,19 +8,21 @@ import { state } from "./state.js";
 /** @typedef {{ edge: "lower" | "upper", corner: number | null }} Grip An edge, and one of its corners or else all of it. */
 
 /** The room for the axes' numbers, in pixels. */
-const MARGIN = { left: 36, right: 9, top: 5, bottom: 15 };
+const MARGIN = { left: 40, right: 12, top: 5, bottom: 15 };
 /** A press this near an edge or its corner takes it, in pixels. */
 const REACH = 7;
 /** No rig resolves a smaller change, in any unit, so a chart is never scaled to one. */
 const LEAST_RANGE = 0.01;
 
-/** Round numbers within a range, about so many. @type {(range: number[], count: number) => number[]} */
+/** Round numbers within a range: as many as fit, up to `count`, and at least two. @type {(range: number[], count: number) => number[]} */
 function ticks([low, high], count) {
-  const rough = (high - low) / count;
-  const decade = 10 ** Math.floor(Math.log10(rough));
-  const step = decade * ([1, 2, 5].find((factor) => factor * decade >= rough) ?? 10);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(10)));
+  const decade = 10 ** Math.floor(Math.log10(high - low));
+  const multiplesOf = (/** @type {number} */ step) => {
+    const first = Math.ceil(low / step);
+    return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(10)));
+  };
+  const choices = [5, 2, 1, 0.5, 0.2, 0.1].map((factor) => multiplesOf(factor * decade)).filter((own) => own.length >= 2);
+  return choices.findLast((own) => own.length <= count) ?? choices[0] ?? [];
 }
 
 /** @type {(values: Maybe[]) => number[]} */
@@ -102,7 +104,7 @@ export class Plot {
   /** Draws the axes, the band and the baseline. */
   drawBackground() {
     const [[left, right], [low, high], { paths }] = [this.xRange, this.yRange, this];
-    const [across, upward] = [ticks(this.xRange, this.size[0] / 48), ticks(this.yRange, Math.max(this.size[1] / 26, 3))];
+    const [across, upward] = [ticks(this.xRange, this.size[0] / 34), ticks(this.yRange, this.size[1] / 17)];
     const lines = [...across.map((x) => [this.pixel(x, low), this.pixel(x, high)]), ...upward.map((y) => [this.pixel(left, y), this.pixel(right, y)])];
     set(paths.grid, { d: lines.map(polyline).join("") });
     const numbers = [

@@ -57,7 +57,7 @@ function build() {
     heading(name ? `${name === "front" ? "Front" : "Rear"} (mm)` : "Point (mm)", ...AXES, "Free ±"),
     ...rows.filter((_, index) => points[index].axle === axle).map(({ row }) => row),
   ];
-  rebuild(byId("point-table"), table([0, 60, 56, 56, 50], axles.flatMap(ofAxle)));
+  rebuild(byId("point-table"), table([0, 62, 58, 58, 52], axles.flatMap(ofAxle)));
 }
 
 function update() {
@@ -89,8 +89,9 @@ function showEffects() {
   const help =
     "Drag a point in a view, or by one of its arrows. Shift keeps to one axis, Alt is fine, and Esc gives up. " +
     "Arrow keys nudge by 1 mm. You can paste cells from a spreadsheet into this table.";
-  const title = `1 mm of ${point?.name}`;
-  byId("effects").replaceChildren(point ? table([0, 50, 50, 50, 54], [heading(title, ...AXES, ""), ...effects]) : make("p", { className: "hint" }, help));
+  const title = make("tr", {}, make("th", { colSpan: 5 }, `What ${point?.name} moves most`));
+  const shownRows = [title, heading("For each mm along", ...AXES, ""), ...effects];
+  byId("effects").replaceChildren(point ? table([0, 52, 52, 52, 52], shownRows) : make("p", { className: "hint" }, help));
   rows.find((_, index) => state.sheet.points[index] === point)?.row.scrollIntoView({ block: "nearest" });
 }
 

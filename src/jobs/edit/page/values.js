@@ -52,6 +52,6 @@ function rowsOf({ role, name, values }) {
   return [heading(name, "", "", "Free"), ...tables, newKeyRow(role)];
 }
 
-const build = () => rebuild(byId("value-table"), table([0, 124, 58, 34], state.sheet.files.flatMap(rowsOf)));
+const build = () => rebuild(byId("value-table"), table([0, 124, 58, 40], state.sheet.files.flatMap(rowsOf)));
 inTab("values", build);
 filter.oninput = build;

@@ -140,11 +140,11 @@ export class View {
       set(node, { class: kind, d: `M${x - 5} ${y}h10m-5 -5v10` });
       labels.push({ text: name, at: [x + 6, y - 5], style: "" });
     });
-    const chosen = this.chosen();
+    const [chosen, radius] = [this.chosen(), Math.min(...camera.size) < 260 ? 2.4 : 3.6];
     drawEach(layers.handles, "circle", this.handles, (node, handle) => {
       const [cx, cy] = project(handle.at).map((pixel) => pixel.toFixed(1));
       const styles = [handle === chosen && "chosen", picture.free?.includes(handle.key) && "free", handle.is_at_fault && "at-fault"];
-      set(node, { cx, cy, r: handle === chosen ? 5 : 3.6, class: styles.filter(Boolean).join(" "), "data-key": handle.key });
+      set(node, { cx, cy, r: handle === chosen ? radius + 1.4 : radius, class: styles.filter(Boolean).join(" "), "data-key": handle.key });
     });
     const hovered = this.handles.find(({ key, is_left }) => key === this.hovered?.key && is_left === this.hovered.is_left);
     for (const { key, at } of new Set([chosen, hovered].filter((handle) => handle !== undefined))) {
@@ -158,7 +158,7 @@ export class View {
       return this.arrows(from, length).map(({ tip }) => `${polyline([from, tip])}m-2 -2h4v4h-4z`).join("");
     };
     drawEach(layers.arrows, "path", chosen ? [arrowsFrom(project(chosen.at), ARROW)] : [], (node, d) => set(node, { d }));
-    set(this.triad, { d: arrowsFrom([18, camera.size[1] - 36], 16) });
+    set(this.triad, { d: arrowsFrom([camera.size[0] - 40, 36], 16) });
     drawEach(layers.labels, "text", labels, (node, { text, at, style }) => {
       setText(set(node, { x: at[0].toFixed(0), y: at[1].toFixed(0), class: style }), text);
     });

@@ -1,13 +1,29 @@
 //! A dyno's table of a damper's force against its velocity.
 
+use std::path::PathBuf;
+
 use input::{Error, File};
-use table::{Column, Content, Quantity, Table};
+use serde::{Deserialize, Serialize};
+use table::{Column, Content, Csv, Quantity, Table};
 
 const BUMP_WORDS: [&str; 9] =
     ["bump", "compression", "compress", "comp", "cmp", "jounce", "bound", "druck", "druckstufe"];
 const REBOUND_WORDS: [&str; 9] =
     ["rebound", "reb", "extension", "extend", "ext", "tension", "droop", "zug", "zugstufe"];
 const DIRECTION_WORDS: [&str; 3] = ["direction", "dir", "richtung"];
+
+/// A damper's force against its velocity.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(
+    untagged,
+    expecting = "give a file's name, or rows of m/s and N, as [[0.1, 400], [0.5, 800]]"
+)]
+pub enum DynoTable {
+    /// The name of a dyno's table.
+    File(PathBuf),
+    /// Rows of velocity in m/s and force in N, both positive in extension.
+    Rows(Vec<[f64; 2]>),
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Direction {
@@ -27,7 +43,7 @@ struct Measurement {
 
 /// The table's rows in m/s and N, both positive in extension. A row's direction is told by a
 /// column of words, by its force column's name, or else by its signs.
-pub(crate) fn dyno_rows(file: &File) -> Result<Vec<[f64; 2]>, Error> {
+pub fn dyno_rows(file: &File) -> Result<Vec<[f64; 2]>, Error> {
     let path = file.path();
     let table = Table::open(file, None)?;
     let velocities = measurements(&table, Quantity::Velocity, ["velocity", "speed"])?;
@@ -69,6 +85,13 @@ pub(crate) fn dyno_rows(file: &File) -> Result<Vec<[f64; 2]>, Error> {
         }
     }
     Ok(signed(&rows))
+}
+
+/// Rows of m/s and N as a table that [`dyno_rows`] reads back.
+pub fn dyno_csv(rows: &[[f64; 2]]) -> String {
+    let mut csv = Csv::with_header(["velocity_m_per_s", "force_N"]);
+    rows.iter().for_each(|row| csv.numbers(row).end_row());
+    csv.into_string()
 }
 
 /// Gives each direction's rows their signs, whichever the dyno used.

@@ -1,7 +1,7 @@
 //! What sets a semi-active damper's command.
 
 use learn::{Network, Pass};
-use ride::Sensed;
+use ride::{Command, Sensed};
 use serde::{Deserialize, Serialize};
 
 /// A law for the command. The damper holds that within its range.
@@ -34,6 +34,15 @@ pub struct Agent {
 impl Agent {
     /// Below this share of its usual size, the rod's velocity has little direction.
     pub const STILL: f64 = 0.3;
+
+    /// The names of the [`Self::sensors`].
+    pub const SENSORS: [&str; 5] = [
+        "rod_velocity_m_per_s",
+        "rod_position_m",
+        "body_velocity_m_per_s",
+        "body_acceleration_m_per_s2",
+        "wheel_acceleration_m_per_s2",
+    ];
 
     /// The rod's velocity and position, the body's velocity, and the body's and the wheel's accelerations.
     pub fn sensors(sensed: &Sensed) -> [f64; 5] {
@@ -77,6 +86,12 @@ impl ValveLaw {
             Self::Skyhook { .. } => "skyhook",
             Self::Agent(_) => "agent",
         }
+    }
+
+    /// The law as a car's controller, whose command stays within a damper's `commands`.
+    pub fn controller(&self, commands: Option<[f64; 2]>) -> impl FnMut(&Sensed) -> Command {
+        let (mut command, [least, most]) = (self.start(), commands.unwrap_or_default());
+        move |sensed| [command(sensed).max(least).min(most), 0.0, 0.0]
     }
 
     /// The law as a function from what is sensed to the command.
