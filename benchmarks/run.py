@@ -32,6 +32,7 @@ from jounce.twin import simulate
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tools"))
+import editing  # noqa: E402
 import exudyn_axle  # noqa: E402
 import exudyn_car  # noqa: E402
 import exudyn_reference  # noqa: E402
@@ -141,6 +142,15 @@ def car() -> None:
     show("All of a car's handling", f"{ours['handling'] * 1e3:.1f} ms")
     took = min(jounce("optimize", folder / "study.toml", "--threads", 2)["seconds"] for _ in range(3))
     show("`optimize`, a car with 40 variables and 8 bands, two threads", f"{took:.2f} s")
+
+
+def edit() -> None:
+    for name, key in (("double-wishbone", "points.tierod_inner"), ("road-car", "front.points.tierod_inner")):
+        study = ROOT / "examples" / name / "study.toml"
+        turns = [[*editing.core_seconds(study).values(), *editing.page_seconds(study, key)] for _ in range(3)]
+        plain, held, start, script = 1e3 * np.min(turns, axis=0)
+        show(f"`edit`, {name}: a drag in the core", f"{plain:.2f} ms; with held targets {held:.1f} ms")
+        show(f"`edit`, {name}: the page", f"{script:.1f} ms a frame; drawn {start:.0f} ms after the command")
 
 
 def scipy_evaluations() -> int:
@@ -334,6 +344,7 @@ BENCHMARKS = {
         each_layout,
         each_axle,
         car,
+        edit,
         fit,
         rank,
         tolerance,
