@@ -32,5 +32,7 @@ def page_seconds(study: Path, key: str) -> tuple[float, float]:
             metrics = devtools.send("Performance.getMetrics")["metrics"]
             # Chromium counts the code after an `await` as a task, and not as script.
             seconds = {metric["name"]: metric["value"] for metric in metrics}
-            totals.append(seconds["TaskDuration"] - seconds["LayoutDuration"] - seconds["RecalcStyleDuration"])
+            totals.append(
+                seconds["TaskDuration"] - seconds["LayoutDuration"] - seconds["RecalcStyleDuration"]
+            )
     return start, float(np.quantile(np.diff(totals), 0.95))

@@ -101,7 +101,9 @@ class Axle(AxleSystem):
             axes, at = frame(np.array([0, 1, 0])), self.point(0, "chassis", "arb_pivot")
             markers = [self.marker_at(side, "anti_roll_bar", at, axes) for side in (0, 1)]
             rate = math.degrees(1000 * self.file["anti_roll_bar"]["rate_Nm_per_deg"])
-            self.mbs.AddObject(item.ObjectConnectorTorsionalSpringDamper(markerNumbers=markers, stiffness=rate))
+            self.mbs.AddObject(
+                item.ObjectConnectorTorsionalSpringDamper(markerNumbers=markers, stiffness=rate)
+            )
 
     def add_damper(self, side: int, rows: list[list[float]]) -> None:
         markers, length = self.rod(side, self.corners[side].model["damper"])
@@ -131,7 +133,9 @@ class Car:
             moment -= unsprung[axle] * center
         sprung = self.tonnes - sum(unsprung)
         self.center = moment / sprung
-        self.node, self.chassis = self.add_body(self.center, sprung, 1000 * np.diag(mass["body_inertia_kg_m2"]))
+        self.node, self.chassis = self.add_body(
+            self.center, sprung, 1000 * np.diag(mass["body_inertia_kg_m2"])
+        )
         self.axles = [Axle(self, file) for file in files]
         front_drive = tables[0].get("drive_share", 1 - tables[1].get("drive_share", 1))
         self.wheels = [
@@ -143,10 +147,15 @@ class Car:
         self.torque = self.integral = 0.0
         self.mbs.Assemble()
 
-    def add_body(self, at: Array, tonnes: float, inertia: Array, spin: Array | None = None) -> tuple[Any, Any]:
+    def add_body(
+        self, at: Array, tonnes: float, inertia: Array, spin: Array | None = None
+    ) -> tuple[Any, Any]:
         velocities = [-self.speed, 0, 0, 0, *(np.zeros(3) if spin is None else spin / 2)]
         node = item.NodeRigidBodyEP(referenceCoordinates=[*at, 1, 0, 0, 0], initialVelocities=velocities)
-        number, terms = self.mbs.AddNode(node), [*np.diag(inertia), inertia[1, 2], inertia[0, 2], inertia[0, 1]]
+        number, terms = (
+            self.mbs.AddNode(node),
+            [*np.diag(inertia), inertia[1, 2], inertia[0, 2], inertia[0, 1]],
+        )
         body = self.mbs.AddObject(item.ObjectRigidBody(mass=tonnes, inertia=terms, nodeNumber=number))
         marker = self.mbs.AddMarker(item.MarkerBodyMass(bodyNumber=body))
         self.mbs.AddLoad(item.LoadMassProportional(markerNumber=marker, loadVector=[0, 0, -GRAVITY]))
@@ -164,11 +173,19 @@ class Car:
         upright = axle.marker(side, "upright", "wheel_center", frame(axis))
         self.mbs.AddObject(item.ObjectJointRevoluteZ(markerNumbers=[upright, hub]))
         wheel = Wheel(node, axis, tire, 1 if tire.is_left == bool(side) else -1, table, drive_share)
-        is_live = "upright" in axle.corners[0].model["spanning"] and "drive_shaft_inner" not in axle.file["points"]
+        is_live = (
+            "upright" in axle.corners[0].model["spanning"] and "drive_shaft_inner" not in axle.file["points"]
+        )
         reaction = upright if is_live else axle.marker_at(0, "chassis", self.center)
-        self.mbs.AddLoad(item.LoadForceVector(markerNumber=hub, loadVectorUserFunction=lambda *_: self.roll(wheel)))
-        self.mbs.AddLoad(item.LoadTorqueVector(markerNumber=hub, loadVectorUserFunction=lambda *_: wheel.moment))
-        self.mbs.AddLoad(item.LoadTorqueVector(markerNumber=reaction, loadVectorUserFunction=lambda *_: -wheel.drive))
+        self.mbs.AddLoad(
+            item.LoadForceVector(markerNumber=hub, loadVectorUserFunction=lambda *_: self.roll(wheel))
+        )
+        self.mbs.AddLoad(
+            item.LoadTorqueVector(markerNumber=hub, loadVectorUserFunction=lambda *_: wheel.moment)
+        )
+        self.mbs.AddLoad(
+            item.LoadTorqueVector(markerNumber=reaction, loadVectorUserFunction=lambda *_: -wheel.drive)
+        )
         return wheel
 
     def add_air(self) -> None:
@@ -189,7 +206,9 @@ class Car:
         arm, spin = radius * cross(axis, forward), float(turning @ axis)
         sliding = velocity + cross(turning - spin * axis, arm)
         squashed, speed = 1000 * c["UNLOADED_RADIUS"] - radius, float(sliding @ forward)
-        wheel.load = max((c["VERTICAL_STIFFNESS"] * squashed - c["VERTICAL_DAMPING"] * velocity[2]) / 1000, 1e-3)
+        wheel.load = max(
+            (c["VERTICAL_STIFFNESS"] * squashed - c["VERTICAL_DAMPING"] * velocity[2]) / 1000, 1e-3
+        )
         own_angle, length = math.atan(sliding @ left / speed), wheel.table.get("relaxation_length_mm")
         angle = own_angle if length == 0 else wheel.slip_angle
         ratio = spin * (radius + 2 * squashed / 3) / speed - 1

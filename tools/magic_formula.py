@@ -63,7 +63,11 @@ class Tire:
         slip_stiffness = load * of("PKX", 1, 2, load) * exp(c["PKX3"] * (share - 1))
         e = of("PEX", 1, 3, load) * (1 - copysign(1, slip) * c["PEX4"])
         fx = peak * sin(shape(slip_stiffness / c["PCX1"] / peak, c["PCX1"], e, slip))
-        weights = (c["RBX1"] + c["RBX3"] * gamma**2) / hypot(1, c["RBX2"] * kappa), c["RCX1"], of("REX", 1, 2, load)
+        weights = (
+            (c["RBX1"] + c["RBX3"] * gamma**2) / hypot(1, c["RBX2"] * kappa),
+            c["RCX1"],
+            of("REX", 1, 2, load),
+        )
         fx += load * of("PVX", 1, 2, load)
         fx *= cos(shape(*weights, alpha + c["RHX1"])) / cos(shape(*weights, c["RHX1"]))
 
@@ -79,17 +83,23 @@ class Tire:
 
         slip = alpha + of("QHZ", 1, 2, load) + gamma * of("QHZ", 3, 2, load)
         b = of("QBZ", 1, 3, load) * (1 + c["QBZ4"] * gamma + c["QBZ5"] * abs(gamma))
-        e = of("QEZ", 1, 3, load) * (1 + (c["QEZ4"] + c["QEZ5"] * gamma) * atan(b * c["QCZ1"] * slip) * 2 / pi)
+        e = of("QEZ", 1, 3, load) * (
+            1 + (c["QEZ4"] + c["QEZ5"] * gamma) * atan(b * c["QCZ1"] * slip) * 2 / pi
+        )
         trail = radius * share * of("QDZ", 1, 2, load) * (1 + c["QDZ3"] * gamma + c["QDZ4"] * gamma**2)
         trail *= cos(shape(b, c["QCZ1"], e, equivalent(slip)))
-        residual = of("QDZ", 6, 2, load) + gamma * (of("QDZ", 8, 2, load) + abs(gamma) * of("QDZ", 10, 2, load))
+        residual = of("QDZ", 6, 2, load) + gamma * (
+            of("QDZ", 8, 2, load) + abs(gamma) * of("QDZ", 10, 2, load)
+        )
         residual /= hypot(1, (c["QBZ9"] + c["QBZ10"] * stiffness / peak) * equivalent(alpha - neutral))
         mz = cos(alpha) * (load * radius * residual - trail * weight * self.lateral(load, alpha, 0)[0])
 
         side = fy / c["FNOMIN"]
         mixed = cos(c["QSX5"] * atan((c["QSX6"] * share) ** 2))
         mixed *= c["QSX4"] * sin(c["QSX7"] * gamma + c["QSX8"] * atan(c["QSX9"] * side))
-        arm = c["QSX1"] + c["QSX3"] * side + mixed + gamma * (c["QSX10"] * atan(c["QSX11"] * share) - c["QSX2"])
+        arm = (
+            c["QSX1"] + c["QSX3"] * side + mixed + gamma * (c["QSX10"] * atan(c["QSX11"] * share) - c["QSX2"])
+        )
         my = -radius * c["FNOMIN"] * c["QSY1"] * share ** c["QSY7"]
         carcass = c["LATERAL_STIFFNESS"] * (1 + (share - 1) * of("PCFY", 1, 2, load))
         return Forces(fx, fy, radius * load * arm, my, mz, abs(stiffness / carcass) if carcass else 0)

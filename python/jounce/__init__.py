@@ -43,8 +43,8 @@ from .vehicle import Vehicle, drive, handling, tire
 __all__ = [
     "ActiveDamper", "Advisor", "Evaluation", "ForceController", "IncompleteError", "InputError",
     "JounceError", "JounceWarning", "NoResultError", "OutputError", "Process", "Ride", "Study", "Suspension",
-    "Twin", "ValveDamper", "__version__", "analyze", "compare", "correlate", "draft_study", "export",
-    "force", "generate_road", "import_", "infer", "k_levels", "loads", "new", "optimize", "overlay",
-    "process", "rank", "results", "ride", "road", "sample", "sensitivity", "tolerance", "tune", "twin",
-    "Vehicle", "drive", "handling", "tire",
+    "Twin", "ValveDamper", "Vehicle", "__version__", "analyze", "compare", "correlate", "draft_study",
+    "drive", "export", "force", "generate_road", "handling", "import_", "infer", "k_levels", "loads", "new",
+    "optimize", "overlay", "process", "rank", "results", "ride", "road", "sample", "sensitivity", "tire",
+    "tolerance", "tune", "twin",
 ]  # fmt: skip

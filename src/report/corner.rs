@@ -6,7 +6,8 @@ use suspension::{Analysis, Gradient, LoadCase, Output, Suspension};
 
 use super::chart::{Axis, Chart};
 use super::linkage::Linkage;
-use super::page::{Block, capitalized};
+use super::markup::capitalized;
+use super::page::Block;
 use super::table::{Cell, Row, Table};
 
 /// No rig resolves a change this small, in any output's unit.

@@ -9,7 +9,8 @@ use damper::{
 use input::Wording;
 
 use super::chart::{Axis, Chart, Series};
-use super::page::{Block, Layer, Page, Section, Tone, capitalized};
+use super::markup::capitalized;
+use super::page::{Block, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table};
 
 const PARTS: [&str; 3] = ["Training", "Validation", "Test"];

@@ -4,7 +4,8 @@ use vehicle::{Figure as CarFigure, Group, Handling, HandlingSummary, MomentPoint
 
 use super::car::{self, WHEEL_NAMES};
 use super::chart::{Axis, Chart, Series, Stroke};
-use super::page::{Block, Figure, Page, Section, Tone, capitalized};
+use super::markup::capitalized;
+use super::page::{Block, Figure, Page, Section, Tone};
 use super::table::{Cell, Row, Table, fixed, significant};
 
 const DEFINITIONS: [&str; 4] = [

@@ -3,7 +3,8 @@
 use suspension::{DesignLoads, Peak, WorstLoads, WorstOfPart};
 
 use super::linkage::Linkage;
-use super::page::{Block, Layer, Page, Section, Tone, capitalized};
+use super::markup::capitalized;
+use super::page::{Block, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table, fixed};
 
 const ASSUMPTIONS: [&str; 3] = [

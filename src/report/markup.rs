@@ -16,3 +16,9 @@ pub enum Tone {
 pub fn as_json<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&serde_json::to_string(value).map_err(S::Error::custom)?)
 }
+
+/// A text as it starts a sentence or a title.
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

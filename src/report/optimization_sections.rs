@@ -6,7 +6,8 @@ use study::{Optimization, OptimizationSummary, Study};
 
 use super::chart::{Axis, Chart, Coordinate, Parallel, PickableDesigns, Series};
 use super::lineup::{Design, Lineup, bound_at, front_charts};
-use super::page::{Block, Figure, Section, Tone, Verdict, capitalized};
+use super::markup::capitalized;
+use super::page::{Block, Figure, Section, Tone, Verdict};
 use super::study_words;
 use super::table::{Cell, Row, Table, count, significant};
 

@@ -10,6 +10,7 @@ use super::chart::{Chart, Parallel};
 use super::linkage::Linkage;
 pub use super::markup::Tone;
 use super::markup::as_json;
+use super::markup::capitalized;
 use super::replay::Replay;
 use super::table::Table;
 
@@ -136,11 +137,6 @@ impl Block {
     pub fn notice(tone: Tone, message: &str) -> Self {
         Self::Notice(tone, capitalized(message) + ".")
     }
-}
-
-pub fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(test)]

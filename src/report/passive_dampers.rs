@@ -3,7 +3,8 @@
 use tuning::{DamperDesign, DamperFigures, DamperGoal, DamperTuning, RideQuality};
 
 use super::chart::{Axis, Chart, Series};
-use super::page::{Block, Figure, Layer, Page, Section, Tone, capitalized};
+use super::markup::capitalized;
+use super::page::{Block, Figure, Layer, Page, Section, Tone};
 use super::table::{Table, fixed, significant};
 
 const RATES: [&str; 4] =

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::markup::Tone;
-use super::page::capitalized;
+use super::markup::capitalized;
 
 /// A table. Its `columns` come first, and then the `layer_columns` once for each of the page's
 /// layers, which are the things that the page compares.

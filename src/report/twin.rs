@@ -10,7 +10,8 @@ use twin::{
 };
 
 use super::chart::{Axis, Chart, Series, Stroke};
-use super::page::{Block, Layer, Page, Section, Tone, capitalized};
+use super::markup::capitalized;
+use super::page::{Block, Layer, Page, Section, Tone};
 use super::table::{Cell, Row, Table, count, significant};
 
 const MOST_CLOUD_POINTS: usize = 1500;

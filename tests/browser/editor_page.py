@@ -72,7 +72,9 @@ class Page:
     def __init__(self, driver, server):
         self.driver = driver
         driver.get(server.url)
-        self.script("window.faults = []; onerror = onunhandledrejection = (e) => faults.push(String(e.reason ?? e))")
+        self.script(
+            "window.faults = []; onerror = onunhandledrejection = (e) => faults.push(String(e.reason ?? e))"
+        )
         self.until(lambda: self.all("main:not([hidden])"))
         self.settle()
 
@@ -140,12 +142,13 @@ class Page:
         self.settle()
 
     def drawn_curve(self, chart):
-        """A chart's curve as it is drawn, in pixels, with the value and the pixel of each number on its y axis."""
+        """A chart's curve in pixels, and the value and the pixel of each number on its y axis."""
         return self.script(
             """const svg = document.querySelector(`figure[data-id="${arguments[0]}"] svg`);
             const pairs = svg.querySelector(".curve").getAttribute("d").slice(1).split(/[ML]/);
             const numbers = [...svg.querySelectorAll('text[text-anchor="end"]')];
+            const valueOf = (own) => Number(own.textContent.replace("\\u2212", "-"));
             return [pairs.map((pair) => Number(pair.split(" ")[1])),
-                    numbers.map((own) => [Number(own.textContent.replace("\\u2212", "-")), own.getAttribute("y") - 3])];""",
+                    numbers.map((own) => [valueOf(own), own.getAttribute("y") - 3])];""",
             chart,
         )

@@ -6,12 +6,12 @@ import tomllib
 
 import numpy as np
 import pytest
+from editor_page import Page, Server, start_browser
+from pages import columns, number
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 from conftest import ROOT
-from editor_page import Page, Server, start_browser
-from pages import columns, number
 
 EXAMPLES = ROOT / "examples"
 TIE_ROD = "points.tierod_inner"
@@ -62,7 +62,9 @@ def test_what_is_drawn_after_a_drag_is_what_the_saved_file_gives(edit, jounce, t
     page.press_and_move(page.handle(TIE_ROD), (12, -8))
     during = page.point(TIE_ROD)
     assert during[0] == 467 and during[1] > 400 and during[2] > 330
-    assert page.drawn_curve("parallel_travel.toe_deg") != before, "the curves follow before the point is let go"
+    assert page.drawn_curve("parallel_travel.toe_deg") != before, (
+        "the curves follow before the point is let go"
+    )
     page.release()
     page.keys(Keys.ARROW_UP, Keys.PAGE_UP)
     page.keys("s", holding=Keys.CONTROL)

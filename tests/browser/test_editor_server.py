@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 import openpyxl
 import pytest
+from editor_page import Server
 
 from conftest import JOUNCE, ROOT
-from editor_page import Server
 
 
 @pytest.fixture
@@ -48,7 +48,9 @@ def test_a_request_with_no_token_or_from_another_site_is_refused(start, tmp_path
     def status(path, **headers):
         connection = http.client.HTTPConnection(address.netloc)
         is_command = path.endswith("command")
-        connection.request("POST" if is_command else "GET", path, '{"command": "save"}' if is_command else None, headers)
+        connection.request(
+            "POST" if is_command else "GET", path, '{"command": "save"}' if is_command else None, headers
+        )
         return connection.getresponse().status
 
     guessed = "/" + "0" * 32 + "/"
@@ -66,9 +68,17 @@ def test_a_request_with_no_token_or_from_another_site_is_refused(start, tmp_path
 def test_an_import_writes_only_a_new_file_beside_its_own(start, tmp_path):
     shutil.copy(ROOT / "examples/spreadsheet/hard-points.csv", tmp_path)
     server = start("hard-points.csv")
-    for name, cause in (("../out.toml", "no folder"), (str(tmp_path / "x"), "no folder"), ("study", "exists")):
-        assert cause in server.post("command", command="import", corrections={}, name=name)["refusal"]["message"]
-    assert server.post("command", command="import", corrections={}, name="new")["status"]["stage"] == "editing"
+    for name, cause in (
+        ("../out.toml", "no folder"),
+        (str(tmp_path / "x"), "no folder"),
+        ("study", "exists"),
+    ):
+        assert (
+            cause in server.post("command", command="import", corrections={}, name=name)["refusal"]["message"]
+        )
+    assert (
+        server.post("command", command="import", corrections={}, name="new")["status"]["stage"] == "editing"
+    )
     assert (tmp_path / "new.toml").exists()
 
 
@@ -152,4 +162,6 @@ def test_a_drag_is_answered_during_a_fit_which_can_be_stopped(start, tmp_path):
     assert answer["reply"]["frame"]["points"][6][2] == 335 and answer["status"]["work"]
     server.post("command", command="stop")
     fit.join()
-    assert answers[0]["refusal"] is None and server.post("editor", request="show")["reply"]["sheet"]["choices"]
+    assert (
+        answers[0]["refusal"] is None and server.post("editor", request="show")["reply"]["sheet"]["choices"]
+    )

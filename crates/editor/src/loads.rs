@@ -9,22 +9,25 @@ use crate::design::Model;
 
 impl Model {
     /// The loads of the axle with this index, in the cases under its `[loads]`. If it has none, an axle
-    /// alone takes a 3 g bump, 1.5 g of braking and 1.5 g of cornering. A car's axle takes the car's
-    /// own limits, and that bump.
+    /// alone takes a 3 g bump, and braking and cornering at a friction of one with the load transfer
+    /// of a usual car. A car's axle takes the car's own limits, and that bump.
     pub fn loads(&self, axle: usize) -> Result<DesignLoads, Error> {
         let mut suspension =
             self.axles().get(axle).ok_or(Error::new("there is no such axle"))?.clone();
         if suspension.to_file()?.loads.is_empty() {
-            let weighing =
-                |vertical| DesignCase { vertical_g: Some(vertical), ..DesignCase::default() };
+            let weighing = |vertical| DesignCase {
+                vertical_g: Some(vertical),
+                travel_mm: Some(0.0),
+                ..DesignCase::default()
+            };
             let mut cases = match self {
                 Self::Car(car) => {
                     car.handling(HandlingOptions::default())?.load_cases[axle].clone()
                 }
                 // The right wheel is the outer one, so the road pushes it to the left.
                 Self::Axle(_) => [
-                    ("braking".into(), DesignCase { longitudinal_g: Some(1.5), ..weighing(1.0) }),
-                    ("cornering".into(), DesignCase { lateral_g: Some(-1.5), ..weighing(1.0) }),
+                    ("braking".into(), DesignCase { longitudinal_g: Some(1.5), ..weighing(1.5) }),
+                    ("cornering".into(), DesignCase { lateral_g: Some(-2.0), ..weighing(2.0) }),
                 ]
                 .into(),
             };

@@ -177,7 +177,17 @@ impl PosedCorner {
             center
         };
         (self.side_instant_center, self.front_instant_center) = (in_view(0), in_view(1));
-        self.patch_slope = (to.patch[1] - from.patch[1]) / (to.patch[2] - from.patch[2]);
+        // The path is that of the upright's own point at the patch, which is `Rᵀ (C - W)` from its center.
+        let arm = [0, 1, 2].map(|column| -> f64 {
+            (0..3)
+                .map(|row| from.rotation[row][column] * (from.patch[row] - from.center[row]))
+                .sum()
+        });
+        let patch_moved = |axis: usize| {
+            let turned = |at: usize| (to.rotation[axis][at] - from.rotation[axis][at]) * arm[at];
+            moved(axis) + (0..3).map(turned).sum::<f64>()
+        };
+        self.patch_slope = patch_moved(1) / patch_moved(2);
     }
 }
 

@@ -204,7 +204,7 @@ fn a_bad_damper_gets_its_key_and_its_cause() {
         ("damper = { modle = 'valve.toml' }", "`model`"),
         ("damper = { command = 1 }", "model"),
         ("damper = { knee_m_per_s = 0.1 }", "low_speed_bump_Ns_per_m"),
-        ("damper = 'valve.toml'", "or with a `model`"),
+        ("damper = 'valve.toml'", "front.damper: found the text"),
         ("damper = { model = 'valve.toml', agent = 'valve.toml' }", "is damaged"),
         (
             "damper.model = 'valve.toml'\nskyhook = { gain_Ns_per_m = 1, range_Ns_per_m = 1 }",

@@ -57,8 +57,11 @@ fn a_drag_goes_into_a_lock_up_and_out_again() {
         page.ask(json!({ "request": "drag", "key": TIE_ROD, "to": [467, 400, 330] }));
         assert!(page.frame.readings.troubles.is_empty() && page.curve(TOE)[0].is_finite());
         assert!(holds || page.curve(TOE).iter().zip(&start).all(|(a, b)| (a - b).abs() < 1e-5));
-        let refusal = page.try_to(json!({ "request": "drop", "key": TIE_ROD, "to": onto_outer }));
-        assert_eq!(refusal.unwrap_err().file, Some(Role::Suspension));
+        // With held targets, the rod's other end would move out of the way.
+        if !holds {
+            let drop = json!({ "request": "drop", "key": TIE_ROD, "to": onto_outer });
+            assert_eq!(page.try_to(drop).err().unwrap().file, Some(Role::Suspension));
+        }
         assert_eq!(page.ask(json!({ "request": "show" })).sheet.unwrap().undo, None);
     }
 }

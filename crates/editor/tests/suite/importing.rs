@@ -18,7 +18,7 @@ fn a_row_that_is_not_understood_is_listed_and_can_be_named() {
 
     let view = preview(json!({}));
     assert!(view.fault.as_ref().unwrap().contains("uca_outer"));
-    assert_eq!((point_of(&view, "P7"), point_of(&view, "Shock upper")), (None, Some("spring_top")));
+    assert_eq!((point_of(&view, "P7"), point_of(&view, "Shock upper")), (None, Some("damper_top")));
 
     let view =
         preview(json!({ "names": ["P7=uca_outer"], "units": "mm", "axes": "forward,left,up" }));

@@ -18,7 +18,8 @@ fn a_new_band_is_met_and_can_be_removed_again() {
     for id in &ids {
         page.ask(json!({ "request": "add_band", "id": id }));
     }
-    assert_eq!((page.sheet.bands.len(), page.bands_missed()), (bands + ids.len(), 0));
+    // The roll steer's own band takes the place of the one that held it.
+    assert_eq!((page.sheet.bands.len(), page.bands_missed()), (bands + ids.len() - 1, 0));
     assert!(page.try_to(json!({ "request": "add_band", "id": ids[0] })).is_err());
     for id in &ids {
         page.ask(json!({ "request": "remove_band", "key": format!("targets.{id}") }));
@@ -69,7 +70,7 @@ fn a_car_with_no_study_gets_one_and_is_fitted() {
     let mut page = Page::open("formula-student/vehicle.toml");
     page.ask(json!({ "request": "free", "key": "rear.points.tierod_inner", "within": "15" }));
     page.ask(json!({ "request": "add_band", "id": "front.parallel_travel.camber_deg" }));
-    assert_eq!((page.sheet.bands.len(), page.bands_missed()), (3, 0));
+    assert_eq!((page.sheet.bands.len(), page.bands_missed()), (5, 0));
     let wanted = page.figure("handling.understeer_deg_per_g") + 0.3;
     let band = format!("{{ lower = {wanted}, upper = {} }}", wanted + 0.1);
     page.try_typing("study", "targets.handling.understeer_deg_per_g", &band).unwrap();

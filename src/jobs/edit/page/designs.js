@@ -50,7 +50,7 @@ inTab("designs", () => {
     : "Fit moves the free values until the bands are met, and lists its choices here.";
   rebuild(
     byId("design-table"),
-    table([0, 46, 58, 50, 58], [heading("Fit's choices", "Bands", "Margin", "Moved", ""), ...choiceRows]),
+    table([0, 54, 58, 56, 58], [heading("Fit's choices", "Bands", "Margin", "Moved", ""), ...choiceRows]),
     make("p", { className: "hint" }, advice),
     table([0, 160], [heading("Snapshots", ""), ...snapshots.map(snapshotRow)]),
     form,

@@ -95,7 +95,7 @@ function showResult(view) {
   byId("import-bar").replaceChildren(...present([suspensions.length > 1 && corners, fault ? "No picture yet." : summary]));
   const { conclusions = [], assumed = [] } = suspensions[chosen.suspension] ?? {};
   const lists = Object.entries({ Warnings: warnings, Concluded: conclusions, "Assumed, to be changed in the editor": assumed }).flatMap(([title, lines]) =>
-    lines.length ? [make("h2", {}, title), make("ul", {}, ...lines.map((line) => make("li", {}, ...prose(line))))] : [],
+    lines.length ? [make("h2", {}, title), make("ul", {}, ...lines.map((line) => make("li", {}, ...prose(line.replace(/^[\w.]+ = [^:]+/, "`$&`")))))] : [],
   );
   byId("import-notes").replaceChildren(...present([!!fault && make("p", { className: "fault", role: "alert" }, ...prose(`the file ${fault}.`)), ...lists]));
   find("#accept button", HTMLButtonElement).disabled = fault !== null;

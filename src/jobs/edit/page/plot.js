@@ -8,7 +8,7 @@ import { state } from "./state.js";
 /** @typedef {{ edge: "lower" | "upper", corner: number | null }} Grip An edge, and one of its corners or else all of it. */
 
 /** The room for the axes' numbers, in pixels. */
-const MARGIN = { left: 40, right: 12, top: 5, bottom: 15 };
+const MARGIN = { left: 40, right: 14, top: 5, bottom: 15 };
 /** A press this near an edge or its corner takes it, in pixels. */
 const REACH = 7;
 /** No rig resolves a smaller change, in any unit, so a chart is never scaled to one. */
@@ -104,7 +104,8 @@ export class Plot {
   /** Draws the axes, the band and the baseline. */
   drawBackground() {
     const [[left, right], [low, high], { paths }] = [this.xRange, this.yRange, this];
-    const [across, upward] = [ticks(this.xRange, this.size[0] / 34), ticks(this.yRange, this.size[1] / 17)];
+    const labelWidth = Math.max(-left, right) >= 1000 ? 50 : 34;
+    const [across, upward] = [ticks(this.xRange, this.size[0] / labelWidth), ticks(this.yRange, this.size[1] / 17)];
     const lines = [...across.map((x) => [this.pixel(x, low), this.pixel(x, high)]), ...upward.map((y) => [this.pixel(left, y), this.pixel(right, y)])];
     set(paths.grid, { d: lines.map(polyline).join("") });
     const numbers = [

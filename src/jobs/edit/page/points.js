@@ -83,14 +83,14 @@ function update() {
 function showEffects() {
   const point = state.sheet.points.find(({ key }) => key === state.selected);
   const effects = state.effects.map(({ label, unit, per_mm }) => {
-    const size = 10 * Math.max(...per_mm.map((rate) => Math.abs(rate ?? 0)));
+    const size = 100 * Math.max(...per_mm.map((rate) => Math.abs(rate ?? 0)));
     return make("tr", {}, cell(label), ...per_mm.map((rate) => cell(rounded(rate, size))), cell(unit, "unit"));
   });
   const help =
     "Drag a point in a view, or by one of its arrows. Shift keeps to one axis, Alt is fine, and Esc gives up. " +
     "Arrow keys nudge by 1 mm. You can paste cells from a spreadsheet into this table.";
   const title = make("tr", {}, make("th", { colSpan: 5 }, `What ${point?.name} moves most`));
-  const shownRows = [title, heading("For each mm along", ...AXES, ""), ...effects];
+  const shownRows = [title, heading("Per mm of", ...AXES, ""), ...effects];
   byId("effects").replaceChildren(point ? table([0, 52, 52, 52, 52], shownRows) : make("p", { className: "hint" }, help));
   rows.find((_, index) => state.sheet.points[index] === point)?.row.scrollIntoView({ block: "nearest" });
 }

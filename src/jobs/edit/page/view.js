@@ -149,7 +149,9 @@ export class View {
     const hovered = this.handles.find(({ key, is_left }) => key === this.hovered?.key && is_left === this.hovered.is_left);
     for (const { key, at } of new Set([chosen, hovered].filter((handle) => handle !== undefined))) {
       const [x, y] = project(at);
-      labels.push({ text: key.replace(/.*points\./, ""), at: [x + 8, y + 16], style: "name" });
+      // The arrows leave the lower left free, unless the view ends there.
+      const hasRoom = x > 100;
+      labels.push({ text: key.replace(/.*points\./, ""), at: hasRoom ? [x - 6, y + 17] : [4, y + 36], style: hasRoom ? "name leftward" : "name" });
     }
 
     /** Arrows along the axes from a pixel, with their letters. @type {(from: number[], length: number) => string} */
