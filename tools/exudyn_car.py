@@ -27,6 +27,9 @@ from magic_formula import Tire
 GRAVITY, STEP_S, SETTLING_S, AIR_DENSITY = 9810, 1e-3, 4, 1.204e-12
 # A link weighs next to nothing, since the unsprung mass is at the wheel center.
 LINK_TONNES, LINK_INERTIA = 2e-5, 0.2
+# A bushing's damping over its stiffness: a loss angle of 10 degrees at 28 Hz. With none, the wheels
+# would ring on their bushings at about that frequency for seconds, as no rubber lets them.
+RUBBER_LAG_S = 1e-3
 UP = np.array([0.0, 0.0, 1.0])
 OUTPUT = exu.OutputVariableType
 COLUMNS = ["time_s", "yaw_rate_deg_per_s", "lateral_acceleration_g", "roll_deg", "pitch_deg"]
@@ -95,6 +98,14 @@ class Axle(AxleSystem):
 
     def add_rig(self) -> None:
         pass
+
+    def add_bushing(self, side: int, bushing: Table) -> None:
+        super().add_bushing(side, bushing)
+        rubber, axes = bushing["rubber"], frame(*(self.placed(side, bushing[axis]) for axis in "zx"))
+        markers = [self.marker(side, body, bushing["point"], axes) for body in bushing["bodies"]]
+        rates = RUBBER_LAG_S * np.multiply(rubber["scale"], rubber["stiffness_N_per_mm"])
+        damping = np.diag([*rates, 0, 0, 0])
+        self.mbs.AddObject(item.ObjectConnectorRigidBodySpringDamper(markerNumbers=markers, damping=damping))
 
     def add_bars(self) -> None:
         if "anti_roll_bar" in self.file:

@@ -80,7 +80,7 @@ def test_steady_cornering_matches_chrono():
     theirs = pd.read_csv(RUNS / "steady_table.csv").rename(columns={"ay_g": "lateral_acceleration_g"})
     theirs = theirs[["lateral_acceleration_g", "rack_mm", "roll_deg", "side_slip_deg", *LOADS]]
     result = library.Vehicle(CAR).handling(speed=80)
-    assert max(misfit(result.table(), theirs, "lateral_acceleration_g").values()) < 0.005
+    assert max(misfit(result.table("steady"), theirs, "lateral_acceleration_g").values()) < 0.005
     assert result.understeer_deg_per_g == pytest.approx(0.19, abs=0.01)
     assert result.front_load_transfer_share == pytest.approx(0.507, abs=0.002)
 

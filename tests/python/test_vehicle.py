@@ -22,8 +22,8 @@ def assert_agrees_with_exudyn(path, rack_mm):
     theirs = pd.DataFrame(rows, columns=exudyn_car.COLUMNS).drop(columns=["time_s", "pitch_deg"])
     ours = library.Vehicle(path).drive(inputs=inputs, speed=100).table()
     assert theirs.lateral_acceleration_g.abs().max() > 0.3
-    for name, values in theirs.items():
-        assert (ours[name] - values).abs().max() < 0.03 * np.ptp(values), name
+    misfits = {name: (ours[name] - values).abs().max() / np.ptp(values) for name, values in theirs.items()}
+    assert max(misfits.values()) < 0.03, misfits
 
 
 def test_an_optimized_car_on_bushings_meets_its_targets_and_agrees_with_exudyn(jounce, tmp_path):

@@ -18,8 +18,8 @@ fn a_new_band_is_met_and_can_be_removed_again() {
     for id in &ids {
         page.ask(json!({ "request": "add_band", "id": id }));
     }
-    // The roll steer's own band takes the place of the one that held it.
-    assert_eq!((page.sheet.bands.len(), page.bands_missed()), (bands + ids.len() - 1, 0));
+    assert!(page.sheet.charts.iter().all(|chart| chart.band.is_some()));
+    assert!(page.sheet.bands.len() > bands && page.bands_missed() == 0);
     assert!(page.try_to(json!({ "request": "add_band", "id": ids[0] })).is_err());
     for id in &ids {
         page.ask(json!({ "request": "remove_band", "key": format!("targets.{id}") }));

@@ -22,7 +22,8 @@ function ticks([low, high], count) {
     return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(10)));
   };
   const choices = [5, 2, 1, 0.5, 0.2, 0.1].map((factor) => multiplesOf(factor * decade)).filter((own) => own.length >= 2);
-  return choices.findLast((own) => own.length <= count) ?? choices[0] ?? [];
+  const coarsest = choices[0] ?? [];
+  return choices.findLast((own) => own.length <= count) ?? coarsest.filter((_, index) => coarsest.length < 4 || index % 2 === 0);
 }
 
 /** @type {(values: Maybe[]) => number[]} */

@@ -57,7 +57,7 @@ function build() {
     heading(name ? `${name === "front" ? "Front" : "Rear"} (mm)` : "Point (mm)", ...AXES, "Free ±"),
     ...rows.filter((_, index) => points[index].axle === axle).map(({ row }) => row),
   ];
-  rebuild(byId("point-table"), table([0, 62, 58, 58, 52], axles.flatMap(ofAxle)));
+  rebuild(byId("point-table"), table([0, 66, 62, 62, 52], axles.flatMap(ofAxle)));
 }
 
 function update() {
@@ -83,7 +83,7 @@ function update() {
 function showEffects() {
   const point = state.sheet.points.find(({ key }) => key === state.selected);
   const effects = state.effects.map(({ label, unit, per_mm }) => {
-    const size = 100 * Math.max(...per_mm.map((rate) => Math.abs(rate ?? 0)));
+    const size = 30 * Math.max(...per_mm.map((rate) => Math.abs(rate ?? 0)));
     return make("tr", {}, cell(label), ...per_mm.map((rate) => cell(rounded(rate, size))), cell(unit, "unit"));
   });
   const help =
@@ -91,7 +91,7 @@ function showEffects() {
     "Arrow keys nudge by 1 mm. You can paste cells from a spreadsheet into this table.";
   const title = make("tr", {}, make("th", { colSpan: 5 }, `What ${point?.name} moves most`));
   const shownRows = [title, heading("Per mm of", ...AXES, ""), ...effects];
-  byId("effects").replaceChildren(point ? table([0, 52, 52, 52, 52], shownRows) : make("p", { className: "hint" }, help));
+  byId("effects").replaceChildren(point ? table([0, 60, 60, 60, 56], shownRows) : make("p", { className: "hint" }, help));
   rows.find((_, index) => state.sheet.points[index] === point)?.row.scrollIntoView({ block: "nearest" });
 }
 
