@@ -10,6 +10,8 @@ pub enum ModelFormat {
     Onnx,
     /// One C99 file with a step function.
     C,
+    /// That file as an FMI 2.0 unit for co-simulation.
+    Fmu,
 }
 
 /// A model, ready to be written.
@@ -30,6 +32,7 @@ impl ModelExport {
         match self.format {
             ModelFormat::Onnx => format!("{}.onnx", self.kind),
             ModelFormat::C => format!("{}.c", self.kind),
+            ModelFormat::Fmu => format!("{}.fmu", self.kind),
         }
     }
 
@@ -38,6 +41,7 @@ impl ModelExport {
         match self.format {
             ModelFormat::Onnx => self.portable.to_onnx(self.kind),
             ModelFormat::C => self.portable.to_c(self.kind).into_bytes(),
+            ModelFormat::Fmu => self.portable.to_fmu(self.kind),
         }
     }
 }

@@ -34,6 +34,7 @@ IMPORT = Command(
     file=Inputs.table,
     sheet=text,
     name=pairs,
+    map=Inputs.path,
     into=Inputs.document,
     bushing=names,
     tire=Inputs.path,
@@ -160,6 +161,7 @@ def import_(
     axes: str | None = None,
     sheet: str | None = None,
     name: Mapping[str, str] | None = None,
+    map: AnyPath | None = None,
     into: Document | None = None,
     bushing: Sequence[str] | None = None,
     tire: AnyPath | None = None,
@@ -172,13 +174,13 @@ def import_(
 def export(
     source: Document,
     *,
-    format: Literal["csv", "xlsx", "adams", "onnx", "c"],
+    format: Literal["csv", "corners", "dxf", "step", "xlsx", "adams", "kc", "onnx", "c", "fmu"],
     axes: str | None = None,
     units: str | None = None,
     with_values: bool = False,
     **common: Unpack[Common],
 ) -> results.Exported:
-    """Writes hard points or curves for other programs, or a model as ONNX or C.
+    """Writes hard points, curves or K&C tables for other programs, or a model as ONNX, C or an FMU.
 
     `with_values` adds every value of the suspension file to the points, so that `import_` restores it.
     """

@@ -1,4 +1,4 @@
-//! `jounce export`: hard points for CAD and ADAMS, curves as a workbook, and models as ONNX or C.
+//! `jounce export`: hard points for CAD and ADAMS, curves and K&C tables, and models as ONNX, C or an FMU.
 
 use std::fmt;
 use std::ops::Deref;
@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use exchange::export::{self, Curves, Export, Figures};
 use exchange::{Axes, LengthUnit};
-use input::{File, Remedy, Source};
+use input::{Document, File, Remedy, Source};
 use serde::{Deserialize, Serialize};
 use suspension::Suspension;
+use vehicle::Vehicle;
 
 use super::Common;
 use super::export_model::open_model;
@@ -20,7 +21,7 @@ use crate::{Error, report};
 #[derive(Clone, Debug, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// A suspension file, or the folder of `optimize` or `analyze`; for onnx and c, a ride file or a model's folder
+    /// A suspension or vehicle file, or the folder of `optimize` or `analyze`; for onnx, c and fmu, a ride file or a model's folder
     #[arg(value_name = "FILE_OR_FOLDER")]
     pub source: PathBuf,
     /// What to write. It goes in the folder --out, or is --out itself if that has an extension
@@ -45,7 +46,7 @@ pub struct Options {
 #[serde(try_from = "String")]
 #[non_exhaustive]
 pub enum Format {
-    /// Hard points for CAD
+    /// Hard points for CAD: of the right corner, or of a whole car
     Csv,
     /// Hard points, and a sheet of curves for each load case
     Xlsx,
@@ -55,6 +56,16 @@ pub enum Format {
     Onnx,
     /// Likewise, as one C99 file with a step function
     C,
+    /// Likewise, as an FMI co-simulation unit
+    Fmu,
+    /// Hard points of both sides, with the contact patches, as CSV
+    Corners,
+    /// Those points and the parts, as a drawing
+    Dxf,
+    /// Likewise, as a STEP wireframe
+    Step,
+    /// Kinematics and compliance over travel and rack, for a vehicle simulator
+    Kc,
 }
 
 impl TryFrom<String> for Format {
@@ -62,7 +73,7 @@ impl TryFrom<String> for Format {
 
     fn try_from(text: String) -> Result<Self, String> {
         clap::ValueEnum::from_str(&text, true)
-            .map_err(|_| format!("there is no format `{text}`; give csv, xlsx, adams, onnx or c"))
+            .map_err(|_| format!("there is no format `{text}`; give csv, corners, dxf, step, xlsx, adams, kc, onnx, c or fmu"))
     }
 }
 
@@ -100,6 +111,11 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
         Format::Csv => suspension(export::Format::Csv),
         Format::Xlsx => suspension(export::Format::Xlsx),
         Format::Adams => suspension(export::Format::Adams),
+        Format::Corners => suspension(export::Format::Corners),
+        Format::Dxf => suspension(export::Format::Dxf),
+        Format::Step => suspension(export::Format::Step),
+        Format::Kc => suspension(export::Format::Kc),
+        Format::Fmu => model(ModelFormat::Fmu),
         Format::Onnx => model(ModelFormat::Onnx),
         Format::C => model(ModelFormat::C),
     }
@@ -116,7 +132,7 @@ pub fn save_model(model: &ModelExport, out: Option<&Path>) -> Result<Summary, Er
     write_model(model, Path::new(""), out)
 }
 
-/// The export of a suspension file, of the best design in a search's folder, or of the curves in an
+/// The export of a suspension or vehicle file, of the best design in a search's folder, or of the curves in an
 /// analysis's folder.
 fn of_suspension(
     given: &File,
@@ -125,13 +141,24 @@ fn of_suspension(
 ) -> Result<Export, input::Error> {
     let path = given.path();
     let is_folder = !given.is_in_memory() && path.is_dir();
-    let file = if is_folder { path.join("best.toml").into() } else { given.clone() };
-    if is_folder && !file.exists() {
-        return of_saved_curves(path, format);
+    let best = ["best.toml", "best/vehicle.toml"].map(|name| File::from(path.join(name)));
+    let source = match best.iter().find(|file| file.exists()) {
+        _ if !is_folder => Source::open(given)?,
+        Some(best) => Source::open(best)?,
+        None => return of_saved_curves(path, format),
+    };
+    let Options { axes, units, .. } = *options;
+    let export = if vehicle::is_vehicle_file(&source) {
+        let fault = "is a whole car, and this format holds one axle; give its suspension file";
+        let export = Export::of_car(&Vehicle::from_source(&source)?, format, axes, units);
+        export.ok_or(input::Error::in_file(source.path(), fault))?
+    } else {
+        Export::new(&Suspension::from_source(&source)?, format, axes, units)
+    };
+    if options.with_values && !export.figures().corners.is_empty() {
+        let fault = "only one suspension's csv, xlsx or adams can carry its values; leave this out";
+        return Err(input::Error::in_argument("with_values", fault));
     }
-    let source = Source::open(&file)?;
-    let export =
-        Export::new(&Suspension::from_source(&source)?, format, options.axes, options.units);
     Ok(if options.with_values { export.with_values(&source) } else { export })
 }
 

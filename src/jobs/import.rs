@@ -16,8 +16,8 @@ use crate::store::NewFile;
 #[derive(Clone, Debug, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// Hard points as CSV, Excel, Chrono JSON or an ADAMS subsystem; a Chrono vehicle; or an ADAMS
-    /// spring or bushing
+    /// Hard points as CSV, Excel, YAML, TOML, JSON, MATLAB or an ADAMS subsystem; a Chrono vehicle; or
+    /// an ADAMS spring, bushing, damper or stop
     pub file: PathBuf,
     /// The unit of its lengths: mm, cm, m or in [default: from the geometry]
     #[arg(long, value_name = "UNIT")]
@@ -32,7 +32,10 @@ pub struct Options {
     #[arg(long, value_name = "THEIRS=ours")]
     #[serde(default)]
     pub name: Vec<Rename>,
-    /// The suspension file that takes a spring or a bushing; it is not changed [default: the example]
+    /// A table of each name and its point. If there is no such file, it is written for you to correct
+    #[arg(long, value_name = "TABLE")]
+    pub map: Option<PathBuf>,
+    /// The suspension file that takes a spring, a bushing or a stop; it is not changed [default: the example]
     #[arg(long, value_name = "SUSPENSION.toml")]
     pub into: Option<PathBuf>,
     /// The points that take a bushing
@@ -73,12 +76,14 @@ pub struct WrittenVehicle {
 /// The outcome of an import.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
-    /// The suspension file that was written, or the first of them.
+    /// The suspension file that was written, or the first of them, or else the damper's table.
     pub out: PathBuf,
     /// One for each axle, or for each corner where they differ.
     pub suspensions: Vec<Written>,
     /// The whole car, if there are two axles.
     pub vehicle: Option<WrittenVehicle>,
+    /// The table of a damper's force against its speed, if the file has one.
+    pub damper_table: Option<PathBuf>,
     /// The rows that went into none of them.
     pub unused: Vec<String>,
     /// What to know before trusting them.
@@ -87,11 +92,21 @@ pub struct Summary {
 
 /// Imports the file, and saves its suspensions and its car.
 pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
-    let Options { file, units, axes, sheet, name, into, bushing, tire } = options.clone();
+    let Options { file, units, axes, sheet, name, map, into, bushing, tire } = options.clone();
     let into = into.map(|path| Source::open(&common.open(&path))).transpose()?;
     let tire = tire.map(|path| common.open(&path));
-    let settings = exchange::Options { units, axes, sheet, name, into, bushing, tire };
-    let import = exchange::import(&common.open(&file), &settings)?;
+    let mut settings = exchange::Options { units, axes, sheet, name, into, bushing, tire };
+    let file = common.open(&file);
+    match map.map(|path| common.open(&path)) {
+        Some(map) if map.exists() => settings.name.extend(Rename::from_mapping(&map)?),
+        Some(map) => {
+            let mut new = NewFile::create(Some(map.path()), "", "")?;
+            new.write(exchange::list(&file, &settings)?.mapping())?;
+            new.finish()?;
+        }
+        None => {}
+    }
+    let import = exchange::import(&file, &settings)?;
     write(&import, common.out.as_deref(), common.wording)
 }
 
@@ -110,6 +125,11 @@ fn write(import: &Import, out: Option<&Path>, wording: Wording) -> Result<Summar
     // Every name is claimed before any file is written, so that all are written or none.
     let files: Vec<_> = import.suspensions.iter().map(claim).collect::<Result<_, _>>()?;
     let car_files = import.vehicle.as_ref().map(|car| claim_for_car(car, out)).transpose()?;
+    let claim_table = |_| match import.suspensions.is_empty() {
+        true => NewFile::create(out, "import", "csv"),
+        false => claim_beside(out, "damper", "csv"),
+    };
+    let table_file = import.dyno_table.as_ref().map(claim_table).transpose()?;
     let worded = |notes: &[Message]| notes.iter().map(|note| note.worded(wording)).collect();
     let mut suspensions = Vec::new();
     for (mut file, suspension) in files.into_iter().zip(&import.suspensions) {
@@ -142,9 +162,15 @@ fn write(import: &Import, out: Option<&Path>, wording: Wording) -> Result<Summar
             assumed: worded(&car.assumed),
         });
     }
-    let out = suspensions.first().map(|written| written.file.clone()).unwrap_or_default();
+    let mut damper_table = None;
+    if let Some((csv, mut file)) = import.dyno_table.as_ref().zip(table_file) {
+        file.write(csv)?;
+        damper_table = Some(file.finish()?);
+    }
+    let first = suspensions.first().map(|written| &written.file).or(damper_table.as_ref());
     Ok(Summary {
-        out,
+        out: first.cloned().unwrap_or_default(),
+        damper_table,
         suspensions,
         vehicle,
         unused: import.unused.clone(),
@@ -203,8 +229,14 @@ impl fmt::Display for Summary {
             list(f, "Assumed", assumed)?;
             writeln!(f)?;
         }
+        if let Some(table) = &self.damper_table {
+            writeln!(f, "Wrote {}", table.display())?;
+        }
         list(f, "Not used", &self.unused)?;
         match &self.vehicle {
+            _ if self.suspensions.is_empty() => {
+                write!(f, "Next: name it as the `damper_table` of a ride or a vehicle file")
+            }
             Some(car) => write!(f, "Next: jounce handling {}", car.file.display()),
             None => write!(f, "Next: jounce analyze {}", self.out.display()),
         }

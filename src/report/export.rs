@@ -19,7 +19,7 @@ pub fn export(source: &Path, export: &Export) -> String {
     });
     let sections = [
         written(export.file_name(), export.figures().description()),
-        Section::new("The right-hand corner", table),
+        Section::new("Hard points", table),
     ];
     Page::new("Export", source, Vec::new(), sections).render()
 }

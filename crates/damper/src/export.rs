@@ -51,6 +51,7 @@ impl Controller {
         );
         let next = graph.join([now, before, integrals, error, has_started.max(1.0)]);
         let mut portable = graph.finish(summary, names, wanted.max(least).min(most), Some(next));
+        portable.period = Some(PERIOD);
         let mut rig = ForceRig::new(self.damper.clone(), Scenario::Sawtooth);
         let mut force_loop = self.start(Mode::NetworkAndPid);
         while let Some(sensed @ [position, velocity, demand, force]) = rig.sensed() {

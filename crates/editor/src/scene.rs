@@ -120,14 +120,10 @@ struct Placement {
 impl Placement {
     /// The right and the left corner of one of a model's axles.
     fn both(model: &Model, axle: usize) -> [Self; 2] {
-        let road_under = |suspension: &Suspension| {
-            let [x, _, z] = suspension.point("wheel_center").unwrap_or_default();
-            [x, z - suspension.wheel_radius_mm()]
+        let offset = match model {
+            Model::Car(vehicle) => vehicle.axle_offsets_mm()[axle],
+            Model::Axle(_) => [0.0; 3],
         };
-        let ([front_x, front_z], [x, z]) =
-            (road_under(&model.axles()[0]), road_under(&model.axles()[axle]));
-        let wheelbase = model.parameters().get("wheelbase_mm").map_or(0.0, |it| it[0]);
-        let offset = [front_x + axle as f64 * wheelbase - x, 0.0, front_z - z];
         [false, true].map(|is_left| Self { axle, is_left, offset })
     }
 
@@ -271,7 +267,9 @@ impl Scene {
     fn add_wheel(&mut self, corner: &Corner, packaging: &Packaging) {
         let (Some(posed), place) = (corner.posed, corner.place) else { return };
         let radius = corner.suspension.wheel_radius_mm();
-        let width = packaging.rim.as_ref().map_or(USUAL_WIDTH * radius, |rim| rim.width_mm);
+        let of_tire = corner.suspension.parameters().get("wheel.width_mm").map(|it| it[0]);
+        let of_rim = packaging.rim.as_ref().map(|rim| rim.width_mm);
+        let width = of_rim.or(of_tire).unwrap_or(USUAL_WIDTH * radius);
         let [inner, outer] = [-0.5, 0.5].map(|side| {
             [0, 1, 2].map(|axis| posed.center[axis] + side * width * posed.spin_axis[axis])
         });

@@ -2,7 +2,7 @@
 
 use foundation::lookup;
 
-use crate::rounding::without_noise;
+use crate::rounding::{significant, without_noise};
 
 /// Rows of `[deflection in mm, force in N]`, in order of deflection.
 pub(crate) type Curve = Vec<[f64; 2]>;
@@ -19,4 +19,21 @@ pub(crate) fn linear_rate(curve: &Curve) -> Option<f64> {
     let rate = force / largest_deflection;
     let on_line = |[x, found]: &[f64; 2]| (found - rate * x).abs() <= 1e-9 * force.abs();
     (curve.len() > 1 && curve.iter().all(on_line)).then(|| without_noise(rate))
+}
+
+/// A bushing's measured curves.
+#[derive(Clone)]
+pub(crate) struct Bushing {
+    /// The forces along x, y and z, in N against mm.
+    pub forces: [Curve; 3],
+    /// The moments about those axes, in N mm against degrees.
+    pub moments: [Curve; 3],
+}
+
+/// A curve's slope between the nearest rows on either side of zero.
+pub(crate) fn slope_at_zero(curve: &Curve) -> f64 {
+    let below = curve.partition_point(|row| row[0] < 0.0).saturating_sub(1).min(curve.len() - 2);
+    let above = curve.partition_point(|row| row[0] <= 0.0).clamp(below + 1, curve.len() - 1);
+    let (from, to) = (curve[below], curve[above]);
+    significant((to[1] - from[1]) / (to[0] - from[0]), 10)
 }

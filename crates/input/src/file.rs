@@ -18,9 +18,18 @@ impl MemoryFiles {
         self.0.insert(name.into(), contents.into().into());
     }
 
-    /// The file of this name in memory, or else the one at this path on disk.
+    /// The file of this name in memory, or else the one at this path on disk. If there is neither,
+    /// `book.xlsx#Front` is the sheet `Front` of the file `book.xlsx`.
     pub fn open(&self, path: impl Into<PathBuf>) -> File {
-        File { path: path.into(), memory: self.clone() }
+        let whole = File { path: path.into(), sheet: None, memory: self.clone() };
+        let text = whole.path.to_str().unwrap_or_default();
+        let mut splits = text.match_indices('#').map(|(at, _)| (&text[..at], &text[at + 1..]));
+        match splits.find(|(book, _)| !whole.exists() && Path::new(book).is_file()) {
+            Some((book, sheet)) => {
+                File { path: book.into(), sheet: Some(sheet.into()), memory: self.clone() }
+            }
+            None => whole,
+        }
     }
 
     /// Each file's name and contents.
@@ -33,13 +42,14 @@ impl MemoryFiles {
 #[derive(Clone, Debug, Default)]
 pub struct File {
     path: PathBuf,
+    sheet: Option<String>,
     memory: MemoryFiles,
 }
 
 impl File {
     /// A file that exists only in memory. Errors call it by its `name`.
     pub fn in_memory(name: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) -> Self {
-        let file = Self::from(name.into());
+        let file = Self { path: name.into(), ..Self::default() };
         let name = file.path.clone();
         file.with_linked(name, contents)
     }
@@ -53,6 +63,11 @@ impl File {
     /// Its path, or its name if it is in memory.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The sheet that its name chose.
+    pub fn sheet(&self) -> Option<&str> {
+        self.sheet.as_deref()
     }
 
     /// The files in memory that it may name.
@@ -113,7 +128,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
 
 impl From<PathBuf> for File {
     fn from(path: PathBuf) -> Self {
-        Self { path, memory: MemoryFiles::default() }
+        MemoryFiles::default().open(path)
     }
 }
 

@@ -28,6 +28,7 @@ impl Agent {
             command,
             None,
         );
+        portable.period = Some(1e-3);
         let law = ValveLaw::Agent(self.clone());
         let mut command = law.start();
         portable.check.extend((0..CHECK_STEPS).map(|step| {

@@ -65,6 +65,7 @@ pub fn draft(suspension: &Suspension, path: &str) -> String {
             targets(suspension),
         ),
         SLOPE_EXAMPLE.into(),
+        rim_example(suspension).unwrap_or_default(),
         table(
             "[tolerances] # how well you can build it; the best design gets margin for this",
             vec![format!("points = {tolerance}")],
@@ -113,6 +114,17 @@ fn band_line(name: &str, value: f64, half_width: f64) -> String {
     let [lower, now, upper] =
         [value - half_width, value, value + half_width].map(|own| rounded(own, half_width));
     format!("{name} = {{ lower = {lower}, upper = {upper} }} # now {now}")
+}
+
+/// The rim that the suspension's file states. It is commented out, since the parts may not clear it yet.
+fn rim_example(suspension: &Suspension) -> Option<String> {
+    let size = |key: &str| suspension.parameters().get(key).map(|it| it[0]);
+    let diameter = size("wheel.rim_diameter_mm")?;
+    let [radius, width] = [0.5 * diameter, size("wheel.width_mm").unwrap_or(0.5 * diameter)];
+    Some(format!(
+        "# To keep the parts clear of your rim, correct these to its inside:\n# [rim]\n\
+         # radius_mm = {radius:.0}\n# width_mm = {width:.0}\n# clearance_mm = 5\n"
+    ))
 }
 
 /// A heading over its lines, or nothing if there are none.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::gauge::Reading;
-use crate::solver::{Continuation, Loaded, Support, WheelLoad};
+use crate::solver::{Continuation, Loaded, WheelLoad};
 use crate::{Gauge, LoadCase, Output, Suspension};
 
 /// The wheels' paths are taken over this share of their radius.
@@ -70,12 +70,7 @@ impl Suspension {
     pub fn posed(&self, pose: Pose, gauges: &[Gauge]) -> Option<PosedAxle> {
         let half_track = self.parameters.values[self.mechanism.wheel.center + 1];
         let roll_mm = half_track * pose.roll_deg.to_radians().tan();
-        let wheels = [roll_mm, -roll_mm].map(|own| WheelLoad {
-            support: Support::Held { travel_mm: pose.travel_mm + own },
-            at_patch_n: [0.0; 2],
-            at_center_n: [0.0; 3],
-            couple_nmm: [0.0; 3],
-        });
+        let wheels = [roll_mm, -roll_mm].map(|own| WheelLoad::held(pose.travel_mm + own));
         let rack_mm = if self.is_steered() { pose.rack_mm } else { 0.0 };
         let mut corners = self.solve_pose(&wheels[..self.mechanism.corners()], rack_mm, gauges)?;
         if let [right] = &corners[..] {

@@ -14,10 +14,12 @@ use crate::limits::{MOST_COLUMNS, SAMPLED_ROWS};
 use crate::number::Reading;
 use crate::numbered_header::{self, FirstRow};
 use crate::unit_text::{is_unit, without_brackets};
+use crate::worksheet::Header;
 
 const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 
 /// What stands above the data.
+#[derive(Default)]
 pub(crate) struct Layout {
     /// The text of each cell of the header; empty without a header.
     pub names: Vec<String>,
@@ -179,6 +181,10 @@ impl Profile {
 impl Layout {
     pub fn new(sheet: &Sheet) -> Self {
         const SAMPLED_BYTES: u32 = 4 << 20;
+        if let Some(Header { names, units }) = sheet.header.clone() {
+            let width = names.len();
+            return Self { names, units, numeric: vec![true; width], width, ..Self::default() };
+        }
         let top = sheet.rows.iter().copied().enumerate().take(SAMPLED_ROWS);
         let sample: Vec<_> = top
             .take_while(|(_, row)| row.offset < SAMPLED_BYTES)

@@ -1,4 +1,4 @@
-//! CSV and Excel files to named columns, and back.
+//! CSV files, workbooks and loggers' files to named columns, and back.
 //!
 //! A [`Sheet`] is a file's grid of cells as they stand. A [`Table`] is a sheet in which the header,
 //! the units and the rows of data have been found. [`Csv`] writes tables.
@@ -8,9 +8,11 @@
 mod cells;
 mod column;
 mod copy;
+mod format;
 mod frame;
 mod layout;
 mod limits;
+mod logs;
 mod names;
 mod number;
 mod numbered_header;
@@ -22,9 +24,11 @@ mod time;
 mod unit;
 mod unit_text;
 mod workbook;
+mod worksheet;
 mod write;
 
 pub use column::{Column, Content};
+pub use format::{is_text, is_workbook};
 pub use foundation::units::Quantity;
 pub use frame::frame_of_rows;
 pub use names::{find_name, names_with};
@@ -33,5 +37,4 @@ pub use pieces::Pieces;
 pub use sheet::Sheet;
 pub use table::{Table, why_no_number};
 pub use unit::Unit;
-pub use workbook::is_workbook;
 pub use write::Csv;

@@ -11,7 +11,7 @@ use std::path::Path;
 use input::Error;
 
 use crate::limits::MOST_ROWS;
-use crate::{Sheet, Table, is_workbook};
+use crate::{Sheet, Table, is_text};
 
 /// The size of the file's first lines, and that of each later piece.
 const HEAD_BYTES: u64 = 1 << 20;
@@ -64,7 +64,7 @@ impl Pieces {
             true => {
                 Ok(Self { head: Table::open(file, sheet)?, start: None, piece_bytes: PIECE_BYTES })
             }
-            false => Self::read(file.path(), sheet),
+            false => Self::read(file.path(), sheet.or(file.sheet())),
         }
     }
 
@@ -76,12 +76,13 @@ impl Pieces {
     ) -> Result<Self, Error> {
         let is_long = path.metadata().is_ok_and(|file| file.len() > piece_bytes)
             && sheet.is_none()
-            && !is_workbook(path);
+            && is_text(path);
         let read_start = || {
             let mut start = Vec::new();
             read_lines(&mut BufReader::new(File::open(path).ok()?), head_bytes, &mut start).ok()?;
             // UTF-16, and lines that end in CR alone, cannot be cut at a line feed.
-            (start.ends_with(b"\n") && !start.contains(&0)).then_some(start)
+            (start.ends_with(b"\n") && !start.contains(&0) && !start.starts_with(b"ERDFILE"))
+                .then_some(start)
         };
         let start = is_long.then(read_start).flatten();
         let head = match &start {

@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 use input::{Error, File};
 
 use crate::cells::{self, Cell, Cells, Row, Separator};
+use crate::format::Format;
 use crate::limits::{MOST_BYTES, MOST_ROWS};
+use crate::logs::{erd, exports, mat, mdf};
 use crate::number::{Mark, Reading, proven_mark};
+use crate::worksheet::{Header, Worksheet};
 use crate::{separator, workbook};
 
 /// The grid of a text file, or of one sheet of a workbook. Empty rows are left out.
@@ -20,6 +23,7 @@ pub struct Sheet {
     pub(crate) text: String,
     pub(crate) separator: Separator,
     pub(crate) rows: Vec<Row>,
+    pub(crate) header: Option<Header>,
 }
 
 impl Sheet {
@@ -30,22 +34,37 @@ impl Sheet {
 
     /// As [`Self::read`]. A file in memory is text.
     pub fn open(file: &File, name: Option<&str>) -> Result<Vec<Self>, Error> {
-        let path = file.path();
-        if !file.is_in_memory() && workbook::is_workbook(path) {
-            let sheet = |workbook::Worksheet { name, csv, rows }| Self {
-                path: path.to_owned(),
-                name: Some(name),
-                text: csv,
-                separator: Separator::COMMA,
-                rows,
-            };
-            return Ok(workbook::read(path, name)?.into_iter().map(sheet).collect());
-        }
-        if let Some(name) = name {
-            let message = format!("is a text file, so it has no sheet `{name}`; leave that out");
-            return Err(Error::in_file(path, message));
-        }
-        Ok(vec![Self::from_text(path, file.text(MOST_BYTES as u64)?)?])
+        let (path, name) = (file.path(), name.or(file.sheet()));
+        let in_file = |message: String| Error::in_file(path, message);
+        let worksheets = match if file.is_in_memory() { Format::Text } else { Format::of(path) } {
+            Format::Workbook => workbook::read(path, name)?,
+            Format::Mat => mat::read(&file.bytes(MOST_BYTES as u64)?, name).map_err(in_file)?,
+            Format::Mdf => vec![mdf::read(path, name).map_err(in_file)?],
+            Format::Unread(what, advice) => {
+                return Err(in_file(format!("is {what}, which Jounce does not read; {advice}")));
+            }
+            Format::Text => {
+                if let Some(name) = name {
+                    let fault =
+                        format!("is a text file, so it has no sheet `{name}`; leave that out");
+                    return Err(in_file(fault));
+                }
+                let text = file.text(MOST_BYTES as u64)?;
+                if !erd::recognizes(&text) {
+                    return Ok(vec![Self::from_text(path, text)?]);
+                }
+                vec![erd::read(file, &text).map_err(in_file)?]
+            }
+        };
+        let sheet = |Worksheet { name, csv, rows, header }| Self {
+            path: path.to_owned(),
+            name: Some(name),
+            text: csv,
+            separator: Separator::COMMA,
+            rows,
+            header,
+        };
+        Ok(worksheets.into_iter().map(sheet).collect())
     }
 
     /// Splits `text` as though it stood at `path`.
@@ -57,6 +76,12 @@ impl Sheet {
         if start.iter().filter(|&&byte| byte < b'\t').count() * 4 > start.len() {
             return Err(Error::in_file(path, "is not text; save it as UTF-8 CSV or as a workbook"));
         }
+        if text.trim_start().starts_with("<?xml") {
+            return Err(Error::in_file(
+                path,
+                "is XML, and no table; save it as CSV or as a workbook",
+            ));
+        }
         let declared = separator::declared(&text);
         let separator = declared.unwrap_or_else(|| separator::detect(&text));
         let rows = cells::rows(&text, separator).skip(declared.is_some().into());
@@ -64,7 +89,11 @@ impl Sheet {
         if rows.len() > MOST_ROWS {
             return Err(Error::in_file(path, format!("is over the limit of {MOST_ROWS} rows")));
         }
-        Ok(Self { path: path.to_owned(), name: None, text, separator, rows })
+        let (header, rows) = match exports::find(&text, separator, &rows) {
+            Some((header, data)) => (Some(header), data),
+            None => (None, rows),
+        };
+        Ok(Self { path: path.to_owned(), name: None, text, separator, rows, header })
     }
 
     /// The sheet's name in its workbook.

@@ -66,7 +66,8 @@ impl Table {
         if sheets.len() > 1 {
             let names: Vec<_> = sheets.iter().filter_map(Sheet::name).collect();
             let message = format!(
-                "has several sheets; name the `sheet`, or save one alone: {}",
+                "has several sheets; name the `sheet`, or add it to the file's name as `#{}`: {}",
+                names[0],
                 names.join(", ")
             );
             return Err(Error::in_file(path, message));

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Cursor};
 use std::path::Path;
 
-use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, open_workbook_auto};
+use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
 use input::Error;
 use quick_xml::events::{BytesStart, Event};
 
@@ -13,24 +13,9 @@ use crate::Csv;
 use crate::cells::Row;
 use crate::limits::{MOST_BYTES, MOST_COLUMNS};
 use crate::names::find_name;
+use crate::worksheet::Worksheet;
 
 const MOST_OPEN_DOCUMENT_CELLS: u64 = 10_000_000;
-
-/// One sheet of a workbook, as CSV with its text quoted and its numbers bare.
-pub(crate) struct Worksheet {
-    pub name: String,
-    pub csv: String,
-    pub rows: Vec<Row>,
-}
-
-/// Whether a file is a workbook: by its first bytes, since programs save text as `.xls` too. A pipe
-/// cannot be read twice.
-pub fn is_workbook(path: &Path) -> bool {
-    let mut start = [0; 4];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && matches!(&start, b"PK\x03\x04" | b"\xd0\xcf\x11\xe0")
-}
 
 /// Reads the sheet called `wanted`, or else all that are visible.
 pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Worksheet>, Error> {
@@ -41,7 +26,12 @@ pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Worksheet>, 
     if open_document_cells(path).is_some_and(|cells| cells > MOST_OPEN_DOCUMENT_CELLS) {
         return Err(in_file("spans over 10 million cells; save the sheet as .xlsx or CSV".into()));
     }
-    let mut workbook = open_workbook_auto(path).map_err(damaged).map_err(in_file)?;
+    // The contents tell which kind of workbook it is, whatever its extension says.
+    let file = input::File::from(path);
+    let bytes = file.bytes(MOST_BYTES as u64)?;
+    let workbook = calamine::open_workbook_auto_from_rs(Cursor::new(&*bytes));
+    let unknown = |_| in_file(damaged("it is damaged, has a password, or is another archive"));
+    let mut workbook = workbook.map_err(unknown)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     match wanted {
@@ -58,7 +48,7 @@ pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Vec<Worksheet>, 
         transcript.add_sheet(&mut workbook, &sheet.name).map_err(in_file)?;
         let csv = transcript.csv.into_string();
         bytes_left -= csv.len();
-        worksheets.push(Worksheet { name: sheet.name, csv, rows: transcript.rows });
+        worksheets.push(Worksheet { name: sheet.name, csv, rows: transcript.rows, header: None });
     }
     Ok(worksheets)
 }
@@ -144,7 +134,7 @@ struct Transcript {
 }
 
 impl Transcript {
-    fn add_sheet(&mut self, book: &mut Sheets<BufReader<File>>, name: &str) -> Result<(), String> {
+    fn add_sheet(&mut self, book: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<(), String> {
         if let Sheets::Xlsx(book) = book {
             // Cell by cell, so that one stray cell far away does not cost a full grid.
             let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;

@@ -80,6 +80,7 @@ impl Twin {
         );
         let names = [self.columns.inputs.clone(), vec![self.columns.output.clone()]];
         let mut portable = graph.finish(summary, names, output, Some(next));
+        portable.period = Some(self.step);
         portable.check = self.check_rows();
         portable
     }

@@ -70,12 +70,15 @@ impl Clock {
             |column: &&Column| column.si_unit().is_some_and(|unit| unit.quantity == Quantity::Time);
         let all = || table.columns().iter();
         // `T` may be a temperature, so it is a clock only if nothing else is.
-        let tiers: [Vec<_>; 3] = [
+        let tiers: [Vec<_>; 5] = [
+            all().filter(|column| folded(&column.name) == "time").collect(),
             all().filter(|column| is_called(column, &["time", "datetime"])).collect(),
             all()
                 .filter(|column| is_called(column, &["t", "elapsed"]) && is_time(column))
                 .collect(),
             all().filter(|column| column.name == "t" && column.unit.is_none()).collect(),
+            // These are the names that Simulink and MTS's software give it.
+            all().filter(|column| is_called(column, &["tout", "runningtime"])).collect(),
         ];
         match tiers.iter().find(|tier| !tier.is_empty()).map(Vec::as_slice) {
             Some([column]) => Ok(Self::Column(column.name.clone())),

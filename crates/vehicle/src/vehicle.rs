@@ -63,6 +63,16 @@ impl Vehicle {
         &self.suspensions
     }
 
+    /// What is added to each suspension's coordinates to put it in the car's frame, which is the front
+    /// suspension's. The rear wheels then stand a wheelbase behind the front ones, on the same road.
+    pub fn axle_offsets_mm(&self) -> [[f64; 3]; 2] {
+        let [[front_x, front_z], [rear_x, rear_z]] = self.suspensions().each_ref().map(|axle| {
+            let [x, _, z] = axle.point("wheel_center").unwrap_or_default();
+            [x, z - axle.wheel_radius_mm()]
+        });
+        [[0.0; 3], [front_x + self.file.wheelbase_mm - rear_x, 0.0, front_z - rear_z]]
+    }
+
     /// The front and the rear tire.
     pub fn tires(&self) -> [&Tire; 2] {
         [&self.tires[0], &self.tires[1]]

@@ -24,6 +24,9 @@ pub(super) enum Wanted {
     Csv,
     Workbook,
     Adams,
+    Dxf,
+    Step,
+    Kc,
 }
 
 /// A file for the browser to show or to save.
@@ -45,7 +48,12 @@ impl Product {
         let suspension = design.model.axles().get(axle).ok_or(lacking("there is no such axle"))?;
         let page = |name, html: String| Ok(Self { name, bytes: html.into() });
         let exported = |format| {
-            let export = Export::new(suspension, format, Axes::default(), LengthUnit::Millimeter);
+            let (axes, unit) = (Axes::default(), LengthUnit::Millimeter);
+            let of_car = match &design.model {
+                Model::Car(car) if format != Format::Csv => Export::of_car(car, format, axes, unit),
+                _ => None,
+            };
+            let export = of_car.unwrap_or_else(|| Export::new(suspension, format, axes, unit));
             Ok(Self { name: export.file_name(), bytes: export.to_bytes()? })
         };
         match (wanted, &design.model) {
@@ -67,6 +75,9 @@ impl Product {
             (Wanted::Csv, _) => exported(Format::Csv),
             (Wanted::Workbook, _) => exported(Format::Xlsx),
             (Wanted::Adams, _) => exported(Format::Adams),
+            (Wanted::Dxf, _) => exported(Format::Dxf),
+            (Wanted::Step, _) => exported(Format::Step),
+            (Wanted::Kc, _) => exported(Format::Kc),
         }
     }
 

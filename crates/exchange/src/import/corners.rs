@@ -11,7 +11,7 @@ use super::matching::{
 use super::options::Rename;
 use super::resemblance::Fit;
 use crate::names::{
-    BAR_AXIS, Claim, DROP_LINK, LCA, Name, ROCKER, STRUT, TIE_ROD, TRAILING_PIVOT, UCA,
+    BAR_AXIS, Claim, DROP_LINK, LCA, LINKS, Name, ROCKER, STRUT, TIE_ROD, TRAILING_PIVOT, UCA,
 };
 use crate::read::ParsedFile;
 
@@ -50,19 +50,47 @@ pub(super) fn assemble<'a>(
         return Err(fault.with(Remedy::option("or choose one sheet", "sheet")));
     }
     let (blocks, warnings) = blocks::corners(parsed, blocks);
-    let mut corners = Vec::new();
+    let (mut corners, mut faults) = (Vec::new(), Vec::new());
     for Block { group, mut rows } in blocks {
         let mut corner = CornerPoints::new(parsed, group, &unknown);
         // The surest names choose first.
         rows.sort_by_key(|row| {
             (row.fit == Fit::Padded, matches!(row.claim, Claim::Either(_)), row.fit)
         });
-        for row in rows {
-            assign(&mut corner, row)?;
-        }
+        faults.extend(rows.into_iter().filter_map(|row| assign(&mut corner, row).err()));
         corners.push(corner);
     }
-    Ok((corners, warnings))
+    let missing = corners.iter().flat_map(|corner| {
+        missing_joints(corner)
+            .map(|point| format!("{} has no row for `{point}`", corner.described()))
+    });
+    let (clashes, faults) = (faults.len(), Vec::from_iter(faults.into_iter().chain(missing)));
+    match (clashes, &faults[..]) {
+        // One missing joint is named later, once its corner and its layout are known.
+        (0, [] | [_]) => Ok((corners, warnings)),
+        (1, [clash]) => Err(with_renaming_advice(clash.clone())),
+        _ => Err(listed(&faults, &unknown)),
+    }
+}
+
+/// The joints that a corner with A-arms lacks. What other layouts need shows only as they are drafted.
+fn missing_joints(corner: &CornerPoints) -> impl Iterator<Item = &'static str> {
+    let has = |point: &str| corner.at(point).is_some();
+    let has_links = LINKS.as_flattened().iter().any(|it| has(it)) || has(TRAILING_PIVOT);
+    let has_upper = ["uca_outer", UCA[0], UCA[1]].into_iter().any(has);
+    let lower = [LCA[0], LCA[1], "lca_outer", TIE_ROD[0], TIE_ROD[1]];
+    let upper = [UCA[0], UCA[1], "uca_outer"].into_iter().filter(move |_| has_upper);
+    lower.into_iter().chain(upper).filter(move |point| !has_links && !has(point))
+}
+
+/// One message for several faults, with the rows that may be their cause.
+fn listed(faults: &[String], unknown: &[String]) -> Message {
+    const MOST_LISTED: usize = 20;
+    let mut lines: Vec<_> = faults.iter().take(MOST_LISTED).cloned().collect();
+    if !unknown.is_empty() {
+        lines.push(format!("not understood: {}", unknown.join(", ")));
+    }
+    with_renaming_advice(format!("has {} problems:\n  {}", faults.len(), lines.join("\n  ")))
 }
 
 /// A trailing link that has one end only, in a corner with no tie rod, is an arm that is one piece
@@ -115,7 +143,7 @@ fn refuse_corner_on_several_sheets(parsed: &ParsedFile, groups: &Groups) -> Resu
         let may_be_same =
             |other: &Group| other.label.or(group.label) == group.label.or(other.label);
         if groups.keys().any(|other| other.sheet != group.sheet && may_be_same(other)) {
-            sheets.push(parsed.sheets[group.sheet].as_str());
+            sheets.extend(parsed.sheets.get(group.sheet).map(String::as_str));
         }
     }
     sheets.dedup();
@@ -128,7 +156,7 @@ fn refuse_corner_on_several_sheets(parsed: &ParsedFile, groups: &Groups) -> Resu
 
 /// Gives a row the point that it claims. A row that adds nothing is left out, and later listed as
 /// not used. One that contradicts another is an error.
-fn assign(corner: &mut CornerPoints, matched: MatchedRow) -> Result<(), Message> {
+fn assign(corner: &mut CornerPoints, matched: MatchedRow) -> Result<(), String> {
     let MatchedRow { row: index, claim, fit, body } = matched;
     let rows = &corner.parsed.rows;
     let row = &rows[index];
@@ -184,10 +212,10 @@ fn assign(corner: &mut CornerPoints, matched: MatchedRow) -> Result<(), Message>
         _ => {}
     }
     let rivals: Vec<_> = holders.iter().map(|holder| rows[holder.row].described()).collect();
-    Err(with_renaming_advice(format!(
+    Err(format!(
         "({}) and ({}) both claim `{}`; delete one, or label their corners",
         rivals.join("), ("),
         row.described(),
         claimed.join("` or `")
-    )))
+    ))
 }

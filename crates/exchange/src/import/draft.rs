@@ -7,7 +7,7 @@ use input::{Error, Message, Source};
 use suspension::Suspension;
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
-use crate::curve::{Curve, linear_rate};
+use crate::curve::{Bushing, Curve, linear_rate, slope_at_zero};
 use crate::text::one_line;
 
 /// Where a value came from.
@@ -114,6 +114,28 @@ impl Draft {
             }
             &mut parent[name]
         })
+    }
+
+    /// Replaces a bushing's rubber, and keeps its orientation.
+    pub fn set_bushing(&mut self, point: &str, bushing: &Bushing, provenance: &Provenance) {
+        let key = |name: &str| format!("bushings.{point}.{name}");
+        self.remove(&key("cubic_N_per_mm3"));
+        self.remove(&key("scale"));
+        let rates = bushing.forces.each_ref().map(linear_rate);
+        let rotational = bushing.moments.each_ref().map(slope_at_zero);
+        self.set(
+            &key("stiffness_N_per_mm"),
+            list(rates.map(Option::unwrap_or_default)),
+            provenance,
+        );
+        self.set(&key("rotational_Nmm_per_deg"), list(rotational), provenance);
+        for ((axis, curve), rate) in ["x", "y", "z"].into_iter().zip(&bushing.forces).zip(rates) {
+            let key = key(&format!("table_{axis}_mm_N"));
+            match rate {
+                Some(_) => self.remove(&key),
+                None => self.set(&key, table(curve), provenance),
+            }
+        }
     }
 
     /// Sets the spring's force: as a rate if its curve is a straight line through zero, and else as a table.

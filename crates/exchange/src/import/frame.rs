@@ -6,6 +6,7 @@ use input::Message;
 
 use super::axes_detection::axes_of;
 use super::corner_points::{CornerPoints, HALF_TRACKS, TRACKS, WHEELBASES};
+use super::implied_points;
 use super::options::Options;
 use super::unit_detection::{choose_unit, stated_unit};
 use crate::axes::{Axes, LATERAL};
@@ -20,6 +21,7 @@ use crate::units::to_millimeters;
 pub(super) fn convert(corners: &mut [CornerPoints], options: &Options) -> Result<(), Message> {
     let mut declared_units = Vec::new();
     for corner in corners.iter_mut() {
+        implied_points::from_directions(corner);
         declared_units.push(stated_unit(corner, options.units.is_some())?);
     }
     // One corner's axes may depend on another's points, so none is converted before all are known.
@@ -35,6 +37,7 @@ pub(super) fn convert(corners: &mut [CornerPoints], options: &Options) -> Result
             point.at = point.at.map(|length| to_millimeters(length, unit));
         }
         sort_pairs(corner);
+        implied_points::from_axle(corner);
     }
     label_axles(corners);
     center(corners);

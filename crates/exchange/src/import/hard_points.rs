@@ -13,17 +13,24 @@ use super::finished::Finished;
 use super::options::Options;
 use super::result::Import;
 use super::{
-    anti_roll_bar, car, corners, frame, linkage, loads, own_layout, parts, springs, vehicle, wheel,
+    anti_roll_bar, car, corners, extras, frame, linkage, loads, own_layout, parts, springs,
+    vehicle, wheel,
 };
 use crate::names::{CornerLabel, words};
-use crate::read::{self, ParsedFile, Quantity};
+use crate::read::{self, ParsedFile, Quantity, Statement};
 
 pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Result<Import, Error> {
     let (corners, finished, mut warnings) = finish(path, parsed, options)?;
     let tire = options.tire.as_ref().map(read::tire).transpose()?.unwrap_or_default();
     // The car comes first, since the rows that it takes then count as used.
     let car = car::from_table(path, &corners, &finished, &tire, &mut warnings);
-    let mut import = Import { unused: unused(parsed, &corners), warnings, ..Import::default() };
+    let damper = |statement: &Statement| match statement {
+        Statement::Damper(rows) => Some(shock::dyno_csv(rows)),
+        _ => None,
+    };
+    let dyno_table = corners.iter().find_map(|corner| corner.fact(damper)).map(|(csv, _)| csv);
+    let unused = unused(parsed, &corners);
+    let mut import = Import { dyno_table, unused, warnings, ..Import::default() };
     for (index, one) in finished.iter().enumerate() {
         import.add(unique_name(index, &finished), &one.draft, path, parsed.kind)?;
     }
@@ -62,6 +69,7 @@ pub(super) fn finish<'a>(
         };
         let mut builder = drafted.map_err(in_file)?;
         let suspension = loads::complete(&mut builder, path)?;
+        let suspension = extras::add_steering_ratio(&mut builder, suspension, path)?;
         corner.check_stated_numbers().map_err(in_file)?;
         let mirror_image = finished.iter_mut().find(|other| {
             other.label.axle == corner.label.axle && are_alike(&other.suspension, &suspension)
@@ -95,6 +103,7 @@ fn draft_geometry<'a>(
     springs::add(&mut builder)?;
     anti_roll_bar::add(&mut builder);
     parts::describe(&mut builder);
+    extras::add(&mut builder);
     if let Some((rate, place)) = corner.number(Quantity::TieRodRate, f64::MIN_POSITIVE..=f64::MAX) {
         builder.draft.set("links.tierod.stiffness_N_per_mm", rate, &Provenance::Given(place));
     }

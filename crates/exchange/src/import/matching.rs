@@ -80,7 +80,8 @@ pub(super) fn match_rows(parsed: &ParsedFile, renames: &[Rename]) -> Result<Matc
             index += 1;
         }
     }
-    if let Some(unused) = (0..renames.len()).find(|at| !used_renames.contains(at)) {
+    let is_unused = |at: &usize| !used_renames.contains(at) && !renames[*at].is_optional;
+    if let Some(unused) = (0..renames.len()).find(is_unused) {
         let theirs = &renames[unused].theirs;
         let advice =
             input::did_you_mean(theirs, parsed.rows.iter().map(|row| one_line(&row.name())));
@@ -106,6 +107,7 @@ pub(super) fn with_naming_advice(fault: &str, point: &str, unknown: &[String]) -
     }
     Message::from(format!("{fault} (not understood: {})", unknown.join(", ")))
         .with(Remedy::option_as("say which row it is", "name", format!("THEIRS={point}")))
+        .with(mapping_remedy())
 }
 
 /// Adds to a `fault` of a row's name the two ways to overrule that name.
@@ -113,4 +115,9 @@ pub(super) fn with_renaming_advice(fault: String) -> Message {
     Message::from(fault)
         .with(Remedy::option_as("say what a row is", "name", "THEIRS=ours"))
         .with(Remedy::option_as("leave it out", "name", "THEIRS=none"))
+        .with(mapping_remedy())
+}
+
+fn mapping_remedy() -> Remedy {
+    Remedy::option_as("or correct a table of all names", "map", "names.csv")
 }

@@ -1,7 +1,7 @@
 //! Turns what a reader found into suspension files that analyze.
 //!
 //! There are four kinds of input. `hard_points` lists the steps for other people's points,
-//! `restore` takes Jounce's own exports, `property` takes one spring or bushing, and
+//! `restore` takes Jounce's own exports, `property` takes one part's curves, and
 //! `chrono_vehicle` a whole car. `car` makes the vehicle file for any two axles.
 
 mod anti_roll_bar;
@@ -15,10 +15,12 @@ mod chrono_vehicle;
 mod corner_points;
 mod corners;
 mod draft;
+mod extras;
 mod finished;
 mod frame;
 mod geometry;
 mod hard_points;
+mod implied_points;
 mod layout;
 mod linkage;
 mod listing;
@@ -46,14 +48,14 @@ pub use self::options::{Options, Rename};
 pub use self::result::{Import, Imported, ImportedVehicle};
 use crate::read::{self, Contents};
 
-/// Imports a table of hard points, a Chrono suspension or vehicle, or an ADAMS subsystem, spring
-/// or bushing. The contents tell which it is. A file in memory must be text.
+/// Imports hard points from a table or a YAML, TOML, JSON or MATLAB file, a Chrono suspension or
+/// vehicle, or an ADAMS subsystem or property file. The contents tell which it is. A file in memory must be text.
 pub fn import(file: &File, options: &Options) -> Result<Import, Error> {
     let path = file.path();
     let contents = read::read(file, options.sheet.as_deref())?;
     let of_property = [("into", options.into.is_some()), ("bushing", !options.bushing.is_empty())];
     if !matches!(contents, Contents::Property(_)) {
-        let message = "holds hard points, and this option is for a spring or a bushing file";
+        let message = "holds hard points, and this option is for a property file";
         refuse(path, &of_property, message)?;
     }
     let import = match contents {

@@ -1,9 +1,11 @@
 //! What a user can say about a file that is ambiguous.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
-use input::{File, Source};
+use input::{Error, File, Source};
 use serde::Deserialize;
+use table::Sheet;
 
 use crate::names::{self, alphanumeric, words};
 use crate::read::Row;
@@ -20,7 +22,7 @@ pub struct Options {
     pub sheet: Option<String>,
     /// Which hard point a row is, for each row whose name does not tell.
     pub name: Vec<Rename>,
-    /// The suspension that takes a spring or a bushing. Without it, an example corner does.
+    /// The suspension that takes a spring, a bushing or a stop. Without it, an example corner does.
     pub into: Option<Source>,
     /// The points that take a bushing.
     pub bushing: Vec<String>,
@@ -33,9 +35,30 @@ pub struct Options {
 pub struct Rename {
     pub(super) theirs: String,
     pub(super) ours: Option<&'static str>,
+    /// Whether the file may lack that row, as a later export may lack one of a mapping's.
+    pub(super) is_optional: bool,
 }
 
 impl Rename {
+    /// Reads a mapping, as [`Listing::mapping`](crate::Listing::mapping) writes one: a table of each
+    /// `name` and its `point`. A row with no point leaves that name to the import.
+    pub fn from_mapping(file: &File) -> Result<Vec<Self>, Error> {
+        let sheet = Sheet::open(file, None)?.into_iter().next();
+        let sheet = sheet.ok_or(Error::in_file(file.path(), "is empty"))?;
+        let is_header = |cells: &[Cow<str>]| matches!(cells, [_, point, ..] if point.eq_ignore_ascii_case("point"));
+        let mut renames = Vec::new();
+        for (line, cells) in sheet.grid().filter(|(_, cells)| !is_header(cells)) {
+            if let [theirs, ours, ..] = &cells[..]
+                && !ours.is_empty()
+            {
+                let rename: Self =
+                    format!("{theirs}={ours}").parse().map_err(|it| sheet.error(line, it))?;
+                renames.push(Self { is_optional: true, ..rename });
+            }
+        }
+        Ok(renames)
+    }
+
     /// Whether it is about this row. `THEIRS` may be the row's whole name, one cell of it, or its
     /// words without those that name the corner.
     pub(super) fn is_for(&self, row: &Row, words_without_corner: &[String]) -> bool {
@@ -55,7 +78,8 @@ impl FromStr for Rename {
             known().find(|known| known.eq_ignore_ascii_case(ours.trim())).ok_or_else(|| {
                 format!("there is no point `{ours}`; {}", input::did_you_mean(ours, known()))
             })?;
-        Ok(Self { theirs: theirs.to_owned(), ours: Some(ours).filter(|&ours| ours != "none") })
+        let ours = Some(ours).filter(|&ours| ours != "none");
+        Ok(Self { theirs: theirs.to_owned(), ours, is_optional: false })
     }
 }
 

@@ -1,23 +1,26 @@
-//! Puts a spring's or a bushing's measured curves on a suspension.
+//! Puts a spring's, a bushing's or a stop's measured curves on a suspension.
 
 use std::path::Path;
 
 use input::{Error, Message, Remedy, Source};
 use suspension::{LoadCase, Suspension};
 
-use super::draft::{Draft, Provenance, list, table};
+use super::draft::{Draft, Provenance, table};
 use super::load_cases::fit_limits;
 use super::options::Options;
 use super::result::{Import, file_name};
-use crate::curve::{Curve, linear_rate};
+use crate::curve::linear_rate;
 use crate::names::{LCA, UCA};
 use crate::read::Property;
-use crate::rounding::significant;
 
 /// The double wishbone that takes the part if the user gives no suspension.
 const EXAMPLE_CORNER: &str = include_str!("example_corner.toml");
 
 pub(super) fn import(path: &Path, property: &Property, options: &Options) -> Result<Import, Error> {
+    if !matches!(property, Property::Bushing(_)) && !options.bushing.is_empty() {
+        let fault = "is no bushing; leave this option out";
+        return Err(Error::in_argument("bushing", fault).with_file(path));
+    }
     let source = match &options.into {
         Some(source) => source.clone(),
         None => Source::new("the example", EXAMPLE_CORNER)?,
@@ -38,10 +41,22 @@ pub(super) fn import(path: &Path, property: &Property, options: &Options) -> Res
     let provenance = Provenance::Given(file_name(path));
     let mut unused = Vec::new();
     let kind = match property {
-        Property::Spring(_) if !options.bushing.is_empty() => {
-            return Err(
-                Error::in_argument("bushing", "is a spring; leave this option out").with_file(path)
-            );
+        Property::Damper(_) if options.into.is_some() => {
+            let fault = "is a damper, which a ride or a vehicle file takes; leave this option out";
+            return Err(Error::in_argument("into", fault).with_file(path));
+        }
+        Property::Damper(rows) => {
+            return Ok(Import { dyno_table: Some(shock::dyno_csv(rows)), ..Import::default() });
+        }
+        Property::Stop { name, curve } => {
+            draft.remove(&format!("{name}.rate_N_per_mm"));
+            draft.set(&format!("{name}.table_mm_N"), table(curve), &provenance);
+            if !draft.has(&format!("{name}.gap_mm")) {
+                let provenance = Provenance::assumed("only a subsystem gives a stop's gap");
+                draft.set(&format!("{name}.gap_mm"), 25.0, &provenance);
+            }
+            draft.conclusions.push(format!("it is the `{name}`"));
+            "an ADAMS stop"
         }
         Property::Spring(spring) => {
             draft.set_spring_curve(&spring.curve, &provenance);
@@ -60,16 +75,16 @@ pub(super) fn import(path: &Path, property: &Property, options: &Options) -> Res
             }
             "an ADAMS spring"
         }
-        Property::Bushing { forces, moments } => {
+        Property::Bushing(bushing) => {
             let points = bushing_points(path, &host, options)?;
             for point in &points {
-                bushing(&mut draft, point, forces, moments, &provenance);
+                draft.set_bushing(point, bushing, &provenance);
             }
             draft.conclusions.push(format!(
                 "the bushing is at {}, along each point's own axes",
                 points.join(", ")
             ));
-            if moments.iter().any(|curve| linear_rate(curve).is_none()) {
+            if bushing.moments.iter().any(|curve| linear_rate(curve).is_none()) {
                 draft
                     .conclusions
                     .push("each rotational stiffness is its curve's slope at zero".into());
@@ -112,39 +127,4 @@ fn bushing_points(path: &Path, host: &Suspension, options: &Options) -> Result<V
         ));
     }
     Ok(options.bushing.clone())
-}
-
-/// Replaces a bushing's rubber, and keeps its orientation.
-fn bushing(
-    draft: &mut Draft,
-    point: &str,
-    forces: &[Curve; 3],
-    moments: &[Curve; 3],
-    provenance: &Provenance,
-) {
-    let key = |name: &str| format!("bushings.{point}.{name}");
-    draft.remove(&key("cubic_N_per_mm3"));
-    draft.remove(&key("scale"));
-    let rates = forces.each_ref().map(linear_rate);
-    draft.set(&key("stiffness_N_per_mm"), list(rates.map(Option::unwrap_or_default)), provenance);
-    draft.set(
-        &key("rotational_Nmm_per_deg"),
-        list(moments.each_ref().map(slope_at_zero)),
-        provenance,
-    );
-    for ((axis, curve), rate) in ["x", "y", "z"].into_iter().zip(forces).zip(rates) {
-        let key = key(&format!("table_{axis}_mm_N"));
-        match rate {
-            Some(_) => draft.remove(&key),
-            None => draft.set(&key, table(curve), provenance),
-        }
-    }
-}
-
-/// A curve's slope between the nearest rows on either side of zero.
-fn slope_at_zero(curve: &Curve) -> f64 {
-    let below = curve.partition_point(|row| row[0] < 0.0).saturating_sub(1).min(curve.len() - 2);
-    let above = curve.partition_point(|row| row[0] <= 0.0).clamp(below + 1, curve.len() - 1);
-    let (from, to) = (curve[below], curve[above]);
-    significant((to[1] - from[1]) / (to[0] - from[0]), 10)
 }

@@ -73,6 +73,7 @@ pub(super) fn import(path: &Path, parsed: &ParsedFile, options: &Options) -> Res
     unused.extend(parsed.facts.iter().map(|fact| fact.described.clone()));
     unused.extend(parsed.unread.iter().cloned());
     Ok(Import {
+        dyno_table: None,
         suspensions: vec![Imported::new(String::new(), &draft, text)?],
         vehicle: None,
         unused,

@@ -15,6 +15,8 @@ pub struct Import {
     pub suspensions: Vec<Imported>,
     /// The whole car, if the file has two axles and that car runs.
     pub vehicle: Option<ImportedVehicle>,
+    /// A damper's curve as a CSV table, which a ride or a vehicle file can name as its `damper_table`.
+    pub dyno_table: Option<String>,
     /// The rows and statements that went into none of them.
     pub unused: Vec<String>,
     /// What to know before trusting them. A warning about one of several starts with its corner.

@@ -1,8 +1,8 @@
 //! The rules that tell from a name's words which hard point it is, and which body carries it.
 
 use super::points::{
-    BAR_AXIS, Claim, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair, ROCKER, SPRING, STRUT,
-    TIE_ROD, UCA,
+    AXLE, BAR_AXIS, Claim, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair, ROCKER, SPRING,
+    STRUT, TIE_ROD, UCA,
 };
 use super::words::Tag::{self, *};
 use super::words::{tags_of, words};
@@ -54,6 +54,8 @@ impl Name {
                 ("axle", Some("joint")) | ("steering", Some("wheel")) | ("3", Some("rd")) => {
                     tags.push(Foreign)
                 }
+                // Elsewhere `axle` only says which one, as in `front axle`.
+                ("axle", _) if words.len() == 2 => tags.push(Axle),
                 ("ground", _) if tags.contains(&Wheel) => tags.push(Patch),
                 _ => tags.extend(tags_of(word).unwrap_or_default()),
             }
@@ -184,6 +186,8 @@ impl Name {
             (!self.has(&[Center])).then(|| self.end(TIE_ROD, &rules))
         } else if self.has(&[Lower, Upper, Arm, LowerArm, UpperArm, Lateral, Trailing]) {
             self.arm_point()
+        } else if self.has(&[Axle]) && self.has(&[Inner, Outer]) {
+            Some(self.end(AXLE, &[(&[Inner], 0), (&[Outer], 1)]))
         } else {
             let point = self.wheel_point()?;
             // A table may have a hub besides the wheel's center.

@@ -11,7 +11,7 @@ mod words;
 pub(crate) use self::corner_label::CornerLabel;
 pub(crate) use self::meaning::Name;
 pub(crate) use self::points::{
-    BAR_AXIS, CAMBER_LINKS, Claim, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair, ROCKER,
-    SPRING, STRUT, TIE_ROD, TRAILING_PIVOT, UCA, points,
+    AXLE, BAR_AXIS, CAMBER_LINKS, Claim, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair,
+    ROCKER, SPRING, STRUT, TIE_ROD, TRAILING_PIVOT, UCA, points,
 };
 pub(crate) use self::words::{alphanumeric, runs, tags_of, typos, words};

@@ -14,6 +14,8 @@ pub(crate) const STRUT: Pair = ["strut_lower", "strut_top"];
 pub(crate) const DROP_LINK: Pair = ["droplink_bar", "droplink_outer"];
 /// The wheel center, and another point on the wheel's axis.
 pub(crate) const HUB: Pair = ["wheel_center", "spindle"];
+/// Two points of a wheel's axle, or the two joints of its drive shaft.
+pub(crate) const AXLE: Pair = ["axle_inner", "axle_outer"];
 /// The anti-roll bar's pivot, and another point on the bar's axis.
 pub(crate) const BAR_AXIS: Pair = ["arb_pivot", "arb_axis"];
 /// A five-link's two lower and two upper links. The fifth is its tie rod.

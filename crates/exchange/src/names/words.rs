@@ -41,6 +41,7 @@ pub(crate) enum Tag {
     Wheel,
     Center,
     Spindle,
+    Axle,
     Patch,
     /// A part that the model does not have.
     Foreign,
@@ -82,7 +83,7 @@ const VOCABULARY: &[(&[Tag], &str)] = &[
     (&[Ball], "ball bj kingpin king"),
     (&[Pivot], "pivot piv bushing bush bearing pickup"),
     (&[Mount], "mount mounting mnt"),
-    (&[Axis], "axis axi orient orientation slider"),
+    (&[Axis], "axis axi orient orientation slider direction dir vector normal"),
     (&[Tie], "tie tierod tr track trackrod toe steer steering"),
     (&[Tie, Inner], "tri itr"),
     (&[Tie, Outer], "tro"),

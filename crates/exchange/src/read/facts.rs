@@ -3,7 +3,7 @@
 use foundation::units::{INCH_MM, POUND_FORCE, Unit};
 use glam::DVec3;
 
-use crate::curve::Curve;
+use crate::curve::{Bushing, Curve};
 use crate::names::{CornerLabel, runs};
 use crate::units::{self, LengthUnit};
 
@@ -37,6 +37,10 @@ pub(crate) enum Statement {
     SpringCurve(Curve),
     /// A bump or rebound stop, by its `name` in a suspension file.
     Stop { name: &'static str, gap_mm: f64, curve: Curve },
+    /// The damper's force in N against its speed in m/s, both positive in extension.
+    Damper(Curve),
+    /// The measured bushing at a point.
+    BushingCurves { point: &'static str, bushing: Box<Bushing> },
     /// The direction, in Jounce's axes, about which a link's joint keeps it from turning.
     SpinAxis { link: &'static str, axis: DVec3 },
     /// An anti-roll bar's torsional stiffness.
@@ -86,7 +90,7 @@ pub(crate) enum Quantity {
     Preload,
     /// The tie rod's axial stiffness.
     TieRodRate,
-    /// With this start the numbers that only a vehicle file takes.
+    /// With this start the numbers that a suspension's curves do not need.
     TotalMass,
     FrontWeightShare,
     RearWeightShare,
@@ -99,12 +103,15 @@ pub(crate) enum Quantity {
     DampingRate,
     /// The tire's vertical rate.
     TireRate,
+    TireWidth,
+    RimDiameter,
+    SteeringRatio,
 }
 
 use Quantity::*;
 
 /// Each quantity's names in a table, without spaces.
-const NAMES: [(Quantity, &str); 24] = [
+const NAMES: [(Quantity, &str); 27] = [
     (Radius, "tireradius wheelradius"),
     (Diameter, "tirediameter tireod tiredia tireouterdiameter"),
     (Camber, "camber"),
@@ -133,6 +140,9 @@ const NAMES: [(Quantity, &str); 24] = [
     (UnsprungMass, "unsprungmass unsprungweight unsprungmasspercorner unsprungweightpercorner"),
     (DampingRate, "damping dampingrate damperrate dampingcoefficient"),
     (TireRate, "tirerate tirespringrate tireverticalrate tireverticalstiffness"),
+    (TireWidth, "tirewidth tiresectionwidth sectionwidth"),
+    (RimDiameter, "rimdiameter rimsize rimdia wheelrimdiameter tirerimdiameter"),
+    (SteeringRatio, "steeringratio steerratio"),
 ];
 
 impl Quantity {
@@ -172,7 +182,7 @@ impl Quantity {
     /// A unit that a row gives one of the quantities, and that is unknown or of the wrong kind.
     pub(super) fn unusable_unit<'a>(name: &'a str, beside: &'a str) -> Option<&'a str> {
         let (stem, bracket) = name.split_once(['(', '[']).unwrap_or((name, ""));
-        let (quantity, _) = Self::named(stem, "").filter(|it| !it.0.is_for_vehicle_file())?;
+        let (quantity, _) = Self::named(stem, "").filter(|it| !it.0.is_incidental())?;
         // The cell beside a number may as well hold a remark.
         let is_unit = |text: &&str| {
             let is_ratio =
@@ -201,6 +211,7 @@ impl Quantity {
             _ if self.is_angle() => units::degrees(unit),
             SpringRate | TireRate => units::newtons_per_millimeter(unit),
             BrakeShare | FrontDriveShare | FrontWeightShare | RearWeightShare => None,
+            SteeringRatio => None,
             TotalMass | UnsprungMass => units::kilograms(unit),
             RollInertia | PitchInertia | YawInertia => units::kilogram_square_meters(unit),
             DampingRate => units::newton_seconds_per_meter(unit),
@@ -215,11 +226,12 @@ impl Quantity {
     /// Whether it is the same for every corner.
     pub fn is_of_vehicle(self) -> bool {
         matches!(self, Wheelbase | CgHeight | BrakeShare | FrontDriveShare)
-            || self.is_for_vehicle_file() && !matches!(self, UnsprungMass | DampingRate | TireRate)
+            || self.is_incidental()
+                && !matches!(self, UnsprungMass | DampingRate | TireRate | TireWidth | RimDiameter)
     }
 
-    /// Whether only a vehicle file takes it. A fault in its row then stops no suspension's import.
-    pub fn is_for_vehicle_file(self) -> bool {
+    /// Whether a suspension's curves do without it. A fault in its row then stops no import.
+    pub fn is_incidental(self) -> bool {
         self as usize >= TotalMass as usize
     }
 

@@ -79,7 +79,8 @@ impl Graph {
         next_state: Option<Value>,
     ) -> Portable {
         let results = (results.node, next_state.map(|state| state.node));
-        Portable { summary, inputs, outputs, check: Vec::new(), nodes: self.nodes.take(), results }
+        let nodes = self.nodes.take();
+        Portable { summary, inputs, outputs, check: Vec::new(), period: None, nodes, results }
     }
 }
 

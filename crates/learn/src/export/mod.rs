@@ -4,6 +4,7 @@
 //! numbers. That becomes an ONNX file or a C file, which therefore cannot disagree.
 
 mod c;
+mod fmu;
 mod graph;
 mod node;
 mod onnx;

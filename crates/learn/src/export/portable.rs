@@ -18,6 +18,9 @@ pub struct Portable {
     pub outputs: Vec<String>,
     /// Steps from the first state on, as Jounce computes them: each has the inputs and then the outputs.
     pub check: Vec<Vec<f64>>,
+    /// The time between its steps in s, if it must be stepped at one rate.
+    #[serde(skip)]
+    pub period: Option<f64>,
     /// The operations in order. Each takes only earlier ones as operands.
     pub(super) nodes: Vec<Node>,
     /// The nodes that hold the outputs, and the next state if there is a state. It is stored as a pair.

@@ -3,7 +3,6 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -73,7 +72,7 @@ impl Task {
         // No shell is between, so an argument stays text.
         let (program, arguments) =
             self.command.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
-        let mut command = Command::new(program);
+        let mut command = process::command_for(program);
         command.args(arguments);
         match process::run(command, folder, self.time_limit, cancelled) {
             Err(cause) => {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -83,8 +83,11 @@ impl Journal {
             fs::copy(&earlier, &path)
                 .map_err(|cause| Error::in_file(&earlier, format!("cannot be copied: {cause}")))?;
         }
-        let mut file =
-            File::options().read(true).append(true).create(true).open(&path).map_err(unusable)?;
+        // Windows cannot shorten a file that is open for appending, nor read a locked one through
+        // a second handle. So this one handle does everything.
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
+        let mut file = options.open(&path).map_err(unusable)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => {
                 return Err(Error::in_file(folder, "another run is using this folder"));
@@ -93,9 +96,9 @@ impl Journal {
             Err(TryLockError::Error(_)) | Ok(()) => {}
         }
         let mut health = Health::default();
-        let (responses, whole) = read_lines(&path, definition, complete, &mut health)?;
+        let (responses, whole) = read_lines(&file, &path, definition, complete, &mut health)?;
         // A kill may have left half a line.
-        file.set_len(whole).map_err(unusable)?;
+        file.set_len(whole).and_then(|()| file.seek(SeekFrom::Start(whole))).map_err(unusable)?;
         if whole == 0 {
             file.write_all(HEADER.as_bytes()).map_err(unusable)?;
         }
@@ -166,13 +169,14 @@ impl Drop for Journal {
 
 /// The successes on every whole line, and those lines' length in bytes.
 fn read_lines(
+    file: &File,
     path: &Path,
     definition: &Definition,
     complete: Complete,
     health: &mut Health,
 ) -> Result<(HashMap<Key, Response>, u64), Error> {
     let unreadable = |cause: io::Error| Error::in_file(path, format!("cannot be read: {cause}"));
-    let mut reader = BufReader::new(File::open(path).map_err(unreadable)?);
+    let mut reader = BufReader::new(file);
     let (mut responses, mut text, mut whole) = (HashMap::new(), Vec::new(), 0);
     let sampled_len = definition.constraint_range().end;
     let between_len = definition.response_len() - sampled_len;

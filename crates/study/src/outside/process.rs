@@ -16,6 +16,24 @@ pub(super) enum Ending {
     Cancelled,
 }
 
+/// The names under which Python is installed, in the order in which they are tried. On Windows,
+/// `python3` and often `python` only open the Store.
+const PYTHONS: [&str; 2] = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
+
+/// The command that starts a program. A Python script that cannot start itself is given to this
+/// machine's Python. On Windows, a name also finds a launcher that ends in `.bat` or `.cmd`.
+pub(super) fn command_for(program: &str) -> Command {
+    let found = which::which(program).ok();
+    let is_script = Path::new(program).extension().is_some_and(|it| it.eq_ignore_ascii_case("py"));
+    if is_script && (cfg!(windows) || found.is_none()) {
+        let python = PYTHONS.iter().find_map(|name| which::which(name).ok());
+        let mut command = Command::new(python.unwrap_or(PYTHONS[0].into()));
+        command.arg(program);
+        return command;
+    }
+    Command::new(found.filter(|_| cfg!(windows)).unwrap_or(program.into()))
+}
+
 /// Runs `command` in `folder`. An error means that it could not be started.
 pub(super) fn run(
     mut command: Command,
@@ -28,6 +46,8 @@ pub(super) fn run(
     #[cfg(unix)]
     let _guard = Guard::watch(&mut command)?;
     let (mut child, start) = (command.spawn()?, Instant::now());
+    #[cfg(windows)]
+    let _job = job_of(&child).inspect_err(|_| drop(child.kill()))?;
     let ending = loop {
         if let Some(status) = child.try_wait()? {
             return Ok(Ending::Exited(status));
@@ -58,6 +78,19 @@ pub(super) fn last_words(folder: &Path) -> Option<String> {
     let lines: Vec<_> =
         text.split(char::is_control).map(str::trim).filter(|line| !line.is_empty()).collect();
     (!lines.is_empty()).then(|| lines[lines.len().saturating_sub(LINES)..].join(" | "))
+}
+
+/// A job that holds the program and all that it starts. Windows ends them when the job's handle
+/// closes, which it does however the caller ends.
+#[cfg(windows)]
+fn job_of(child: &Child) -> io::Result<win32job::Job> {
+    use std::os::windows::io::AsRawHandle;
+
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
+    // This fails for a program that has ended already, and then there is nothing to hold.
+    _ = job.assign_process(child.as_raw_handle() as isize);
+    Ok(job)
 }
 
 /// Leads the program's process group, and kills the whole group when its input closes. The system

@@ -28,6 +28,12 @@ pub(crate) fn compile(file: &SuspensionFile) -> Result<(Mechanism, Parameters), 
         toe: builder.number("wheel.toe_deg", file.wheel.toe_deg, alignment)?,
         camber: builder.number("wheel.camber_deg", file.wheel.camber_deg, alignment)?,
     };
+    for (key, size) in [
+        ("wheel.width_mm", file.wheel.width_mm),
+        ("wheel.rim_diameter_mm", file.wheel.rim_diameter_mm),
+    ] {
+        size.map(|size| builder.number(key, size, Domain::Positive)).transpose()?;
+    }
     let car = &file.vehicle;
     let share = Domain::Between(0.0, 1.0);
     let vehicle = Vehicle {

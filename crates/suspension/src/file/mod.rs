@@ -79,8 +79,9 @@ pub struct SuspensionFile {
 }
 
 /// The end of the car that a corner is on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Axle {
     /// It has anti-dive and anti-lift.
     #[default]
@@ -101,6 +102,10 @@ pub struct Wheel {
     /// Camber in the design position. Positive is top outward.
     #[serde(default)]
     pub camber_deg: f64,
+    /// The tire's width, for drawings. It moves no curve.
+    pub width_mm: Option<f64>,
+    /// The rim's diameter, from which a first study takes its rim. It moves no curve.
+    pub rim_diameter_mm: Option<f64>,
 }
 
 /// The main spring. Give a rate or a table, and one of preload, free length and corner weight.

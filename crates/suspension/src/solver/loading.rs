@@ -45,6 +45,14 @@ pub(crate) struct WheelLoad {
     pub couple_nmm: [f64; 3],
 }
 
+impl WheelLoad {
+    /// A wheel that is held at a travel, with no other load.
+    pub fn held(travel_mm: f64) -> Self {
+        let support = Support::Held { travel_mm };
+        Self { support, at_patch_n: [0.0; 2], at_center_n: [0.0; 3], couple_nmm: [0.0; 3] }
+    }
+}
+
 /// How far the loading has got.
 #[derive(Clone, Copy, Default)]
 struct Setting {

@@ -20,7 +20,7 @@ async function produce(wanted) {
   const { product } = await longCommand({ command: "make", wanted, axle: state.axle });
   if (!product) return;
   const [href, axle] = [`product/${product}`, state.sheet.axles[state.axle]];
-  if (!product.endsWith(".html")) return make("a", { href, download: axle ? `${axle}-${product}` : product }).click();
+  if (!product.endsWith(".html")) return make("a", { href, download: axle && ["csv", "workbook", "adams"].includes(wanted) ? `${axle}-${product}` : product }).click();
   find("#product-link", HTMLAnchorElement).href = href;
   find("#product iframe", HTMLIFrameElement).src = href;
   dialog.showModal();

@@ -1,60 +1,56 @@
-//! ADAMS Car's property files for springs (.spr) and bushings (.bus).
+//! Reads a property file of ADAMS Car: in TeimOrbit here, and else by way of `xml`.
 
+use std::path::Path;
+
+use super::part::{self, Property, Spring};
 use super::teim_orbit::{TeimOrbit, factor, number};
-use crate::curve::Curve;
+use super::xml;
+use crate::curve::{Bushing, Curve};
 use crate::rounding::without_noise;
 
-/// A part's measured curves.
-pub(crate) enum Property {
-    Spring(Spring),
-    /// The forces along x, y and z in N against mm, and the moments about them in N mm against degrees.
-    Bushing {
-        forces: [Curve; 3],
-        moments: [Curve; 3],
-    },
-}
-
-pub(crate) struct Spring {
-    /// The force against the compression.
-    pub curve: Curve,
-    pub free_length_mm: Option<f64>,
-}
-
 impl Property {
-    pub fn read(file: &TeimOrbit) -> Result<Self, String> {
-        if file.has("SPRING_DATA") {
-            Spring::read(file).map(Self::Spring)
-        } else if file.has("FX_CURVE") {
-            bushing(file)
-        } else {
-            Err("has no [HARDPOINT], [SPRING_DATA] or [FX_CURVE]; give a subsystem (.sub), a spring \
-                 (.spr) or a bushing (.bus)".to_owned())
+    /// The part in the `text` of the file at `path`.
+    pub fn read(text: &str, path: &Path) -> Result<Self, String> {
+        if xml::is_xml(text) {
+            return xml::read(text, path);
+        }
+        let file = &TeimOrbit::parse(text);
+        let of_force = |per: f64| {
+            curve(file, "CURVE", [per * factor(file, "LENGTH")?, factor(file, "FORCE")?])
+        };
+        match file.value("MDI_HEADER", "FILE_TYPE").unwrap_or_default().to_lowercase().as_str() {
+            _ if file.has("SPRING_DATA") => spring(file).map(Self::Spring),
+            _ if file.has("FX_CURVE") => bushing(file).map(Self::Bushing),
+            "dpr" => of_force(1e-3 / factor(file, "TIME")?).map(Self::Damper),
+            "bum" => Ok(Self::Stop { name: "bump_stop", curve: of_force(1.0)? }),
+            "reb" => Ok(Self::Stop { name: "rebound_stop", curve: of_force(1.0)? }),
+            _ => {
+                Err("has no [HARDPOINT], [SPRING_DATA] or [FX_CURVE]; give a subsystem (.sub), a \
+                      spring (.spr), a bushing (.bus), a damper (.dpr) or a stop (.bum, .reb)"
+                    .to_owned())
+            }
         }
     }
 }
 
-impl Spring {
-    pub(super) fn read(file: &TeimOrbit) -> Result<Self, String> {
-        let (length, force) = (factor(file, "LENGTH")?, factor(file, "FORCE")?);
-        let stated =
-            file.value("SPRING_DATA", "FREE_LENGTH").and_then(|text| text.parse::<f64>().ok());
-        let free_length_mm =
-            stated.filter(|free| free.is_finite()).map(|free| without_noise(free * length));
-        let mut curve = curve(file, "CURVE", [length, force])?;
-        // A force that falls from row to row is given against the spring's length.
-        let falls = curve[0][1] > curve[curve.len() - 1][1];
-        if let Some(free) = free_length_mm.filter(|_| falls && curve[0][0] > 0.0) {
-            curve = curve
-                .iter()
-                .rev()
-                .map(|&[length, force]| [without_noise(free - length), force])
-                .collect();
-        }
-        Ok(Self { curve, free_length_mm })
-    }
+fn spring(file: &TeimOrbit) -> Result<Spring, String> {
+    let (length, force) = (factor(file, "LENGTH")?, factor(file, "FORCE")?);
+    let stated =
+        |key| file.value("SPRING_DATA", key)?.parse::<f64>().ok().filter(|it| it.is_finite());
+    let free_length_mm = stated("FREE_LENGTH").map(|free| without_noise(free * length));
+    let linear = stated("STIFFNESS").filter(|_| !file.has("CURVE"));
+    let curve =
+        match linear.and_then(|rate| part::curve(vec![[0.0; 2], [1.0, rate]], [length, force])) {
+            Some(line) => line,
+            None => curve(file, "CURVE", [length, force])?,
+        };
+    // A force that falls from row to row is given against the spring's length.
+    let is_against_length = curve[0][1] > curve[curve.len() - 1][1] && curve[0][0] > 0.0;
+    let spring = Spring { curve, free_length_mm };
+    Ok(spring.against_compression().filter(|_| is_against_length).unwrap_or(spring))
 }
 
-fn bushing(file: &TeimOrbit) -> Result<Property, String> {
+fn bushing(file: &TeimOrbit) -> Result<Bushing, String> {
     let (length, force, angle) =
         (factor(file, "LENGTH")?, factor(file, "FORCE")?, factor(file, "ANGLE")?);
     let curves = |kind, factors| {
@@ -62,7 +58,7 @@ fn bushing(file: &TeimOrbit) -> Result<Property, String> {
             ['X', 'Y', 'Z'].map(|axis| curve(file, &format!("{kind}{axis}_CURVE"), factors));
         Ok::<_, String>([x?, y?, z?])
     };
-    Ok(Property::Bushing {
+    Ok(Bushing {
         forces: curves('F', [length, force])?,
         moments: curves('T', [angle, force * length])?,
     })
@@ -71,16 +67,10 @@ fn bushing(file: &TeimOrbit) -> Result<Property, String> {
 /// A block's table of two columns, each multiplied by its factor.
 fn curve(file: &TeimOrbit, block: &str, factors: [f64; 2]) -> Result<Curve, String> {
     let row = |(line, fields): (usize, Vec<&str>)| match fields.as_slice() {
-        [x, y] => Ok([
-            without_noise(number(line, x)? * factors[0]),
-            without_noise(number(line, y)? * factors[1]),
-        ]),
+        [x, y] => Ok([number(line, x)?, number(line, y)?]),
         _ => Err(format!("line {line}: give two numbers, a deflection and a force")),
     };
-    let mut curve: Curve = file.rows(block).map(row).collect::<Result<_, _>>()?;
-    curve.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    match curve.as_slice() {
-        [first, .., last] if first[0] < last[0] => Ok(curve),
-        _ => Err(format!("[{block}] needs at least two rows of deflection and force")),
-    }
+    let rows = file.rows(block).map(row).collect::<Result<_, _>>()?;
+    part::curve(rows, factors)
+        .ok_or(format!("[{block}] needs at least two rows of deflection and force"))
 }

@@ -1,23 +1,26 @@
-//! ADAMS Car's subsystem files (.sub): hard points, alignment and ride springs.
+//! ADAMS Car's subsystem files (.sub): hard points, alignment, and the parts whose property files are at hand.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use input::File;
 
-use super::property::Spring;
-use super::teim_orbit::{Block, LARGEST_TEXT, TeimOrbit, factor, number, recognizes};
+use super::part::{Property, Spring};
+use super::teim_orbit::{Block, LARGEST_TEXT, TeimOrbit, factor, number};
 use crate::curve::force_at;
-use crate::names::CornerLabel;
+use crate::names::{Claim, CornerLabel, Name};
 use crate::read::facts::{Fact, Quantity, Statement};
 use crate::read::parsed::{ParsedFile, Row};
 use crate::text::{described, one_line};
 
 /// The block in which a subsystem sets up a spring.
 const SPRING: &str = "NSPRING_ASSEMBLY";
+/// The blocks of the other parts that have property files.
+const PARTS: [&str; 4] =
+    ["DAMPER_ASSEMBLY", "BUMPSTOP_ASSEMBLY", "REBOUNDSTOP_ASSEMBLY", "BUSHING_ASSEMBLY"];
 const BLOCKS_READ: [&str; 6] =
     ["MDI_HEADER", "UNITS", "SUBSYSTEM_HEADER", "HARDPOINT", "PARAMETER", SPRING];
 
-/// Reads a subsystem's `blocks`. The springs' property files are looked for beside its `file`.
+/// Reads a subsystem's `blocks`. Property files are looked for beside its `file`.
 pub(crate) fn subsystem(blocks: &TeimOrbit, file: &File) -> Result<ParsedFile, String> {
     let unit = blocks.value("UNITS", "LENGTH");
     let mut parsed = ParsedFile { kind: "an ADAMS subsystem", unit, ..ParsedFile::default() };
@@ -31,7 +34,13 @@ pub(crate) fn subsystem(blocks: &TeimOrbit, file: &File) -> Result<ParsedFile, S
     reader.alignment()?;
     reader.ride_springs()?;
     let others = blocks.blocks.iter().filter(|block| !BLOCKS_READ.contains(&block.name.as_str()));
-    reader.parsed.unread.extend(others.map(|block| format!("[{}]", one_line(&block.name))));
+    for (index, block) in others.enumerate() {
+        // Each part costs the reading of a file.
+        match PARTS.contains(&block.name.as_str()) && index < 500 {
+            true => reader.part(block),
+            false => reader.parsed.unread.push(format!("[{}]", one_line(&block.name))),
+        }
+    }
     Ok(reader.parsed)
 }
 
@@ -143,8 +152,10 @@ impl Reader<'_> {
         corner: CornerLabel,
     ) -> Result<(), String> {
         let value = |key| block.value(key).unwrap_or_default();
-        let file_name = value("PROPERTY_FILE").rsplit(['/', '\\']).next().unwrap_or_default();
-        let property = spring_beside(self.file, file_name);
+        let property = property_of(block, self.file).and_then(|property| match property {
+            Property::Spring(spring) => Ok(spring),
+            _ => Err("file, which holds another part".to_owned()),
+        });
         let user_line =
             block.lines.iter().find(|(_, line)| line.to_uppercase().starts_with("USER_VALUE"));
         let user_value =
@@ -167,25 +178,76 @@ impl Reader<'_> {
         }
         match property {
             Ok(spring) => self.parsed.facts.push(fact(Statement::SpringCurve(spring.curve))),
-            Err(cause) => self
-                .parsed
-                .unread
-                .push(one_line(&format!("the spring's file `{file_name}`: {cause}"))),
+            Err(cause) => self.parsed.unread.push(one_line(&format!("the spring's {cause}"))),
         }
         Ok(())
     }
+
+    /// Reads a damper, a stop or a bushing, or else lists it as unread with the cause.
+    fn part(&mut self, block: &Block) {
+        let value = |key| block.value(key).unwrap_or_default();
+        let described = one_line(&format!("[{}] {}", block.name, value("USAGE")));
+        let symmetry = value("SYMMETRY").to_lowercase();
+        let corner = CornerLabel { axle: self.axle, side: side_among(&[&symmetry]) };
+        match (symmetry != "single").then(|| self.statement(block)).transpose() {
+            Ok(Some(Some(it))) => self.parsed.facts.push(Fact::new(described, corner, it)),
+            Ok(_) => self.parsed.unread.push(described),
+            Err(cause) => self.parsed.unread.push(one_line(&format!("{described}, {cause}"))),
+        }
+    }
+
+    /// What a part's block says, if a suspension has a place for it.
+    fn statement(&self, block: &Block) -> Result<Option<Statement>, String> {
+        let value = |key: &str| block.value(key).unwrap_or_default();
+        let stated = |key: &str| value(key).parse::<f64>().ok().filter(|it| it.is_finite());
+        Ok(match property_of(block, self.file)? {
+            Property::Damper(rows) => Some(Statement::Damper(rows)),
+            Property::Stop { curve, .. } => {
+                let name = if block.name == PARTS[1] { "bump_stop" } else { "rebound_stop" };
+                let gap = stated("USER_DISTANCE")
+                    .filter(|_| value("DISTANCE_TYPE").eq_ignore_ascii_case("clearance"));
+                let gap_mm =
+                    gap.ok_or("whose distance is no clearance")? * factor(self.blocks, "LENGTH")?;
+                Some(Statement::Stop { name, gap_mm, curve })
+            }
+            Property::Bushing(mut bushing) => {
+                let curves = bushing.forces.iter_mut().chain(&mut bushing.moments);
+                for (curve, axis) in curves.zip(["FX", "FY", "FZ", "TX", "TY", "TZ"]) {
+                    let scale = stated(&format!("{axis}_SCALING_FACTOR")).unwrap_or(1.0);
+                    curve.iter_mut().for_each(|row| row[1] *= scale);
+                }
+                match Name::of(value("USAGE")).claim() {
+                    Some(Claim::Point(point)) => {
+                        Some(Statement::BushingCurves { point, bushing: bushing.into() })
+                    }
+                    _ => None,
+                }
+            }
+            Property::Spring(_) => None,
+        })
+    }
 }
 
-/// The spring in the property file of this name, which lies beside the subsystem or in its
-/// database's table of springs.
-fn spring_beside(subsystem: &File, name: &str) -> Result<Spring, String> {
-    let places =
-        ["", "../springs.tbl"].map(|folder| subsystem.linked(Path::new(folder).join(name)));
-    let is_file = |file: &&File| file.is_in_memory() || file.path().is_file();
-    let file = places.iter().find(is_file).ok_or("put it beside the subsystem")?;
-    let text = file.text(LARGEST_TEXT).or(Err("it is no text"))?;
-    if !recognizes(&text) {
-        return Err("save it as a TeimOrbit text file".to_owned());
-    }
-    Spring::read(&TeimOrbit::parse(&text))
+/// The part in the property file that a `block` names. That file lies beside the subsystem, or in one
+/// of its database's tables, in any letter case.
+fn property_of(block: &Block, subsystem: &File) -> Result<Property, String> {
+    let named = block.value("PROPERTY_FILE").unwrap_or_default();
+    let mut parts = named.rsplit(['/', '\\']);
+    let (name, table) =
+        (parts.next().unwrap_or_default(), parts.next().filter(|it| it.ends_with(".tbl")));
+    let in_folder = |folder: PathBuf| {
+        let exact = subsystem.linked(folder.join(name));
+        if exact.is_in_memory() || exact.path().is_file() {
+            return Some(exact);
+        }
+        let entries = Path::new(".").join(subsystem.linked(folder).path()).read_dir().ok()?;
+        let mut paths = entries.flatten().filter(|it| it.file_name().eq_ignore_ascii_case(name));
+        paths.next().map(|entry| entry.path()).filter(|path| path.is_file()).map(File::from)
+    };
+    let folders = [PathBuf::new(), Path::new("..").join(table.unwrap_or("springs.tbl"))];
+    let read = || {
+        let file = folders.into_iter().find_map(in_folder).ok_or("put it beside the subsystem")?;
+        Property::read(&file.text(LARGEST_TEXT).or(Err("it is no text"))?, file.path())
+    };
+    read().map_err(|cause| format!("file `{name}`: {cause}"))
 }

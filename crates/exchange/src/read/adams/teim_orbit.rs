@@ -14,16 +14,24 @@ pub(crate) fn recognizes(text: &str) -> bool {
     ["MDI_HEADER", "HARDPOINT", "SPRING_DATA", "FX_CURVE"].iter().any(|name| file.has(name))
 }
 
-/// The factor from the file's `LENGTH`, `FORCE` or `ANGLE` to mm, N or degrees.
+const ADVICE: &str = "save it in mm, newton and degrees";
+
+/// The factor from the file's `LENGTH`, `FORCE`, `TIME` or `ANGLE` to mm, N, s or degrees.
 pub(super) fn factor(file: &TeimOrbit, key: &str) -> Result<f64, String> {
-    let advice = "save it in mm, newton and degrees";
-    let unit = file.value("UNITS", key).ok_or(format!("[UNITS] has no {key}; {advice}"))?;
+    unit_factor(key, &file.value("UNITS", key).ok_or(format!("[UNITS] has no {key}; {ADVICE}"))?)
+}
+
+/// The same for a `unit` that is stated for that key.
+pub(super) fn unit_factor(key: &str, unit: &str) -> Result<f64, String> {
     let factor = match key {
-        "LENGTH" => units::millimeters(&unit),
-        "FORCE" => units::newtons(&unit),
-        _ => units::degrees(&unit),
+        "LENGTH" => units::millimeters(unit),
+        "FORCE" => units::newtons(unit),
+        "TIME" => table::Unit::named(unit)
+            .filter(|it| it.quantity == table::Quantity::Time)
+            .map(|it| it.size),
+        _ => units::degrees(unit),
     };
-    factor.ok_or(format!("[UNITS] has the unknown {key} `{}`; {advice}", one_line(&unit)))
+    factor.ok_or(format!("[UNITS] has the unknown {key} `{}`; {ADVICE}", one_line(unit)))
 }
 
 /// A field of the given line as a finite number.

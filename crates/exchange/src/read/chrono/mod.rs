@@ -40,13 +40,13 @@ const TOE: &str = "Toe Angle (deg)";
 const NOT_STATIC: [&str; 9] =
     ["Mass", "Inertia", "COM", "Radius", "Width", "Damping", "Name", "Type", "Template"];
 
-/// Whether a text starts as a JSON object does.
+/// Whether a text starts as a JSON object does, and names a template as all of Chrono's do.
 pub(super) fn recognizes(text: &str) -> bool {
     let mut letters = StripComments::new(text.as_bytes()).take(1 << 16);
     let mut start = Vec::new();
     // What comes before a broken comment is enough to tell.
     let _ = letters.read_to_end(&mut start);
-    start.trim_ascii_start().starts_with(b"{")
+    start.trim_ascii_start().starts_with(b"{") && text.contains("\"Template\"")
 }
 
 /// Whether a JSON text is a whole vehicle.

@@ -61,6 +61,8 @@ pub(super) fn read(
     context.unit_column = line.cells.iter().position(|cell| is_unit_title(&cell.text));
     context.sets = sets;
     context.header_width = line.cells.len();
+    context.named_width =
+        line.cells.iter().rposition(|it| !it.text.is_empty()).map_or(0, |it| it + 1);
     context.texts_above.clear();
     context.column_corners.clear();
     true

@@ -21,7 +21,7 @@ use self::state::{Context, Findings};
 
 /// Reads a sheet's lines from first to last. A text file's one sheet has no `name`.
 pub(super) fn scan(sheet: usize, name: Option<&str>, lines: &[Line]) -> Findings {
-    let mut context = Context::new(sheet, name, lines);
+    let mut context = Context::new(sheet, name);
     let mut findings = Findings::default();
     for (index, line) in lines.iter().enumerate() {
         let two_above = &lines[index.saturating_sub(2)..index];

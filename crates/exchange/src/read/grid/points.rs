@@ -142,8 +142,10 @@ fn named_row(
     inherit_merged_cells(&mut row, line, context);
 
     let mut trailing = texts(trailing);
-    let is_split_name =
-        context.is_space_separated && names.is_empty() && line.cells.len() > context.header_width;
+    // A listing that was split at its spaces has one word in each cell, past the header's end.
+    let is_split_name = names.is_empty()
+        && line.cells.iter().skip(context.named_width).any(Cell::is_text)
+        && trailing.iter().all(|text| !text.contains(' '));
     if is_split_name && trailing.len() > 1 {
         trailing = vec![trailing.join(" ")];
     }

@@ -25,7 +25,7 @@ pub(super) fn read(line: &Line, context: &mut Context, findings: &mut Findings) 
         && let Some((quantity, _)) = Quantity::named(name, "")
     {
         let is_meant_as_number = value.chars().all(|it| it.is_numeric() || "-.,".contains(it));
-        match is_meant_as_number && !quantity.is_for_vehicle_file() {
+        match is_meant_as_number && !quantity.is_incidental() {
             true => {
                 findings.note_fault(format!("{}: `{value}` {}", line.place, why_no_number(value)))
             }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::line::Line;
 use crate::names::{CornerLabel, words};
 use crate::read::facts::Fact;
 use crate::read::parsed::Row;
@@ -37,8 +36,8 @@ pub(super) struct Context {
     /// The index of the sheet.
     pub sheet: usize,
     pub is_text_file: bool,
-    /// Whether spaces may be the separator, and so have split each name into several cells.
-    pub is_space_separated: bool,
+    /// The header's cells, up to the last one that holds anything.
+    pub named_width: usize,
     /// The sets that the latest header names.
     pub sets: Vec<CoordinateSet>,
     /// How many cells the latest header has.
@@ -58,14 +57,11 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub fn new(sheet: usize, name: Option<&str>, lines: &[Line]) -> Self {
+    pub fn new(sheet: usize, name: Option<&str>) -> Self {
         let is_text_file = name.is_none();
-        let has_spaces =
-            lines.iter().flat_map(|line| &line.cells).any(|cell| cell.text.contains(' '));
         Self {
             sheet,
             is_text_file,
-            is_space_separated: is_text_file && !has_spaces,
             section: CornerLabel::among(&words(name.unwrap_or_default())),
             ..Self::default()
         }
