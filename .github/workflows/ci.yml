@@ -20,6 +20,26 @@ jobs:
       - run: rustup component add clippy rustfmt
       - run: .ci/run
 
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup default 1.95
+      - run: cargo test --locked --release --workspace --exclude jounce-python
+      - name: Run a study on an outside simulator
+        run: target/release/jounce optimize examples/coil-spring/study.toml --evaluations 40
+      - if: github.ref_type == 'tag'
+        uses: actions/upload-artifact@v4
+        with:
+          name: program-${{ matrix.os }}
+          path: |
+            target/release/jounce
+            target/release/jounce.exe
+
   wheels:
     strategy:
       fail-fast: false
