@@ -179,8 +179,18 @@ impl<T: Real> Network<T> {
     /// A loss's derivative by each input of the latest [`Self::forward`] through `pass`, given
     /// its derivative by each output.
     pub fn input_gradient<'a>(&self, slopes: &[T], pass: &'a mut Pass<T>) -> &'a [T] {
+        self.leading_input_gradient(self.inputs(), slopes, pass)
+    }
+
+    /// As [`Self::input_gradient`], for only the first `count` inputs of each row.
+    pub fn leading_input_gradient<'a>(
+        &self,
+        count: usize,
+        slopes: &[T],
+        pass: &'a mut Pass<T>,
+    ) -> &'a [T] {
         self.backward(slopes, pass, |_, _, _| {});
-        self.step_back(0, pass);
+        self.step_back(&self.layers[0], count, pass);
         &pass.slopes
     }
 
@@ -197,17 +207,17 @@ impl<T: Real> Network<T> {
             layer.activation.chain(&pass.values[index + 1], &mut pass.slopes);
             visit(layer, &pass.values[index], &pass.slopes);
             if index > 0 {
-                self.step_back(index, pass);
+                self.step_back(layer, layer.inputs, pass);
             }
         }
     }
 
-    /// From the derivatives by a layer's sums to those by its inputs: Wᵀδ.
-    fn step_back(&self, index: usize, pass: &mut Pass<T>) {
-        let layer = &self.layers[index];
+    /// From the derivatives by a layer's sums to those by its first `count` inputs: Wᵀδ.
+    fn step_back(&self, layer: &Layer, count: usize, pass: &mut Pass<T>) {
         let (weights, _) = self.weights_and_biases(layer);
-        pass.spare.resize(pass.values[index].len(), T::zero());
-        multiply(&mut pass.spare, weights.transpose(), columns(&pass.slopes, layer.outputs));
+        let slopes = columns(&pass.slopes, layer.outputs);
+        pass.spare.resize(count * slopes.ncols(), T::zero());
+        multiply(&mut pass.spare, weights.subcols(0, count).transpose(), slopes);
         std::mem::swap(&mut pass.slopes, &mut pass.spare);
     }
 

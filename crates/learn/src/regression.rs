@@ -1,5 +1,7 @@
 //! Fitting a network to examples by Adam on mini-batches.
 
+use std::ops::Range;
+
 use rand::{Rng, RngExt};
 
 use crate::{Adam, Network, Pass, Real, softmax};
@@ -63,6 +65,8 @@ pub struct Regression<T> {
     adam: Adam<T>,
     steps: usize,
     is_classifying: bool,
+    /// The row after the last batch, if batches are consecutive rows and not drawn one by one.
+    next_row: Option<usize>,
     best: Network<T>,
     /// The loss of `best` on the validation rows.
     best_loss: f64,
@@ -77,6 +81,7 @@ impl<T: Real> Regression<T> {
             adam,
             steps: 0,
             is_classifying: false,
+            next_row: None,
             best: network.clone(),
             best_loss: f64::INFINITY,
             network,
@@ -87,6 +92,12 @@ impl<T: Real> Regression<T> {
     /// cross-entropy. It then takes no validation rows.
     pub fn classifying(self) -> Self {
         Self { is_classifying: true, ..self }
+    }
+
+    /// Goes round the rows from this one on, so they must be in a random order. Drawing each row
+    /// at random from a table that exceeds the cache adds half to the time of a step.
+    pub fn on_shuffled_rows(self, first_row: usize) -> Self {
+        Self { next_row: Some(first_row), ..self }
     }
 
     /// Trains until this share of the schedule is done. The network is then judged on
@@ -114,10 +125,12 @@ impl<T: Real> Regression<T> {
         while (self.steps as f64) < share * steps as f64 {
             inputs.clear();
             slopes.clear();
-            for _ in 0..batch {
-                let row = random.random_range(0..training.inputs.len() / width);
-                inputs.extend_from_slice(&training.inputs[row * width..][..width]);
-                slopes.extend_from_slice(&training.targets[row * outputs..][..outputs]);
+            while slopes.len() < batch * outputs {
+                let wanted = batch - slopes.len() / outputs;
+                let Range { start, end } =
+                    self.next_rows(wanted, training.inputs.len() / width, random);
+                inputs.extend_from_slice(&training.inputs[start * width..end * width]);
+                slopes.extend_from_slice(&training.targets[start * outputs..end * outputs]);
             }
             self.network.forward(&inputs, pass).clone_into(&mut predicted);
             // After the softmax, the cross-entropy's derivative by a logit is the error too.
@@ -145,6 +158,17 @@ impl<T: Real> Regression<T> {
     /// The state with the lowest loss on the validation rows; with none, the latest.
     pub fn best(&self) -> &Network<T> {
         &self.best
+    }
+
+    /// Between one and `wanted` more rows for a batch, out of `rows` in all.
+    fn next_rows(&mut self, wanted: usize, rows: usize, random: &mut impl Rng) -> Range<usize> {
+        let Some(next_row) = &mut self.next_row else {
+            let row = random.random_range(0..rows);
+            return row..row + 1;
+        };
+        let start = if *next_row < rows { *next_row } else { 0 };
+        *next_row = rows.min(start + wanted);
+        start..*next_row
     }
 
     /// Keeps the network as the best if its Huber loss on these rows is the lowest so far.

@@ -51,6 +51,7 @@ impl Scaling {
     }
 
     /// What one scaled unit of a column is in its own unit.
+    #[inline]
     pub fn unit(&self, column: usize) -> f64 {
         self.half_spans[column]
     }
@@ -74,6 +75,7 @@ impl Scaling {
     }
 
     /// A scaled value of one column, back in its own unit.
+    #[inline]
     pub fn undo(&self, column: usize, scaled: f64) -> f64 {
         self.middles[column] + scaled * self.half_spans[column]
     }

@@ -75,3 +75,17 @@ fn adam_learns_through_outliers() {
     }
     assert!(true_error(trainer.best()) < 0.02, "{}", true_error(trainer.best()));
 }
+
+#[test]
+fn adam_learns_from_shuffled_rows_in_their_order_even_with_fewer_than_a_batch() {
+    for (rows, bound) in [(1000, 0.02), (30, 0.2)] {
+        let random = &mut foundation::random::stream(2, 0);
+        let training = Data::new(rows, 0.0, random);
+        let network = Network::new(2, &[(16, Squareplus), (16, Squareplus), (2, Linear)], random);
+        let schedule =
+            Schedule { steps: 4000, batch: 32, rate: 0.03, weight_decay: 0.0, outlier: 0.1 };
+        let mut trainer = Regression::new(network, schedule).on_shuffled_rows(17);
+        trainer.advance(1.0, training.examples(), Examples::NONE, random);
+        assert!(true_error(trainer.best()) < bound, "{rows}: {}", true_error(trainer.best()));
+    }
+}

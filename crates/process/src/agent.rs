@@ -20,13 +20,15 @@ use crate::{Advisor, History};
 /// How many episodes run side by side.
 const BATCH: usize = 64;
 /// How many of them one thread steps.
-const TASK: usize = 8;
+const TASK: usize = 16;
 /// How many actions are drawn in each state.
-const DRAWS: usize = 16;
+const DRAWS: usize = 8;
 /// How many clusters of the history the episodes start from.
 const CLUSTERS: usize = 32;
 /// The most steps of an episode.
 const EPISODE: usize = 8;
+/// Adam's first rate for the policy. It falls linearly to zero.
+const RATE: f64 = 3e-3;
 /// The discount of later rewards, for learned critics.
 const DISCOUNT: f32 = 0.5;
 
@@ -141,6 +143,13 @@ fn try_actions(
     rewards
 }
 
+/// How many updates are made unless the file says so. Learned critics need more, since each episode
+/// tries only one action for them.
+fn usual_updates(history: &History) -> usize {
+    let per_setting = if history.agent.learned_critics { 120 } else { 40 };
+    (per_setting * history.inputs.settings).clamp(1000, 4000)
+}
+
 /// The policy, and the mean logarithm of its reward in each hundredth of its training.
 pub(crate) fn train(
     advisor: &Advisor,
@@ -153,7 +162,7 @@ pub(crate) fn train(
     let count = advisor.objectives.len();
     let width = advisor.state_width();
     let starts = Starts::new(advisor, history, random);
-    let updates = history.agent.updates.unwrap_or((500 + 120 * advisor.inputs.settings).min(4000));
+    let updates = history.agent.updates.unwrap_or_else(|| usual_updates(history));
     let mut actor = Actor::new(Policy::new(width, shape.clone(), 96, random));
     let mut critics = history
         .agent
@@ -199,7 +208,7 @@ pub(crate) fn train(
             critics.train(actor.policy(), 3e-3, random);
             values = critics.values(&states, &actions);
         }
-        actor.improve(&states, &actions, &values, &priorities, 2e-3 * (1.0 - done));
+        actor.improve(&states, &actions, &values, &priorities, RATE * (1.0 - done));
         episodes
             .iter_mut()
             .filter(|own| own.steps_left == 0)

@@ -178,19 +178,29 @@ impl Encoding {
 
     /// The features of one row after another.
     pub fn features(&self, rows: &[f64]) -> Vec<f32> {
-        let mut features = Vec::with_capacity(rows.len() / self.inputs() * self.width());
-        for row in rows.chunks(self.inputs()) {
-            for ((&levels, &value), scaled) in
-                self.levels.iter().zip(row).zip(self.scaling.apply(row))
-            {
+        let width = self.width();
+        let mut features = vec![0.0; rows.len() / self.inputs() * width];
+        let mut scaled = Vec::new();
+        for (row, features) in rows.chunks(self.inputs()).zip(features.chunks_mut(width)) {
+            self.scaling.apply_into(row, &mut scaled);
+            let mut start = 0;
+            for ((&levels, &value), &scaled) in self.levels.iter().zip(row).zip(&scaled) {
                 match levels {
-                    0 if scaled.abs() > USUAL => features
-                        .push((USUAL + (scaled.abs() - USUAL).ln_1p()).copysign(scaled) as f32),
-                    0 => features.push(if scaled.is_nan() { 0.0 } else { scaled as f32 }),
-                    _ => features.extend((0..levels).map(|level| f32::from(value == level as f64))),
+                    0 if scaled.abs() <= USUAL => features[start] = scaled as f32,
+                    0 if scaled.is_nan() => {}
+                    0 => {
+                        let size = USUAL + (scaled.abs() - USUAL).ln_1p();
+                        features[start] = size.copysign(scaled) as f32;
+                    }
+                    _ => (0..levels).for_each(|level| {
+                        features[start + level] = f32::from(value == level as f64)
+                    }),
                 }
+                start += levels.max(1);
             }
-            features.extend(self.marked.iter().map(|&at| f32::from(row[at].is_nan())));
+            for (mark, &at) in features[start..].iter_mut().zip(&self.marked) {
+                *mark = f32::from(row[at].is_nan());
+            }
         }
         features
     }
@@ -217,7 +227,7 @@ impl Encoding {
     /// How fast a number's feature grows with it. Zero where it is missing.
     pub fn slope(&self, input: usize, value: f64) -> f64 {
         let unit = self.scaling.unit(input);
-        let excess = (value - self.scaling.undo(input, 0.0)).abs() / unit - USUAL;
-        if excess.is_finite() { (unit * (1.0 + excess.max(0.0))).recip() } else { 0.0 }
+        let excess = (value - self.scaling.undo(input, 0.0)).abs() - USUAL * unit;
+        if excess.is_finite() && unit > 0.0 { (unit + excess.max(0.0)).recip() } else { 0.0 }
     }
 }

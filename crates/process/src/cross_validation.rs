@@ -11,6 +11,17 @@ use crate::stage::Stage;
 
 /// How many candidates are trained between two reports of progress.
 const BATCH: usize = 16;
+/// The share of its usual steps that a network takes in a screening.
+const SCREENING_SHARE: f64 = 0.25;
+
+/// How thorough a cross-validation is.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    /// Only the first fold, with a short training.
+    Screening,
+    /// Every fold, with the training that a final model gets.
+    Full,
+}
 
 /// The held-out outputs of some candidates.
 pub(crate) struct CrossValidation<'a> {
@@ -20,12 +31,13 @@ pub(crate) struct CrossValidation<'a> {
 }
 
 impl<'a> CrossValidation<'a> {
-    /// Trains every candidate once for each fold, on the inputs from `first_input` on.
+    /// Trains every candidate once for each fold that the effort covers, on the inputs from `first_input` on.
     /// Gives nothing if the work is stopped.
     pub fn run(
         history: &History,
         candidates: &'a [Learner],
         first_input: usize,
+        effort: Effort,
         seed: u64,
         stage: &mut Stage,
     ) -> Option<Self> {
@@ -36,6 +48,10 @@ impl<'a> CrossValidation<'a> {
             rows.iter().flat_map(|&row| &history.row(row)[first_input..]).copied().collect()
         };
         let folds = history.split.each_fold();
+        let (folds, share) = match effort {
+            Effort::Screening => (&folds[..1], SCREENING_SHARE),
+            Effort::Full => (&folds[..], 1.0),
+        };
         for (fold_index, fold) in folds.iter().enumerate() {
             // The scaling comes from the training rows alone, so that nothing leaks from the others.
             let training_inputs = inputs_of(&fold.training);
@@ -51,6 +67,7 @@ impl<'a> CrossValidation<'a> {
                     history,
                     &fold.training,
                     &training_features,
+                    share,
                     random,
                 );
                 let width = network.outputs();
@@ -60,12 +77,14 @@ impl<'a> CrossValidation<'a> {
                     outputs[row * width..][..width].copy_from_slice(predicted);
                 }
             };
-            for (batch_index, batch) in outputs.chunks_mut(BATCH).enumerate() {
-                let first = batch_index * BATCH;
-                let folds_done = fold_index as f64 + first as f64 / candidates.len() as f64;
-                stage.report(folds_done / folds.len() as f64)?;
-                let tasks = batch.par_iter_mut().with_max_len(1).enumerate();
-                tasks.for_each(|(index, outputs)| train_and_predict(first + index, outputs));
+            // Networks share their batches, so that no thread waits while another trains a lone one.
+            let mut tasks: Vec<_> = outputs.iter_mut().enumerate().collect();
+            tasks.sort_by_key(|&(candidate, _)| candidates[candidate].is_linear());
+            for (batch_index, batch) in tasks.chunks_mut(BATCH).enumerate() {
+                let done = (batch_index * BATCH) as f64 / candidates.len() as f64;
+                stage.report((fold_index as f64 + done) / folds.len() as f64)?;
+                let tasks = batch.par_iter_mut().with_max_len(1);
+                tasks.for_each(|(candidate, outputs)| train_and_predict(*candidate, outputs));
             }
         }
         Some(Self { candidates, outputs })

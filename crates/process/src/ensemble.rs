@@ -3,7 +3,7 @@
 use learn::softmax;
 
 use crate::cross_validation::CrossValidation;
-use crate::learners::{Form, Learner};
+use crate::learners::Learner;
 use crate::{History, Objective};
 
 const MOST_MEMBERS: usize = 3;
@@ -16,48 +16,56 @@ pub(crate) struct Ensemble {
     pub members: Vec<usize>,
     /// Their mean held-out outputs, one row after another. NaN for a row that is not scored.
     pub outputs: Vec<f32>,
+    /// The sum of the squared errors of those outputs. It is infinite with no member.
+    pub error: f64,
 }
 
 impl Ensemble {
-    /// Starts with no member, and adds the candidate that lowers the held-out error most for as
-    /// long as that is worthwhile.
+    /// The ensemble for one objective, out of all the candidates that were validated.
     pub fn select(history: &History, index: usize, validation: &CrossValidation) -> Self {
+        let candidates = validation.outputs_for(index, history.objectives[index].width());
+        Self::select_among(history, index, candidates.iter())
+    }
+
+    /// Starts with no member, and adds the candidate that lowers the held-out error most for as
+    /// long as that is worthwhile. Each candidate is its number and its held-out outputs.
+    pub fn select_among<'a>(
+        history: &History,
+        index: usize,
+        candidates: impl Iterator<Item = &'a (usize, Vec<f32>)> + Clone,
+    ) -> Self {
         let objective = &history.objectives[index];
         let measured = &history.measured[index];
-        let candidates = validation.outputs_for(index, objective.width());
         let outputs = vec![f32::NAN; objective.width() * measured.len()];
-        let mut ensemble = Self { members: Vec::new(), outputs };
-        let mut error = f64::INFINITY;
+        let mut ensemble = Self { members: Vec::new(), outputs, error: f64::INFINITY };
         while ensemble.members.len() < MOST_MEMBERS {
-            let trials = candidates.iter().map(|(candidate, outputs)| {
-                let trial = ensemble.with_member(*candidate, outputs);
-                (squared_error(objective, &trial.outputs, measured), trial)
+            let trials = candidates.clone().map(|(candidate, outputs)| {
+                let outputs = ensemble.mean_with(outputs);
+                let members = [&ensemble.members[..], &[*candidate]].concat();
+                Self { members, error: squared_error(objective, &outputs, measured), outputs }
             });
-            match trials.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((lowest, best)) if lowest < (1.0 - LEAST_GAIN) * error => {
-                    error = lowest;
-                    ensemble = best;
-                }
+            match trials.min_by(|a, b| a.error.total_cmp(&b.error)) {
+                Some(best) if best.error < (1.0 - LEAST_GAIN) * ensemble.error => ensemble = best,
                 _ => break,
             }
         }
         ensemble
     }
 
-    fn with_member(&self, candidate: usize, outputs: &[f32]) -> Self {
+    /// The mean outputs with one more member's.
+    fn mean_with(&self, outputs: &[f32]) -> Vec<f32> {
         let count = self.members.len() as f32;
         let new_mean = |(mean, added): (&f32, &f32)| (count * mean + added) / (count + 1.0);
-        let outputs = if self.members.is_empty() {
+        if self.members.is_empty() {
             outputs.to_vec()
         } else {
             self.outputs.iter().zip(outputs).map(new_mean).collect()
-        };
-        Self { members: [&self.members[..], &[candidate]].concat(), outputs }
+        }
     }
 
     /// `linear` or `network` if all members are that, and otherwise `blend`.
     pub fn kind(&self, candidates: &[Learner]) -> &'static str {
-        let is_linear = |&member: &usize| matches!(candidates[member].form, Form::Linear(_));
+        let is_linear = |&member: &usize| candidates[member].is_linear();
         if self.members.iter().all(is_linear) {
             "linear"
         } else if self.members.iter().any(is_linear) {

@@ -65,7 +65,7 @@ pub(crate) fn after_action(case: &Case, point: &Point, action: &[f32], shape: &A
 
 /// What is taken from the logarithm of each reward for settings that are unusual together.
 pub(crate) fn unusual_settings_penalty(case: &Case, point: &Point) -> f64 {
-    let [_, (measure, _)] = case.at_start.after(&point.changes);
+    let (measure, _) = case.at_start.mahalanobis(&point.changes);
     let (penalty, _) = support_penalty(measure, case.support_limits[1]);
     penalty.ln_1p()
 }

@@ -55,7 +55,7 @@ pub(crate) fn candidates(history: &History, objectives: &[usize]) -> Vec<Learner
                 Stepped(0.05),
                 Saturating(2.0),
             ],
-            &[Smooth(0.05), Smooth(0.5), Saturating(2.0)],
+            &[Smooth(0.05), Smooth(0.2), Smooth(0.5), Saturating(2.0)],
         ),
     };
     let each = objectives
@@ -71,12 +71,19 @@ impl Learner {
         self.objectives.len() * history.objectives[self.objectives[0]].width()
     }
 
-    /// Trains on some of the history's rows, given their features. The outputs are levels, or a class's logits.
+    /// Whether it is ridge or softmax regression, and no network.
+    pub fn is_linear(&self) -> bool {
+        matches!(self.form, Form::Linear(_))
+    }
+
+    /// Trains on some of the history's rows, given their features, for a `share` of the usual steps.
+    /// The outputs are levels, or a class's logits.
     pub fn train(
         &self,
         history: &History,
         rows: &[usize],
         features: &[f32],
+        share: f64,
         random: &mut Random,
     ) -> Network<f32> {
         let width = features.len() / rows.len();
@@ -125,6 +132,7 @@ impl Learner {
             }
         };
         let steps = if rows == 0 { 0 } else { (3 * rows).clamp(2000, 16_000) };
+        let steps = (share * steps as f64) as usize;
         let schedule = Schedule { steps, batch: 64, rate: 0.01, weight_decay, outlier: 1.5 };
         let mut network = Network::new(width, &shape, random);
         if matches!(self.form, Form::Stepped(_)) && rows > 0 {

@@ -34,6 +34,7 @@ mod polish;
 mod quality;
 mod reader;
 mod region;
+mod screening;
 mod selection;
 mod skill;
 mod split;

@@ -4,7 +4,7 @@ use input::Invalid;
 use serde::{Deserialize, Serialize};
 
 use crate::file::{ConstraintTable, LimitTable};
-use crate::region::{FeasibleRegion, dot};
+use crate::region::{FeasibleRegion, LimitedSum, dot};
 use crate::{Input, Inputs, ProcessFile};
 
 /// Without `max_distance`, advice moves by this Gower distance at most, or by two whole ranges if that is more.
@@ -93,7 +93,7 @@ impl Limits {
                 .sum
                 .filter(|_| !now.is_nan())
                 .map_or([0.0; 2], |sum| sum.map(|end| (end - now) / size));
-            (factors.iter().map(|factor| factor / size).collect(), range)
+            LimitedSum::new(factors.iter().map(|factor| factor / size), range)
         };
         FeasibleRegion {
             distance_budget: self.distance_budget,

@@ -74,7 +74,13 @@ impl QualityModels {
             levels: vec![0.0; count * objective_count],
             slopes: vec![0.0; count * objective_count * settings],
         };
-        let (mut means, mut seeds) = (Vec::new(), Vec::new());
+        // The chain rule's factors, from slopes by the features to slopes by shares of the settings' ranges.
+        let mut factors = Vec::with_capacity(count * settings);
+        for row in rows.chunks(inputs.all.len()) {
+            let factor = |at: usize| self.encoding.slope(at, row[at]) * inputs.all[at].span();
+            factors.extend((0..settings).map(factor));
+        }
+        let (mut means, mut seeds, mut by_feature) = (Vec::new(), Vec::new(), Vec::new());
         for (at, (objective, terms)) in objectives.iter().zip(&self.terms).enumerate() {
             let width = objective.width();
             let share = (terms.len() as f32).recip();
@@ -82,51 +88,43 @@ impl QualityModels {
             means.resize(count * width, 0.0);
             for term in terms {
                 let rows = outputs[term.network].chunks(self.networks[term.network].outputs());
-                let own = rows.flat_map(|row| &row[term.output..][..width]);
-                means.iter_mut().zip(own).for_each(|(mean, output)| *mean += share * output);
+                for (means, row) in means.chunks_mut(width).zip(rows) {
+                    let own = &row[term.output..];
+                    means.iter_mut().zip(own).for_each(|(mean, output)| *mean += share * output);
+                }
             }
             for (row, outputs) in means.chunks_mut(width).enumerate() {
                 forecast.levels[row * objective_count + at] =
                     level_and_slopes(&objective.aim, outputs).into();
             }
+            if settings == 0 {
+                continue;
+            }
+            by_feature.clear();
+            by_feature.resize(count * settings, 0.0);
             // `means` now holds each level's slope by the outputs, which seeds the backward pass.
-            for term in terms.iter().filter(|_| settings > 0) {
+            for term in terms {
                 let network = &self.networks[term.network];
                 seeds.clear();
                 seeds.resize(count * network.outputs(), 0.0);
                 for (seeds, slopes) in seeds.chunks_mut(network.outputs()).zip(means.chunks(width))
                 {
-                    seeds[term.output..][..width].copy_from_slice(slopes);
+                    let own = &mut seeds[term.output..];
+                    own.iter_mut().zip(slopes).for_each(|(seed, slope)| *seed = share * slope);
                 }
-                let by_feature = network
-                    .input_gradient(&seeds, &mut passes[term.network])
-                    .chunks(network.inputs());
-                for (slopes, own) in forecast
-                    .slopes
-                    .chunks_mut(settings)
-                    .skip(at)
-                    .step_by(objective_count)
-                    .zip(by_feature)
-                {
-                    slopes
-                        .iter_mut()
-                        .zip(own)
-                        .for_each(|(slope, own)| *slope += f64::from(share * own));
-                }
+                let own =
+                    network.leading_input_gradient(settings, &seeds, &mut passes[term.network]);
+                by_feature.iter_mut().zip(own).for_each(|(sum, own)| *sum += own);
             }
-        }
-        // The chain rule, from slopes by the features to slopes by shares of the settings' ranges.
-        for (slopes, row) in forecast
-            .slopes
-            .chunks_mut((objective_count * settings).max(1))
-            .zip(rows.chunks(inputs.all.len()))
-        {
-            let factor = |(setting, &value): (usize, &f64)| {
-                self.encoding.slope(setting, value) * inputs.all[setting].span()
-            };
-            let factors: Vec<_> = row[..settings].iter().enumerate().map(factor).collect();
-            for slopes in slopes.chunks_mut(settings) {
-                slopes.iter_mut().zip(&factors).for_each(|(slope, factor)| *slope *= factor);
+            let rows = forecast.slopes.chunks_mut(objective_count * settings);
+            for (slopes, (own, factors)) in
+                rows.zip(by_feature.chunks(settings).zip(factors.chunks(settings)))
+            {
+                for ((slope, &own), factor) in
+                    slopes[at * settings..].iter_mut().zip(own).zip(factors)
+                {
+                    *slope = f64::from(own) * factor;
+                }
             }
         }
         forecast

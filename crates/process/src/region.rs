@@ -9,85 +9,122 @@ const MOST_SWEEPS: usize = 200;
 pub(crate) struct FeasibleRegion {
     /// The least and the greatest change. They cross if the largest change cannot reach the bounds.
     pub bounds: Vec<[f64; 2]>,
-    /// Unit vectors of factors, each with the least and the greatest value of its sum.
-    pub sums: Vec<(Vec<f64>, [f64; 2])>,
+    pub sums: Vec<LimitedSum>,
     /// The most that the sizes of all changes may add up to, with another level as 1.
     pub distance_budget: f64,
 }
 
+/// The sum of the products of two equally long lists, in lanes so that it vectorizes.
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    debug_assert_eq!(a.len(), b.len());
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (a, b) in a_lanes.iter().zip(b_lanes) {
+        (0..4).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// A weighted sum of some changes, and the range that it must stay in.
+pub(crate) struct LimitedSum {
+    /// The settings in it, each with its factor. The factors are a unit vector.
+    pub terms: Vec<(usize, f64)>,
+    /// Its least and greatest value.
+    pub range: [f64; 2],
+}
+
+impl LimitedSum {
+    /// From a factor for every setting, most of which are usually zero.
+    pub fn new(factors: impl IntoIterator<Item = f64>, range: [f64; 2]) -> Self {
+        let terms = factors.into_iter().enumerate().filter(|&(_, factor)| factor != 0.0);
+        Self { terms: terms.collect(), range }
+    }
+
+    /// Its value for these changes.
+    pub fn of(&self, changes: &[f64]) -> f64 {
+        self.terms.iter().map(|&(at, factor)| factor * changes[at]).sum()
+    }
 }
 
 impl FeasibleRegion {
     /// Replaces `changes` by the allowed ones that minimize half the squared distance to them plus
     /// `shrink` times their sizes. They shrink further until those add up to at most `distance_budget`.
     pub fn project(&self, changes: &mut [f64], shrink: f64, distance_budget: f64) {
-        let excess = |more: f64| {
-            let mut shrunk = changes.to_vec();
-            self.project_on_sums(&mut shrunk, shrink + more);
-            (shrunk.iter().map(|change| change.abs()).sum::<f64>() - distance_budget.max(1e-12))
+        let wanted = changes.to_vec();
+        let mut multipliers = vec![0.0; self.sums.len()];
+        // Each call leaves its projection in `changes`, and a root is the last value that is tried.
+        let mut excess = |more: f64| {
+            changes.copy_from_slice(&wanted);
+            self.project_on_sums(changes, shrink + more, &mut multipliers);
+            (changes.iter().map(|change| change.abs()).sum::<f64>() - distance_budget.max(1e-12))
                 / changes.len() as f64
         };
-        let more = if excess(0.0) > 0.0 { root(excess) } else { 0.0 };
-        self.project_on_sums(changes, shrink + more);
+        let first = excess(0.0);
+        if first > 0.0 {
+            root(first, excess);
+        }
     }
 
     /// Projects onto the bounds and the sums by coordinate ascent on the dual: each sum's Lagrange
     /// multiplier is found in turn, with the others held.
-    fn project_on_sums(&self, changes: &mut [f64], shrink: f64) {
-        // Soft thresholding, and then the bounds.
-        let nearest = |wanted: f64, at: usize| {
-            ((wanted.abs() - shrink).max(0.0).copysign(wanted))
-                .max(self.bounds[at][0])
-                .min(self.bounds[at][1])
-        };
-        let mut multipliers = vec![0.0; self.sums.len()];
+    fn project_on_sums(&self, changes: &mut [f64], shrink: f64, multipliers: &mut [f64]) {
+        multipliers.fill(0.0);
         for _ in 0..MOST_SWEEPS {
             let mut moved = 0.0;
-            for ((factors, [least, most]), multiplier) in self.sums.iter().zip(&mut multipliers) {
-                changes
-                    .iter_mut()
-                    .zip(factors)
-                    .for_each(|(change, factor)| *change += *multiplier * factor);
+            for (LimitedSum { terms, range }, multiplier) in self.sums.iter().zip(&mut *multipliers)
+            {
+                terms.iter().for_each(|&(at, factor)| changes[at] += *multiplier * factor);
                 let sum = |by: f64| {
-                    (0..changes.len())
-                        .map(|at| factors[at] * nearest(changes[at] - by * factors[at], at))
-                        .sum::<f64>()
+                    let term = |&(at, factor): &(usize, f64)| {
+                        factor * nearest(changes[at] - by * factor, shrink, self.bounds[at])
+                    };
+                    terms.iter().map(term).sum::<f64>()
                 };
                 let free = sum(0.0);
-                let found = if (*least..=*most).contains(&free) {
+                let allowed = within(free, *range);
+                let found = if free == allowed {
                     0.0
                 } else {
-                    root(|by| sum(by) - free.max(*least).min(*most))
+                    root(free - allowed, |by| sum(by) - allowed)
                 };
-                changes
-                    .iter_mut()
-                    .zip(factors)
-                    .for_each(|(change, factor)| *change -= found * factor);
+                terms.iter().for_each(|&(at, factor)| changes[at] -= found * factor);
                 moved += (found - std::mem::replace(multiplier, found)).abs();
             }
             if self.sums.len() < 2 || moved < 0.01 * HOLDS {
                 break;
             }
         }
-        changes.iter_mut().enumerate().for_each(|(at, change)| *change = nearest(*change, at));
+        for (change, &bounds) in changes.iter_mut().zip(&self.bounds) {
+            *change = nearest(*change, shrink, bounds);
+        }
     }
 
     /// Whether changes that are within the bounds meet the constraints and the budget of distance.
     pub fn allows(&self, changes: &[f64], distance_budget: f64) -> bool {
         self.bounds.iter().all(|[least, most]| least <= most)
             && changes.iter().map(|change| change.abs()).sum::<f64>() <= distance_budget + HOLDS
-            && self.sums.iter().all(|(factors, [least, most])| {
-                (least - HOLDS..=most + HOLDS).contains(&dot(factors, changes))
-            })
+            && self
+                .sums
+                .iter()
+                .all(|sum| (sum.range[0] - HOLDS..=sum.range[1] + HOLDS).contains(&sum.of(changes)))
     }
 }
 
+/// Soft thresholding by `shrink`, and then the bounds.
+fn nearest(wanted: f64, shrink: f64, bounds: [f64; 2]) -> f64 {
+    within(wanted - within(wanted, [-shrink, shrink]), bounds)
+}
+
+/// Unlike `clamp` it takes bounds that cross, and unlike `max` and `min` it is one instruction for each.
+fn within(value: f64, [least, most]: [f64; 2]) -> f64 {
+    let value = if value > least { value } else { least };
+    if value < most { value } else { most }
+}
+
 /// Where a function that falls, piece by straight piece and no faster than its argument grows, is zero.
-fn root(function: impl Fn(f64) -> f64) -> f64 {
-    let first = function(0.0);
-    let sample = |x: f64| Sample { x, y: function(x) };
+/// `first` is its value at zero.
+fn root(first: f64, mut function: impl FnMut(f64) -> f64) -> f64 {
+    let mut sample = |x: f64| Sample { x, y: function(x) };
     let mut near = Sample { x: 0.0, y: first };
     let mut far = sample(first);
     // Doubling brackets the root.
@@ -123,7 +160,10 @@ mod tests {
     #[test]
     fn a_projection_is_allowed_and_no_allowed_point_is_nearer() {
         let mut random = foundation::random::stream(1, 0);
-        let sums = vec![(vec![0.5; 4], [0.0; 2]), (vec![0.6, -0.8, 0.0, 0.0], [f64::MIN, 0.05])];
+        let sums = vec![
+            LimitedSum::new([0.5; 4], [0.0; 2]),
+            LimitedSum::new([0.6, -0.8, 0.0, 0.0], [f64::MIN, 0.05]),
+        ];
         let region = FeasibleRegion { bounds: vec![[-0.3, 0.2]; 4], sums, distance_budget: 0.6 };
         for _ in 0..200 {
             let [wanted, mut other] =

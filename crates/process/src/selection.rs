@@ -1,6 +1,7 @@
 //! Choosing a model for each objective.
 //!
-//! 1. Every candidate is cross-validated, which gives its outputs on rows that it has not seen.
+//! 1. Many candidates are screened. Those that are left are cross-validated, which gives their
+//!    outputs on rows that they have not seen.
 //! 2. For each objective, a few candidates are averaged into an ensemble, and that is scored.
 //! 3. The same is done without the settings, as a baseline that the ensemble has to beat.
 //! 4. The candidates that were picked are trained again on every row.
@@ -9,15 +10,15 @@ use foundation::random::stream;
 use rayon::prelude::*;
 
 use crate::columns::Encoding;
-use crate::cross_validation::CrossValidation;
+use crate::cross_validation::{CrossValidation, Effort};
 use crate::ensemble::Ensemble;
 use crate::learners::{Learner, candidates};
 use crate::quality::{QualityModels, Term};
 use crate::stage::Stage;
-use crate::{History, Skill};
+use crate::{History, Skill, screening};
 
-/// The share of the time that the models with every input take, beside the baseline's.
-const FULL_MODELS_SHARE: f64 = 0.55;
+/// The share of the time that a screening takes.
+const SCREENING_TIME: f64 = 0.25;
 
 /// The models that were chosen, and how well they predict.
 pub(crate) struct Selection {
@@ -33,22 +34,36 @@ impl Selection {
     pub fn new(history: &History, seed: u64, stage: &mut Stage) -> Option<Self> {
         let objectives = 0..history.objectives.len();
         let varies = |&objective: &usize| history.objectives[objective].standard_deviation() > 0.0;
-        let candidates =
+        let mut candidates =
             candidates(history, &objectives.clone().filter(varies).collect::<Vec<_>>());
 
+        // The models take every input, and the baseline's only those from the first observed one on.
         let first_observed = history.inputs.settings;
         let has_observed = first_observed < history.inputs.all.len();
-        let share = if has_observed { FULL_MODELS_SHARE } else { 1.0 };
-        let full =
-            CrossValidation::run(history, &candidates, 0, seed, &mut stage.part(0.0, share))?;
+        let first_inputs: &[_] = if has_observed { &[0, first_observed] } else { &[0] };
+        let mut done = 0.0;
+        if screening::is_worthwhile(history, &candidates) {
+            done = SCREENING_TIME;
+            let stage = &mut stage.part(0.0, done);
+            candidates = screening::screened(history, &candidates, first_inputs, seed, stage)?;
+        }
+
         // The baseline has the same candidates. With fewer, a setting that merely follows an observed
         // input would get the credit for what the baseline's models are too stiff to learn.
-        let observed_alone = if has_observed {
-            let stage = &mut stage.part(share, 1.0);
-            Some(CrossValidation::run(history, &candidates, first_observed, seed, stage)?)
-        } else {
-            None
+        let mut stage = stage.part(done, 1.0);
+        let mut validate = |index: usize| {
+            let stage = &mut stage.nth_of(index, first_inputs.len());
+            CrossValidation::run(
+                history,
+                &candidates,
+                first_inputs[index],
+                Effort::Full,
+                seed,
+                stage,
+            )
         };
+        let full = validate(0)?;
+        let observed_alone = if has_observed { Some(validate(1)?) } else { None };
 
         let mut members = Vec::new();
         let mut skills = Vec::new();
@@ -76,7 +91,7 @@ impl Selection {
         let every_row: Vec<_> = (0..history.places.len()).collect();
         let train = |&candidate: &usize| {
             let random = &mut stream(seed, candidate as u64);
-            self.candidates[candidate].train(history, &every_row, &features, random)
+            self.candidates[candidate].train(history, &every_row, &features, 1.0, random)
         };
         let networks = needed.par_iter().with_max_len(1).map(train).collect();
 

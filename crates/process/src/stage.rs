@@ -24,6 +24,11 @@ impl<'a> Stage<'a> {
         }
     }
 
+    /// One of `count` steps that take equally long, from 0.
+    pub fn nth_of(&mut self, index: usize, count: usize) -> Stage<'_> {
+        self.part(index as f64 / count as f64, (index + 1) as f64 / count as f64)
+    }
+
     /// Reports the share of this step that is done. Gives nothing if the work is to stop.
     pub fn report(&mut self, done: f64) -> Option<()> {
         let progress = Progress::of_stage("training", self.start + done * self.length);

@@ -70,13 +70,14 @@ impl Stationarity {
             }
         }
         // Nor may z lead out through an active limit on a weighted sum of the settings.
-        for (factors, range) in &region.sums {
-            let [is_at_least, is_at_most] = sides(dot(factors, changes), *range);
+        for sum in &region.sums {
+            let [is_at_least, is_at_most] = sides(sum.of(changes), sum.range);
+            let terms = || sum.terms.iter().map(|&(at, factor)| (direction[at], factor));
             if is_at_least {
-                problem.add_constraint(along(factors, 1.0), ComparisonOp::Ge, 0.0);
+                problem.add_constraint(terms(), ComparisonOp::Ge, 0.0);
             }
             if is_at_most {
-                problem.add_constraint(along(factors, 1.0), ComparisonOp::Le, 0.0);
+                problem.add_constraint(terms(), ComparisonOp::Le, 0.0);
             }
         }
         let is_stationary = is_trivial || best_rate(&problem).is_some_and(|rate| rate < NEGLIGIBLE);

@@ -207,23 +207,24 @@ impl LocalSupport<'_> {
         let spacing = self.support.spacing;
         let offset: Vec<_> =
             self.offset.iter().zip(change).map(|(offset, change)| offset + change).collect();
-        let residual: Vec<_> =
-            (0..change.len()).map(|at| self.residual[at] + self.slopes[at] * change[at]).collect();
-        let weighted: Vec<_> = self
-            .support
-            .precision
-            .chunks(change.len().max(1))
-            .map(|row| dot(row, &residual))
-            .collect();
+        let (mahalanobis, weighted) = self.mahalanobis(change);
         let distance = (dot(&offset, &offset) + self.mismatches) / spacing;
         let distance_gradient = offset.iter().map(|offset| 2.0 * offset / spacing).collect();
-        let mahalanobis = dot(&weighted, &residual);
         let mahalanobis_gradient = weighted
             .iter()
             .zip(&self.slopes)
             .map(|(weighted, slope)| 2.0 * weighted * slope)
             .collect();
         [(distance, distance_gradient), (mahalanobis, mahalanobis_gradient)]
+    }
+
+    /// The second measure after a further change, rᵀ C⁻¹ r, and C⁻¹ r.
+    pub fn mahalanobis(&self, change: &[f64]) -> (f64, Vec<f64>) {
+        let terms = self.residual.iter().zip(&self.slopes).zip(change);
+        let residual: Vec<_> = terms.map(|((own, slope), change)| own + slope * change).collect();
+        let rows = self.support.precision.chunks(change.len().max(1));
+        let weighted: Vec<_> = rows.map(|row| dot(row, &residual)).collect();
+        (dot(&weighted, &residual), weighted)
     }
 
     /// Both measures of the row itself.

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::dataset::Dataset;
 use crate::preparation::Rows;
-use crate::training::Trainer;
+use crate::training::{Effort, Trainer};
 use crate::{Columns, Kind, Log, Part, Preparation, SplitBy};
 
 /// The bins of a histogram, unless oversampling sets them.
@@ -132,7 +132,8 @@ fn try_variant(
     };
     let trainer = Trainer { runs: &dataset.runs, up_to: Part::Validation, preparation, seed };
     let memories = trainer.memories(Kind::Static);
-    let learn = |rows: &Rows| trainer.learn_from(rows, Kind::Static, memories.clone(), 1);
+    let learn =
+        |rows: &Rows| trainer.learn_from(rows, Kind::Static, memories.clone(), Effort::full(1));
 
     let training = trainer.prepared_rows(&memories);
     let held_out = dataset.predicted(&learn(&training)?, Part::Test);

@@ -7,15 +7,16 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::dataset::{Dataset, RowValues};
-use crate::training::Trainer;
+use crate::training::{Effort, Trainer};
 use crate::{
     Columns, Kind, Log, Memory, Part, Prediction, Preparation, Settings, SplitBy, Thresholds,
     Trust, Twin,
 };
 
-/// The networks whose mean is the twin, and those that are enough to compare the kinds.
+/// The networks whose mean is the twin.
 const ENSEMBLE: u64 = 8;
-const TRIAL_ENSEMBLE: u64 = 2;
+/// The training that is enough to compare the kinds.
+const TRIAL: Effort = Effort { networks: 2, share: 0.5, earlier: None };
 /// A twin beats a baseline if its error is below this share of that one's. Less of a lead is luck.
 const BASELINE_ERROR_SHARE: f64 = 0.98;
 /// A twin with a lower R² beats nothing.
@@ -52,7 +53,7 @@ pub struct Baselines {
 /// A twin and its evidence. The scores are of a twin that has not seen the test rows.
 #[derive(Clone, Debug)]
 pub struct Fit {
-    /// The twin, trained once more on the test rows too, unless they were given apart.
+    /// The twin, trained further on the test rows too, unless they were given apart.
     pub twin: Twin,
     /// Each kind's RMSE in free run on the validation rows.
     pub candidates: Vec<(Kind, f64)>,
@@ -82,16 +83,17 @@ pub fn fit(logs: &[Log], recipe: Recipe, observer: Observer) -> Result<Option<Fi
     let mut is_stopped = |done| observer(&Progress::of_stage("fitting", done)).is_break();
 
     let try_kind = |&kind: &Kind| {
-        let model = trainer(Part::Training).learn(kind, TRIAL_ENSEMBLE)?;
+        let model = trainer(Part::Training).learn(kind, TRIAL)?;
         Some((kind, dataset.scores(&dataset.predicted(&model, Part::Validation)).rmse))
     };
     let candidates: Vec<_> = kinds.par_iter().filter_map(try_kind).collect();
     let kind = choose_kind(&candidates).ok_or_else(unlearned)?;
-    if is_stopped(0.3) {
+    if is_stopped(0.25) {
         return Ok(None);
     }
 
-    let tested = trainer(Part::Validation).learn(kind, ENSEMBLE).ok_or_else(unlearned)?;
+    let tested =
+        trainer(Part::Validation).learn(kind, Effort::full(ENSEMBLE)).ok_or_else(unlearned)?;
     let held_out = dataset.predicted(&tested, Part::Test);
     let test = dataset.scores(&held_out);
     let persistence = dataset.error_persistence(&dataset.predicted(&tested, Part::Validation));
@@ -99,13 +101,16 @@ pub fn fit(logs: &[Log], recipe: Recipe, observer: Observer) -> Result<Option<Fi
         rows.predicted + persistence * (rows.measured_before - rows.predicted_before)
     });
     let baselines = baselines(&dataset, &held_out, seed).ok_or_else(unlearned)?;
-    if is_stopped(0.65) {
+    if is_stopped(0.75) {
         return Ok(None);
     }
 
     let (model, logs_seen) = match split {
         SplitBy::Given(tests) => (tested, logs.len() - tests),
-        _ => (trainer(Part::Test).learn(kind, ENSEMBLE).ok_or_else(unlearned)?, logs.len()),
+        _ => {
+            let effort = Effort { earlier: Some(&tested), ..Effort::full(ENSEMBLE) };
+            (trainer(Part::Test).learn(kind, effort).ok_or_else(unlearned)?, logs.len())
+        }
     };
     let seen: Vec<_> = dataset.runs[..logs_seen].iter().map(|run| &run.sampled).collect();
     let best_baseline = baselines.mean.rmse.min(baselines.linear.rmse);
@@ -156,7 +161,8 @@ fn baselines(dataset: &Dataset, held_out: &RowValues, seed: u64) -> Option<Basel
     };
     let value_and_rate = Memory { differences: 1, ..Memory::default() };
     let memories = vec![value_and_rate; dataset.logs[0].width()];
-    let line = trainer.learn_from(&trainer.rows(&memories), Kind::Linear, memories, 1)?;
+    let line =
+        trainer.learn_from(&trainer.rows(&memories), Kind::Linear, memories, Effort::full(1))?;
     let mean = line.output.undo(0, 0.0);
     Some(Baselines {
         mean: dataset.constant_scores(mean, Part::Test),

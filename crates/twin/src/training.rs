@@ -7,6 +7,7 @@ use learn::{
     Schedule,
 };
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::memory::MemoryState;
@@ -18,6 +19,40 @@ use crate::{Kind, Memory, Model, Part, Preparation};
 const MOST_ROWS: f64 = 120e3;
 /// Idle rows are thinned to at most this many for each active one.
 const IDLE_SHARE: f64 = 0.2;
+
+/// The share of the usual steps that a network takes if it continues from an earlier model's.
+const CONTINUED_SHARE: f64 = 0.5;
+/// The most starts from which a recurrent network is trained.
+const MOST_STARTS: u64 = 4;
+/// The task whose random numbers shuffle the rows. No network's task is as high.
+const SHUFFLE_TASK: u64 = 1 << 20;
+
+/// How much training a model gets.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort<'a> {
+    /// The members of an ensemble, or the starts of a recurrent network.
+    pub networks: u64,
+    /// The share of the usual steps that a new member takes.
+    pub share: f64,
+    /// A model of the same kind, from fewer rows. An ensemble's members continue from its members.
+    pub earlier: Option<&'a Model>,
+}
+
+impl Effort<'_> {
+    /// The whole training of so many new networks.
+    pub fn full(networks: u64) -> Self {
+        Self { networks, share: 1.0, earlier: None }
+    }
+
+    /// The earlier model's member at its full size, if it has one that takes `width` features. It takes
+    /// fewer if an input moves only in the added rows.
+    fn earlier_member(&self, member: usize, width: usize) -> Option<Network<f32>> {
+        let networks = &self.earlier?.networks;
+        let mut network = networks.get(member).filter(|network| network.inputs() == width)?.cast();
+        network.scale_outputs(networks.len() as f64);
+        Some(network)
+    }
+}
 
 /// What is needed to train a model on some parts of the runs.
 #[derive(Clone, Copy)]
@@ -91,11 +126,11 @@ impl Trainer<'_> {
         self.preparation.apply(self.rows(memories), &mut self.random(0))
     }
 
-    /// A model with so many networks, or nothing if the preparation leaves no rows.
-    pub fn learn(&self, kind: Kind, members: u64) -> Option<Model> {
+    /// A model of one kind, or nothing if the preparation leaves no rows.
+    pub fn learn(&self, kind: Kind, effort: Effort) -> Option<Model> {
         let memories = self.memories(kind);
         let rows = self.prepared_rows(&memories);
-        self.learn_from(&rows, kind, memories, members)
+        self.learn_from(&rows, kind, memories, effort)
     }
 
     /// As [`Self::learn`], from rows that are already prepared. It also fails if a weight overflows.
@@ -104,7 +139,7 @@ impl Trainer<'_> {
         rows: &Rows,
         kind: Kind,
         memories: Vec<Memory>,
-        members: u64,
+        effort: Effort,
     ) -> Option<Model> {
         rows.outputs.first()?;
         let scale = self.preparation.scale;
@@ -117,22 +152,10 @@ impl Trainer<'_> {
         let networks = match kind {
             Kind::Linear => vec![Ridge::new(examples, rows.width).solve(1e-4)],
             Kind::Recurrent => {
-                recurrent(examples, rows.width, [1, 2, 3, 4].map(|start| self.random(start)))
+                let starts = (1..=effort.networks.min(MOST_STARTS)).map(|start| self.random(start));
+                recurrent(examples, rows.width, starts.collect())
             }
-            _ => {
-                let member = |member| {
-                    let mut network = feedforward(
-                        kind,
-                        member,
-                        examples,
-                        rows.width,
-                        &mut self.random(1 + member),
-                    );
-                    network.scale_outputs((members as f64).recip());
-                    network
-                };
-                (0..members).into_par_iter().map(member).collect()
-            }
+            _ => self.ensemble(kind, examples, rows.width, effort),
         };
         let span = Scaling::min_max(&rows.outputs, 1);
         // The output may pass the range of the training by twice that range, on either side.
@@ -148,6 +171,33 @@ impl Trainer<'_> {
         })
     }
 
+    /// Networks whose outputs sum to their mean.
+    fn ensemble(
+        &self,
+        kind: Kind,
+        examples: Examples<f32>,
+        width: usize,
+        effort: Effort,
+    ) -> Vec<Network<f64>> {
+        let mut order: Vec<_> = (0..examples.targets.len()).collect();
+        order.shuffle(&mut self.random(SHUFFLE_TASK));
+        let rows = order.iter().map(|&row| &examples.inputs[row * width..][..width]);
+        let inputs = rows.collect::<Vec<_>>().concat();
+        let targets: Vec<_> = order.iter().map(|&row| examples.targets[row]).collect();
+        let shuffled = Examples { inputs: &inputs, targets: &targets };
+        let member = |member: usize| {
+            let random = &mut self.random(1 + member as u64);
+            let (start, share) = match effort.earlier_member(member, width) {
+                Some(network) => (network, CONTINUED_SHARE),
+                None => (new_member(member, width, random), effort.share),
+            };
+            let mut network = trained_member(start, kind, share, shuffled, random);
+            network.scale_outputs((effort.networks as f64).recip());
+            network
+        };
+        (0..effort.networks as usize).into_par_iter().with_max_len(1).map(member).collect()
+    }
+
     /// A task's own random numbers: task 0 prepares the rows, and later ones start the networks.
     /// The seed's stream 0 is kept for thinning the rows.
     pub fn random(&self, task: u64) -> Random {
@@ -155,29 +205,34 @@ impl Trainer<'_> {
     }
 }
 
-/// One member of an ensemble, trained by Adam. Members alternate between two activations.
+/// An untrained member of an ensemble. Members alternate between two activations.
 /// Beyond its training a network of tanh levels off, and one of squareplus goes straight on. A damper does something in
 /// between, and so does the mean of both sorts.
-fn feedforward(
+fn new_member(member: usize, width: usize, random: &mut Random) -> Network<f32> {
+    let hidden = (32, if member.is_multiple_of(2) { Tanh } else { Squareplus });
+    Network::new(width, &[hidden, hidden, (1, Linear)], random)
+}
+
+/// Trains a member by Adam on shuffled examples, for a `share` of the usual steps.
+fn trained_member(
+    network: Network<f32>,
     kind: Kind,
-    member: u64,
+    share: f64,
     examples: Examples<f32>,
-    width: usize,
     random: &mut Random,
 ) -> Network<f64> {
-    let hidden = (32, if member.is_multiple_of(2) { Tanh } else { Squareplus });
     let rows = examples.targets.len();
-    let network = Network::new(width, &[hidden, hidden, (1, Linear)], random);
     // A prior on the weights counts for less as the rows grow. The static kind has none, as published.
     let weight_decay = if kind == Kind::Static { 0.0 } else { (1000.0 / rows as f64).min(0.3) };
     let schedule = Schedule {
-        steps: rows.clamp(8000, 20_000),
+        steps: (share * rows.clamp(8000, 20_000) as f64) as usize,
         batch: 128,
         rate: 0.01,
         weight_decay,
         outlier: 0.5,
     };
-    let mut trainer = Regression::new(network, schedule);
+    let mut trainer =
+        Regression::new(network, schedule).on_shuffled_rows(random.random_range(0..rows));
     trainer.advance(1.0, examples, Examples::NONE, random);
     trainer.best().cast()
 }
@@ -185,7 +240,7 @@ fn feedforward(
 /// A linear recurrence, and a small network for what that leaves. Errors are fed back and grow, so
 /// the network is trained by Levenberg-Marquardt, which gets far closer than Adam.
 /// The best of several starts is kept.
-fn recurrent(examples: Examples<f32>, width: usize, starts: [Random; 4]) -> Vec<Network<f64>> {
+fn recurrent(examples: Examples<f32>, width: usize, starts: Vec<Random>) -> Vec<Network<f64>> {
     const ROWS: usize = 8000;
     const EPOCHS: usize = 100;
     let linear: Network<f64> = Ridge::new(examples, width).solve(1e-9);
@@ -216,7 +271,7 @@ fn recurrent(examples: Examples<f32>, width: usize, starts: [Random; 4]) -> Vec<
     };
     let trained: Vec<_> = starts.into_par_iter().map(train).collect();
     let best = trained.into_iter().reduce(|best, next| if next.0 < best.0 { next } else { best });
-    let (_, mut network) = best.expect("there are four starts");
+    let (_, mut network) = best.expect("there is a start");
     network.scale_outputs(residual_rms.into());
     vec![linear, network]
 }

@@ -5,7 +5,7 @@ use crate::learner::Learner;
 use crate::{Pass, softmax};
 
 /// The updates between two copies of the policy to its target.
-const COPY_PERIOD: usize = 10;
+const COPY_PERIOD: usize = 4;
 /// The KL divergence from the target policy that each trust region allows.
 const TRUST: PerRegion = PerRegion { mean: 2e-2, choice: 5e-3, deviation: 3e-4 };
 /// How fast the logarithm of a trust region's multiplier follows its excess.
@@ -141,11 +141,13 @@ impl Actor {
             // A row has the means, then the choices' probabilities, and from `width` on the deviations.
             let mut pulls = vec![0.0; outputs];
             for (action, weight) in actions.chunks(width).zip(weights) {
-                for entry in 0..width {
-                    pulls[entry] += weight * (action[entry] - before[entry]);
+                let offsets = || action.iter().zip(before).map(|(action, mean)| action - mean);
+                let (by_mean, by_variance) = pulls.split_at_mut(width);
+                for (pull, offset) in by_mean.iter_mut().zip(offsets()) {
+                    *pull += weight * offset;
                 }
-                for entry in 0..continuous {
-                    pulls[width + entry] += weight * (action[entry] - before[entry]).powi(2);
+                for (pull, offset) in by_variance.iter_mut().zip(offsets()) {
+                    *pull += weight * offset * offset;
                 }
             }
             for entry in 0..continuous {

@@ -46,7 +46,8 @@ impl Policy {
     /// A policy with two hidden layers of this width. Its first outputs are near zero, so that it
     /// starts with standard Gaussians and even choices.
     pub fn new(state: usize, actions: Actions, hidden: usize, random: &mut impl Rng) -> Self {
-        let hidden = (hidden, Activation::Squareplus);
+        // Units that are centered on zero, as tanh's are, need far fewer updates than one-sided ones.
+        let hidden = (hidden, Activation::Tanh);
         let outputs = actions.width() + actions.continuous;
         let mut network =
             Network::new(state, &[hidden, hidden, (outputs, Activation::Linear)], random);
@@ -83,30 +84,38 @@ impl Policy {
         action
     }
 
-    /// Draws `count` actions for each state. Their continuous values come in mirrored pairs.
+    /// Draws `count` actions for each state. They come in pairs with the same choices and mirrored
+    /// continuous values, so that a choice's effect cancels in the estimate of the values' gradient.
     pub fn draw(&self, states: &[f32], count: usize, random: &mut impl Rng) -> Vec<f32> {
         let (width, continuous) = (self.actions.width(), self.actions.continuous);
         let distributions = self.distributions(states, &mut Pass::default());
         let mut actions = Vec::new();
         let mut noise = vec![0.0_f32; continuous];
+        let mut chosen = vec![0; self.actions.choices.len()];
         for row in distributions.chunks(width + continuous) {
             for draw in 0..count {
                 for (entry, noise) in noise.iter_mut().enumerate() {
                     *noise = if draw % 2 == 0 { StandardNormal.sample(random) } else { -*noise };
                     actions.push(row[entry] + row[width + entry] * *noise);
                 }
-                for head in self.actions.heads() {
-                    // The chosen option is the one at which the probabilities pass a uniform draw.
-                    let mut left: f32 = random.random();
-                    let passes = |&option: &usize| {
-                        left -= row[option];
-                        left < 0.0
-                    };
-                    let chosen = head.clone().find(passes).unwrap_or(head.start);
-                    actions.extend(head.map(|option| f32::from(option == chosen)));
+                for (head, chosen) in self.actions.heads().zip(&mut chosen) {
+                    if draw % 2 == 0 {
+                        *chosen = head.start + draw_option(&row[head.clone()], random);
+                    }
+                    actions.extend(head.map(|option| f32::from(option == *chosen)));
                 }
             }
         }
         actions
     }
+}
+
+/// The option at which the summed probabilities pass a uniform draw.
+fn draw_option(probabilities: &[f32], random: &mut impl Rng) -> usize {
+    let mut left: f32 = random.random();
+    let passes = |probability: &f32| {
+        left -= probability;
+        left < 0.0
+    };
+    probabilities.iter().position(passes).unwrap_or(0)
 }
