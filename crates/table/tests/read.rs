@@ -151,7 +151,7 @@ fn a_workbook_gives_its_only_table_or_asks_for_the_sheet() {
 
     book.add_worksheet().set_name("More").unwrap().write_column(0, 0, [1, 2]).unwrap();
     book.save(&path).unwrap();
-    assert!(Table::read(&path, None).unwrap_err().to_string().ends_with("alone: Data, More"));
+    assert!(Table::read(&path, None).unwrap_err().to_string().ends_with("as `#Data`: Data, More"));
     assert_eq!(copy(Table::read(&path, Some("data"))).unwrap(), expected);
 
     let bytes = std::fs::read(&path).unwrap();

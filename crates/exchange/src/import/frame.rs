@@ -38,6 +38,7 @@ pub(super) fn convert(corners: &mut [CornerPoints], options: &Options) -> Result
         }
         sort_pairs(corner);
         implied_points::from_axle(corner);
+        implied_points::from_center_on_ground(corner);
     }
     label_axles(corners);
     center(corners);

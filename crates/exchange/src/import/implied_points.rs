@@ -1,7 +1,10 @@
-//! Points that a file gives in another form: an axis as a direction, and a wheel as its axle's ends.
+//! Points that a file gives in another form: an axis as a direction, and a wheel as its axle's ends
+//! or as its place on the ground.
 
 use super::corner_points::CornerPoints;
 use crate::names::{AXLE, BAR_AXIS, HUB, Name, ROCKER, TIE_ROD};
+use crate::read::Quantity;
+use crate::rounding::without_noise;
 
 /// Replaces each direction by a second point on its axis. The points are still as the file has them.
 pub(super) fn from_directions(corner: &mut CornerPoints) {
@@ -29,16 +32,40 @@ pub(super) fn from_directions(corner: &mut CornerPoints) {
     }
 }
 
-/// In a corner with no wheel center, the outer end of a short axle is that center. A long one is a
-/// drive shaft, which need not point along the wheel's axis.
+/// In a corner with no wheel center, the outer end of a short axle is the hub's face, and the center
+/// is the wheel's offset inboard of it. A long axle is a drive shaft, which need not point along the
+/// wheel's axis.
 pub(super) fn from_axle(corner: &mut CornerPoints) {
-    let is_short = corner
-        .span(&AXLE[..1], &AXLE[1..])
-        .is_some_and(|it| it.length() < 0.5 * corner.arm_length());
-    if is_short && HUB.iter().all(|point| corner.at(point).is_none()) {
-        for (end, point) in AXLE.into_iter().rev().zip(HUB) {
-            let moved = corner.points.shift_remove(end);
-            corner.points.extend(moved.map(|moved| (point, moved)));
+    let [Some(inner), Some(outer)] = AXLE.map(|end| corner.at(end)) else { return };
+    let is_short = inner.distance(outer) < 0.5 * corner.arm_length();
+    if !is_short || HUB.iter().any(|point| corner.at(point).is_some()) {
+        return;
+    }
+    let offset = corner.number(Quantity::WheelOffset, -200.0..=200.0).map_or(0.0, |it| it.0);
+    if offset != 0.0 {
+        corner
+            .conclusions
+            .push(format!("the wheel's center is {offset} mm inboard of its axle's end"));
+    }
+    let shift = offset * (inner - outer).normalize_or_zero();
+    for (end, point) in AXLE.into_iter().rev().zip(HUB) {
+        if let Some(mut moved) = corner.points.shift_remove(end) {
+            moved.at = (moved.at + shift).map(without_noise);
+            corner.points.insert(point, moved);
         }
+    }
+}
+
+/// A wheel's center is never on the ground, well below the lower ball joint. That is its patch.
+pub(super) fn from_center_on_ground(corner: &mut CornerPoints) {
+    let is_on_ground = corner.at(HUB[0]).is_some_and(|center| {
+        center.z.abs() < 1.0 && corner.lower_ball().z > 0.2 * corner.arm_length()
+    });
+    if is_on_ground
+        && corner.at("contact_patch").is_none()
+        && let Some(point) = corner.points.shift_remove(HUB[0])
+    {
+        corner.conclusions.push(format!("`{}` is on the ground, so it is the patch", point.name));
+        corner.points.insert("contact_patch", point);
     }
 }

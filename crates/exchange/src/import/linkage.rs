@@ -113,7 +113,9 @@ pub(super) fn add_axle(builder: &mut Builder, named: Option<&'static str>) {
         _ => (builder.arms().into_iter().find(|arm| arm.carries(inner.at)))
             .map(|arm| (arm.body, Provenance::given("it lies on that arm"))),
     };
-    let is_toe_link = on_arm.is_some() || words(&inner.name).contains(&"toe".to_owned());
+    // A template for either axle says `Tie/Toe`.
+    let says = |word: &str| words(&inner.name).iter().any(|own| own == word);
+    let is_toe_link = on_arm.is_some() || says("toe") && !says("tie");
     builder.set_axle(named, is_toe_link.then_some("it has a toe link"));
     if let Some((arm, provenance)) = on_arm {
         builder.draft.conclusions.push(format!("the toe link's inner end is on `{arm}`"));

@@ -67,7 +67,9 @@ pub(super) fn match_rows(parsed: &ParsedFile, renames: &[Rename]) -> Result<Matc
                     .and_then(|claim| Some((claim, resemblance.fit(row, &name, claim)?))),
             };
             if let Some((claim, fit)) = claim_and_fit {
-                let set = if sets_are_points { 0 } else { row.set };
+                // Nor are they where one has the members' inner ends, and one their outer ends.
+                let is_of_ends = Name::of(&row.title).only_end().is_some();
+                let set = if sets_are_points || is_of_ends { 0 } else { row.set };
                 let group = Group { sheet: row.sheet, set, label: label.or(row.corner) };
                 let matched = MatchedRow { row: index, claim, fit, body: name.body() };
                 matches.groups.entry(group).or_default().push(matched);
@@ -90,11 +92,18 @@ pub(super) fn match_rows(parsed: &ParsedFile, renames: &[Rename]) -> Result<Matc
     Ok(matches)
 }
 
-/// What a row's words mean. Words that only give a place take their part from the row's heading.
+/// What a row's words mean. Words that only give a place take their part from the row's heading,
+/// and words that only give a member take its end from the title or the heading.
 fn meaning(row: &Row, own_words: &[String]) -> Name {
-    match Name::needs_part(own_words) {
-        true => Name::new(&[&words(&row.heading), own_words].concat()),
-        false => Name::new(own_words),
+    let wider = match Name::needs_part(own_words) {
+        true => words(&row.heading),
+        false => Vec::new(),
+    };
+    let name = Name::new(&[&wider, own_words].concat());
+    let ends = [&row.heading, &row.title].into_iter().find_map(|text| Name::of(text).only_end());
+    match ends {
+        Some(end) => name.at_end(end),
+        None => name,
     }
 }
 
@@ -119,5 +128,5 @@ pub(super) fn with_renaming_advice(fault: String) -> Message {
 }
 
 fn mapping_remedy() -> Remedy {
-    Remedy::option_as("or correct a table of all names", "map", "names.csv")
+    Remedy::option_as("correct a table of all names", "map", "names.csv")
 }

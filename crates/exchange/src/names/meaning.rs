@@ -50,6 +50,8 @@ impl Name {
                     tags.push(Rear)
                 }
                 ("camber", _) if tags.contains(&Lower) => tags.push(Lateral),
+                // Every other rod has a word of its own, as `tie` or `track`.
+                ("rod", Some("inboard" | "outboard")) if words.len() == 2 => tags.push(Push),
                 ("strut", _) if tags.last() == Some(&Push) => continue,
                 ("axle", Some("joint")) | ("steering", Some("wheel")) | ("3", Some("rd")) => {
                     tags.push(Foreign)
@@ -74,6 +76,11 @@ impl Name {
     /// Whether it names an arm or a link, and not just a place such as `upright top front`.
     pub fn is_of_link(&self) -> bool {
         self.has(&[Link, Arm, LowerArm, UpperArm])
+    }
+
+    /// Whether it names the front or the rear leg of an A-arm, or one of that leg's ends.
+    pub fn is_of_leg(&self) -> bool {
+        self.has(&[Upper, Lower, UpperArm, LowerArm]) && self.has(&[Front, Rear])
     }
 
     /// Whether it puts a spring or a damper on an arm or a link, as `Shock on lower link` does.
@@ -125,6 +132,24 @@ impl Name {
         !words.is_empty() && words.iter().all(is_place) && Self::new(words).claim().is_none()
     }
 
+    /// `Inner` or `Outer`, if that is all that it says, as the title `Inboard (P1)` does.
+    pub fn only_end(&self) -> Option<Tag> {
+        match self.0[..] {
+            [end @ (Inner | Outer)] | [end @ (Inner | Outer), First | Second] => Some(end),
+            _ => None,
+        }
+    }
+
+    /// The name of one `end` of its member, unless it is of no member or says which end already.
+    pub fn at_end(mut self, end: Tag) -> Self {
+        let is_member = self.has(&[Upper, Lower, UpperArm, LowerArm, Tie, Push]);
+        let places = [Inner, Outer, Chassis, Rack, Upright, Ball, Rocker, Spring, Damper, Strut];
+        if is_member && !self.has(&places) {
+            self.0.push(end);
+        }
+        self
+    }
+
     /// Picks one of a `pair`. Each rule is some tags, and the index in the pair that any of them
     /// implies. The first rule that applies wins; if none does, the name may be either point.
     fn end(&self, pair: Pair, rules: &[(&[Tag], usize)]) -> Claim {
@@ -154,6 +179,8 @@ impl Name {
             self.has(&[Spring]) && self.has(&[Link]) && self.has(&[Inner, Outer, Chassis, Upright]);
         if self.has(&[Foreign]) {
             None
+        } else if self.has(&[Wheel]) && self.has(&[Patch]) {
+            self.wheel_point().map(Claim::Point)
         } else if self.has(&[Bar, Drop]) {
             self.bar_point()
         } else if is_spring_link && !self.has(&[Rocker, Push]) {
@@ -294,6 +321,7 @@ mod tests {
             ("tierod_outer", "Outer track rod ball joint|UPRI_TiePnt|Steering arm|TIE_ROD_OUT"),
             ("pushrod_outer", "Push rod wishbone end|NSMA_PPAttPnt_L|prod_outer|Pull-rod upright"),
             ("pushrod_inner", "Push rod rocker end|ROCK_RodPnt_L|prod_to_bellcrank|prod_inboard"),
+            ("pushrod_outer", "rod_outboard"),
             ("spring_lower", "Lower spring pivot point|ROCK_CoiPnt_L|spring_lwr_seat"),
             ("spring_top", "Upper spring pivot point|CHAS_AttPnt_L|Coilover chassis"),
             ("damper_lower", "Damper wishbone end|shock_to_bellcrank|Shock on upper wishbone"),
@@ -302,7 +330,7 @@ mod tests {
             ("strut_top", "top_mount|Strut top point"),
             ("wheel_center", "Wheel centre point|WC|WheelCenter"),
             ("spindle", "Wheel spindle point|Stub axle|wheel axis"),
-            ("contact_patch", "Tyre contact patch|CP|CONTACT_PATCH"),
+            ("contact_patch", "Tyre contact patch|CP|CONTACT_PATCH|Tire contact to upper arm"),
             ("upper_b_outer", "Upper rear link outer|Upper trailing link upright"),
             ("droplink_outer", "NSMA_UBarAttPnt|arblink_to_bellcrank"),
         ];

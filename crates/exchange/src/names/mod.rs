@@ -14,4 +14,4 @@ pub(crate) use self::points::{
     AXLE, BAR_AXIS, CAMBER_LINKS, Claim, DAMPER, DROP_LINK, HUB, LCA, LINKS, PUSH_ROD, Pair,
     ROCKER, SPRING, STRUT, TIE_ROD, TRAILING_PIVOT, UCA, points,
 };
-pub(crate) use self::words::{alphanumeric, runs, tags_of, typos, words};
+pub(crate) use self::words::{alphanumeric, runs, split_camel_case, tags_of, typos, words};

@@ -98,7 +98,7 @@ const VOCABULARY: &[(&[Tag], &str)] = &[
     (&[Damper, Chassis], "dc"),
     (&[Damper, Rocker], "rd"),
     (&[Strut], "strut macpherson mcpherson"),
-    (&[Bar], "arb antiroll roll sway stabilizer stabiliser ubar"),
+    (&[Bar], "arb antiroll roll sway stabilizer stabiliser stabar ubar"),
     (&[Drop], "drop droplink"),
     (&[Wheel], "wheel whl tire tyre"),
     (&[Wheel, Center], "wc"),
@@ -175,7 +175,7 @@ fn pieces(text: &str) -> impl Iterator<Item = String> {
 }
 
 /// `LCAFrontPoint` as `LCA`, `Front`, `Point`.
-fn split_camel_case(run: &str) -> Vec<String> {
+pub(crate) fn split_camel_case(run: &str) -> Vec<String> {
     let letters: Vec<_> = run.chars().collect();
     let mut pieces = vec![String::new()];
     for (at, &letter) in letters.iter().enumerate() {

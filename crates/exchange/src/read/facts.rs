@@ -4,7 +4,7 @@ use foundation::units::{INCH_MM, POUND_FORCE, Unit};
 use glam::DVec3;
 
 use crate::curve::{Bushing, Curve};
-use crate::names::{CornerLabel, runs};
+use crate::names::{CornerLabel, runs, split_camel_case};
 use crate::units::{self, LengthUnit};
 
 /// One statement, and the part of the file that it applies to.
@@ -105,15 +105,17 @@ pub(crate) enum Quantity {
     TireRate,
     TireWidth,
     RimDiameter,
+    /// How far the wheel's center is inboard of the hub's face, which is the rim's ET.
+    WheelOffset,
     SteeringRatio,
 }
 
 use Quantity::*;
 
 /// Each quantity's names in a table, without spaces.
-const NAMES: [(Quantity, &str); 27] = [
+const NAMES: [(Quantity, &str); 28] = [
     (Radius, "tireradius wheelradius"),
-    (Diameter, "tirediameter tireod tiredia tireouterdiameter"),
+    (Diameter, "tirediameter tireod tiredia tirediam tireouterdiameter"),
     (Camber, "camber"),
     (Toe, "toe"),
     (ToeIn, "toein"),
@@ -141,7 +143,8 @@ const NAMES: [(Quantity, &str); 27] = [
     (DampingRate, "damping dampingrate damperrate dampingcoefficient"),
     (TireRate, "tirerate tirespringrate tireverticalrate tireverticalstiffness"),
     (TireWidth, "tirewidth tiresectionwidth sectionwidth"),
-    (RimDiameter, "rimdiameter rimsize rimdia wheelrimdiameter tirerimdiameter"),
+    (RimDiameter, "rimdiameter rimsize rimdia rimdiam wheelrimdiameter tirerimdiameter"),
+    (WheelOffset, "wheeloffset rimoffset"),
     (SteeringRatio, "steeringratio steerratio"),
 ];
 
@@ -151,8 +154,8 @@ impl Quantity {
     pub(super) fn named(name: &str, beside: &str) -> Option<(Self, Option<f64>)> {
         let ignored = ["static", "angle", "design", "front", "rear", "left", "right"];
         let kinds = ["tyre", "loaded", "rolling"];
-        let mut words =
-            runs(&kinds.iter().fold(name.to_lowercase(), |name, kind| name.replace(kind, "tire")));
+        let name = split_camel_case(name).join(" ").to_lowercase();
+        let mut words = runs(&kinds.iter().fold(name, |name, kind| name.replace(kind, "tire")));
         words.dedup();
         let has = |wanted: &str| words.iter().any(|word| word == wanted);
         let (has_front, has_rear, has_side) =
@@ -227,7 +230,10 @@ impl Quantity {
     pub fn is_of_vehicle(self) -> bool {
         matches!(self, Wheelbase | CgHeight | BrakeShare | FrontDriveShare)
             || self.is_incidental()
-                && !matches!(self, UnsprungMass | DampingRate | TireRate | TireWidth | RimDiameter)
+                && !matches!(
+                    self,
+                    UnsprungMass | DampingRate | TireRate | TireWidth | RimDiameter | WheelOffset
+                )
     }
 
     /// Whether a suspension's curves do without it. A fault in its row then stops no import.

@@ -114,9 +114,26 @@ fn rows_of(sheet: &Sheet) -> Option<Vec<Line>> {
     let rows = sheet.grid().zip(sheet.numbers()).map(|((line, texts), numbers)| {
         let cells = texts.into_iter().zip(numbers);
         let cells = cells.map(|(text, number)| Cell { text: text.into(), number });
-        Line { place: place(sheet, "row", line), cells: cells.collect() }
+        Line { place: place(sheet, "row", line), cells: with_triples_split(cells.collect()) }
     });
     Some(rows.collect())
+}
+
+/// Gives three cells to each one that holds a whole point, as `(12.5, 600, 130)` does. Beside
+/// coordinates that have their own cells, such a cell is only a remark.
+fn with_triples_split(cells: Vec<Cell>) -> Vec<Cell> {
+    let triple = |cell: &Cell| {
+        let inner = cell.text.trim_matches(['(', ')', '[', ']']);
+        let own = inner.split(',').map(str::trim).map(|text| {
+            let number = text.parse().ok().filter(|number: &f64| number.is_finite())?;
+            Some(Cell { text: text.into(), number: Some(number) })
+        });
+        own.collect::<Option<Vec<_>>>().filter(|cells| cells.len() == 3)
+    };
+    if cells.iter().filter(|cell| cell.number.is_some()).count() >= 3 {
+        return cells;
+    }
+    cells.into_iter().flat_map(|cell| triple(&cell).unwrap_or_else(|| vec![cell])).collect()
 }
 
 /// A sheet's columns, for a table that has one point in each.

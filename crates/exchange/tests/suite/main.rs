@@ -6,6 +6,7 @@ mod chrono;
 mod library;
 mod links;
 mod listings;
+mod nested;
 mod programs;
 mod round_trip;
 mod stated;

@@ -10,6 +10,7 @@
 
 mod header;
 mod line;
+mod members;
 mod points;
 mod quantities;
 mod remarks;
@@ -27,11 +28,15 @@ pub(super) fn scan(sheet: usize, name: Option<&str>, lines: &[Line]) -> Findings
         let two_above = &lines[index.saturating_sub(2)..index];
         // Each reader says whether the line is of its kind, and the first that does has it.
         let is_read = header::read(line, two_above, &mut context, &mut findings)
-            || quantities::read(line, &context, &mut findings)
-            || points::read(line, &mut context, &mut findings);
-        if !is_read {
+            || quantities::read(line, &context, &mut findings);
+        if is_read {
+            continue;
+        } else if points::read(line, &mut context, &mut findings) {
+            quantities::read_beside_points(line, &context, &mut findings);
+        } else {
             remarks::read(line, &mut context, &mut findings);
         }
     }
+    members::title_ends(&mut findings.rows);
     findings
 }

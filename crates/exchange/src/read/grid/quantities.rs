@@ -1,6 +1,6 @@
 //! Reads a line that gives a quantity, such as `Wheelbase | 1550 | mm` or `Camber | -1.5 | -1.0`.
 
-use super::line::{Line, texts};
+use super::line::{Cell, Line, texts};
 use super::state::{Context, Findings};
 use crate::names::{CornerLabel, words};
 use crate::read::facts::{Fact, Quantity, Statement};
@@ -37,6 +37,14 @@ pub(super) fn read(line: &Line, context: &Context, findings: &mut Findings) -> b
         });
     }
     true
+}
+
+/// Reads a list of quantities that stands to the right of the points, on their lines.
+pub(super) fn read_beside_points(line: &Line, context: &Context, findings: &mut Findings) {
+    let Some(last_set) = context.sets.last() else { return };
+    let mut beside = Line { place: line.place.clone(), cells: line.cells.clone() };
+    beside.cells.iter_mut().take(last_set.span().end).for_each(|cell| *cell = Cell::default());
+    read(&beside, context, findings);
 }
 
 /// The values of a line that has numbers, or `None` if they differ and nothing says whose each is.

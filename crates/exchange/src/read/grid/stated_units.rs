@@ -22,7 +22,9 @@ pub(super) fn length(texts: &[String], has_points: bool) -> Option<String> {
         let is_inch = words.last().is_some_and(|last| last == "in");
         let known = words.iter().filter(is_known).find(|word| *word != "in" || is_inch);
         let is_system = |word: &str| ["si", "metric", "imperial", "english", "us"].contains(&word);
-        let only = (at == 0 && words.len() == 2 && words[0].starts_with("unit")).then(|| &words[1]);
+        // Below the points, `Unit vectors` or `Unit loads` is the title of a calculation.
+        let is_statement = words[0] == "units" || words[0].starts_with("unit") && !has_points;
+        let only = (at == 0 && words.len() == 2 && is_statement).then(|| &words[1]);
         let unknown = only.filter(|word| !is_system(word) && units::degrees(word).is_none());
         if let Some(unit) = known.or(unknown) {
             return Some(unit.clone());

@@ -3,6 +3,7 @@
 //!
 //! `tree` and `matlab` flatten a file into `leaf`s, and `naming` turns those into points and facts.
 
+mod comments;
 mod expression;
 mod leaf;
 mod matlab;
@@ -39,12 +40,20 @@ impl Language {
 
     /// Reads a text. Of a file with several cars, `wanted` names the one to read.
     pub fn read(self, text: &str, wanted: Option<&str>) -> Result<ParsedFile, String> {
-        let (kind, leaves) = match self {
+        let (kind, mut leaves) = match self {
             Self::Json => ("a JSON file", tree::of_json(text)?),
             Self::Toml => ("a TOML file", tree::of_toml(text)?),
             Self::Yaml => ("a YAML file", tree::of_yaml(text)?),
             Self::Matlab => ("a MATLAB script", matlab::leaves(text)?),
         };
-        Ok(ParsedFile { kind, ..naming::parsed(leaf::with_coordinates_joined(leaves), wanted)? })
+        match self {
+            Self::Json => comments::from_lines(&mut leaves, text, "//"),
+            Self::Toml | Self::Yaml => comments::from_lines(&mut leaves, text, "#"),
+            Self::Matlab => {}
+        }
+        let mut leaves = leaf::with_coordinates_joined(leaves);
+        comments::from_glossary(&mut leaves);
+        comments::from_unit_keys(&mut leaves);
+        Ok(ParsedFile { kind, ..naming::parsed(leaves, wanted)? })
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::leaf::{Leaf, Value};
-use crate::names::{CornerLabel, Name, alphanumeric, runs, words};
+use crate::names::{Claim, CornerLabel, Name, alphanumeric, runs, words};
 use crate::read::facts::{Fact, Quantity, Statement};
 use crate::read::parsed::{ParsedFile, Row};
 use crate::text::described;
@@ -91,7 +91,8 @@ fn corner_of(key: &str) -> CornerLabel {
     CornerLabel::among(&words(key))
 }
 
-fn is_holder(key: &str) -> bool {
+/// Whether a key only holds its parent's coordinates or its number.
+pub(super) fn is_holder(key: &str) -> bool {
     let words = runs(&key.to_lowercase());
     key.starts_with('#')
         || words
@@ -108,31 +109,77 @@ fn row(leaf: &Leaf, contents: &Contents) -> Row {
         if contents.get(&leaf.path[..=index]).is_some_and(|points| points.len() >= IN_CONTAINER) {
             row.corner = corner_of(key).or(row.corner);
             // A container such as `chassis` or `outboard` says which end of its part each point is.
-            if Name::needs_part(&words(key)) && corner_of(key) == CornerLabel::default() {
+            let is_place = Name::needs_part(&words(key)) && Name::of(key).meanings() > 0;
+            if is_place && corner_of(key) == CornerLabel::default() {
                 row.names.push(key.clone());
             }
         } else if !is_holder(key) {
             row.names.push(key.clone());
         }
     }
-    let opening = leaf.comment.split(['(', '[', ';', ',']).next().unwrap_or_default();
-    if row.claim().is_none() && Name::of(opening).claim().is_some() {
-        row.names = vec![opening.trim().to_owned()];
+    // A spring has two ends. With more points, its key stands for all that works it.
+    let siblings =
+        contents.get(&leaf.path[..leaf.path.len().saturating_sub(1)]).map_or(0, Vec::len);
+    if let [.., parent, own] = &mut row.names[..]
+        && Name::of(parent).is_of_spring()
+        && Name::of(own).has_part()
+        && siblings > 3
+    {
+        *parent = if Name::of(own).is_of_link() { "pushrod".into() } else { String::new() };
+        row.names.retain(|name| !name.is_empty());
+    }
+    if let Some(explained) = explanation(&leaf.comment, row.claim()) {
+        row.names = vec![explained.trim().to_owned()];
     }
     row
+}
+
+/// The opening words of a `comment`, if they say more than the `claim` of the point's own name.
+/// They run past a comma only where that is needed, as in `Upper arm, front pivot`.
+fn explanation(comment: &str, claim: Option<Claim>) -> Option<&str> {
+    let sentence = comment.split(['(', '[', ';']).next()?;
+    let clause = sentence.split(',').next()?;
+    let point_of = |text| Name::of(text).claim().filter(|it| matches!(it, Claim::Point(_)));
+    match (claim, Name::of(clause).claim()?) {
+        (Some(Claim::Point(_)), _) => None,
+        (_, Claim::Either(_)) if point_of(sentence).is_some() => Some(sentence),
+        (None, _) => Some(clause),
+        (Some(Claim::Either(_)), _) => None,
+    }
 }
 
 /// What a number says, by its own key or by that with its parent's, as in `tire.radius`.
 fn fact(leaf: &Leaf, value: f64, sheet: usize) -> Option<Fact> {
     let keys: Vec<_> = leaf.path.iter().filter(|key| !is_holder(key)).map(String::as_str).collect();
-    let unit = units::in_brackets(&leaf.comment).unwrap_or(&leaf.comment);
+    let unit = leaf.comment.trim().trim_matches(['[', ']']);
+    let unit = units::in_brackets(&leaf.comment).unwrap_or(unit);
     let (name, (quantity, factor)) = [2, 1].into_iter().find_map(|count| {
         let name = keys[keys.len().checked_sub(count)?..].join(" ");
         Quantity::named(&name, unit).map(|found| (name, found))
     })?;
     let corner = keys.iter().fold(CornerLabel::default(), |outer, key| corner_of(key).or(outer));
+    let (quantity, value) = match (quantity, is_positive_inward(&leaf.comment)) {
+        (Quantity::Camber, Some(true)) => (quantity, -value),
+        (Quantity::Toe, Some(true)) => (Quantity::ToeIn, value),
+        (Quantity::Toe, Some(false)) => (Quantity::ToeOut, value),
+        _ => (quantity, value),
+    };
     let statement = Statement::Number { quantity, value, factor };
     Some(Fact { sheet, ..Fact::new(described(&leaf.place(), &name), corner, statement) })
+}
+
+/// Which way a comment such as `positive is toe-out` says that an angle counts, if it says so.
+fn is_positive_inward(comment: &str) -> Option<bool> {
+    let comment = comment.to_lowercase();
+    let (_, rest) = comment.split_once("positive")?;
+    let words = runs(rest.split([',', ';', '.', ')']).next()?);
+    let has = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+    // Elsewhere than at the end, `in` is a preposition.
+    let is_inward = has(&["inward", "inwards", "inboard"])
+        || words.last()? == "in"
+        || has(&["toward", "towards"]) && has(&["car", "chassis", "body", "vehicle"]);
+    let is_outward = has(&["out", "outward", "outwards", "outboard", "away"]);
+    (is_inward != is_outward && !has(&["negative"])).then_some(is_inward)
 }
 
 /// The unit of length in a text such as `units: mm` or `units.length = "inch"`.
