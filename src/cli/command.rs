@@ -13,49 +13,49 @@ use crate::jobs::{self, Common, Summary, force, process, twin};
 pub enum Command {
     /// Write a commented example to start from
     New(jobs::new::Options),
-    /// Drag hard points in your browser, and watch the curves and the optimizer follow
+    /// Drag hard points in your browser, and watch the curves follow
     Edit(jobs::edit::Options),
     /// Run a suspension's load cases: curves, gradients and a report
     Analyze(jobs::analyze::Options),
-    /// Find each part's worst load over the named cases, and its margin against yield and buckling
+    /// Find each part's worst load and its margin of strength
     Loads(jobs::loads::Options),
-    /// Draw a .tir file's curves, or give its forces at the rows of a table
+    /// Draw a .tir file's curves, or give its forces at your points
     Tire(jobs::tire::Options),
-    /// Measure a whole car: understeer, roll, limits, ride frequencies and response
+    /// Measure understeer, roll, limits, ride frequencies and response
     Handling(jobs::handling::Options),
-    /// Drive a whole car through a standard test, or by a table of inputs
+    /// Drive a car through a standard test, or by a table of inputs
     Drive(jobs::drive::Options),
-    /// Write a commented study of a suspension, with bands that hold its figures as they are
+    /// Write a study whose bands hold a suspension's or a car's figures
     Study(jobs::draft::Options),
-    /// Compare two or more suspensions: their curves, their gradients and what moved
+    /// Compare suspensions: their curves, gradients and what moved
     Overlay(jobs::overlay::Options),
-    /// Fit a study's variables to a K&C rig's curves, with an interval for each
+    /// Fit a study's variables to a K&C rig's curves
     Correlate(jobs::correlate::Options),
     /// Search a study for designs whose curves meet their bands
     Optimize(jobs::optimize::Options),
     /// Ask a run's trained agent for more designs
     Infer(jobs::infer::Options),
-    /// Run the methods at one budget over several seeds, and rank their designs together
+    /// Compare the search methods at one budget, over several seeds
     Compare(jobs::compare::Options),
-    /// Evaluate designs that fill a study's box, and write them as a table
+    /// Evaluate designs that fill a study's bounds, as a table
     Sample(jobs::sample::Options),
     /// Find which value moves which characteristic, and how much
     Sensitivity(jobs::sensitivity::Options),
-    /// Simulate builds within their tolerances: envelopes, yields and what is to blame
+    /// Simulate builds within tolerances: yields and what is to blame
     Tolerance(jobs::tolerance::Options),
     /// Rank a table's rows by Pareto and k-optimality
     Rank(jobs::rank::Options),
-    /// Make suspension and vehicle files from a table of hard points, or from another program's file
+    /// Read a table of hard points, or another program's file
     Import(jobs::import::Options),
-    /// Write hard points for CAD or ADAMS, curves as a workbook, or a model as ONNX or C
+    /// Write points for CAD, K&C tables, or a model as ONNX, C or FMU
     Export(jobs::export::Options),
-    /// Give a measured road's spectrum, ISO 8608 class and IRI, or generate a road
+    /// Rate a measured road by ISO 8608 and IRI, or generate one
     Road(Box<jobs::road::Options>),
     /// Drive a quarter car and its controller over a road
     Ride(jobs::ride::Options),
-    /// Find the damper rates, LQR weights or damper's agent that ride best within limits on force, tire load and travel
+    /// Find the damper rates, LQR weights or agent that ride best
     Tune(jobs::tune::Options),
-    /// Learn a damper from its logs, predict with it, and watch it for wear
+    /// Learn a damper from its logs, predict, and watch it for wear
     #[command(subcommand)]
     Twin(twin::Command),
     /// Train and test a force controller for an active damper

@@ -1,12 +1,13 @@
 //! The command line: parse, call a job, show the result.
 
 mod command;
+mod help;
 mod progress;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 pub use self::command::{Command, Shown, shown};
 use crate::Error;
@@ -52,7 +53,8 @@ pub struct Cli {
 /// The whole program, from its name and arguments to its exit status. It takes over the process's
 /// thread pool and its Ctrl-C, so it is called once.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let mut cli = match Cli::try_parse_from(arguments) {
+    let matches = help::grouped(Cli::command()).try_get_matches_from(arguments);
+    let mut cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(mistake) if mistake.use_stderr() => mistake.exit(),
         Err(help) => return status_of_printing(help.print()),
