@@ -2,6 +2,7 @@
 //! Reinforcement Learning to the Optimal Design of Road Vehicle Suspension Systems".
 
 use fearless_simd::{Level, dispatch};
+use lanes::Real;
 use learn::exp_m1;
 use learn::export::Value;
 
@@ -23,11 +24,15 @@ pub enum Edges {
 impl Edges {
     /// As [`residual`], but zero on a side that has no limit.
     #[inline(always)]
-    pub fn residual(self, value: f64, lower: f64, upper: f64) -> f64 {
+    pub fn residual<T: Real>(self, value: T, lower: T, upper: T) -> T {
+        // Sums, and no choice between values, so that a loop over samples compiles to SIMD.
+        let (of_residual, of_size) = match self {
+            Self::Both => (1.0, 0.0),
+            Self::Lower => (0.5, -0.5),
+            Self::Upper => (0.5, 0.5),
+        };
         let residual = residual(value, lower, upper);
-        let is_open =
-            (self == Self::Lower && residual > 0.0) || (self == Self::Upper && residual < 0.0);
-        if is_open { 0.0 } else { residual }
+        residual.times(of_residual) + residual.abs().times(of_size)
     }
 }
 
@@ -143,8 +148,11 @@ impl Band {
         let decay = -1.0 / self.decay_length;
         for first in (0..self.samples()).step_by(LANES) {
             // Spare lanes hold a sample at the middle of its band.
-            let padded = |values: &[f64], spare: f64| -> [f64; LANES] {
-                std::array::from_fn(|lane| values.get(first + lane).copied().unwrap_or(spare))
+            let padded = |values: &[f64], spare: f64| match values[first..].first_chunk() {
+                Some(&whole) => whole,
+                None => std::array::from_fn::<_, LANES, _>(|lane| {
+                    values.get(first + lane).copied().unwrap_or(spare)
+                }),
             };
             let values = padded(curve, 0.0);
             let lower = padded(&self.lower, -1.0);
@@ -154,7 +162,7 @@ impl Band {
                 let outside = (size - 1.0) * 0.5 * (upper[lane] - lower[lane]);
                 let far = 1.0 - 9.0 * exp_m1(outside * decay);
                 sums[lane] += if size <= 1.0 { size * size } else { far };
-                worst[lane] = worst[lane].max(size);
+                worst[lane] = if size > worst[lane] { size } else { worst[lane] };
             }
         }
         (sums.iter().sum::<f64>() / self.samples() as f64, worst.into_iter().fold(0.0, f64::max))
@@ -163,7 +171,7 @@ impl Band {
 
 /// A value's distance from the middle of a band, in half-widths: exactly ±1 on an edge.
 #[inline(always)]
-pub fn residual(value: f64, lower: f64, upper: f64) -> f64 {
+pub fn residual<T: Real>(value: T, lower: T, upper: T) -> T {
     ((value - lower) - (upper - value)) / (upper - lower)
 }
 

@@ -370,7 +370,8 @@ impl Definition {
     /// Scores a response. One with a NaN or an infinity is a failure, never a made-up penalty.
     pub fn score(&self, response: &[f64]) -> Result<Score, Failure> {
         let undefined = |name: &str| Failure(format!("{name} is undefined"));
-        let is_finite = |values: &[f64]| values.iter().all(|value| value.is_finite());
+        // With no early exit, this loop compiles to SIMD.
+        let is_finite = |values: &[f64]| values.iter().fold(true, |all, it| all & it.is_finite());
         let mut objectives = Vec::with_capacity(self.objectives.len());
         for (objective, rows) in self.curves() {
             if !is_finite(&response[rows.clone()]) {
@@ -386,8 +387,8 @@ impl Definition {
                 return Err(undefined(&self.objectives[objective].name));
             }
             let (value, worst_sample) = band.score(&response[samples]);
-            let worst =
-                between.iter().fold(worst_sample, |worst, residual| worst.max(residual.abs()));
+            let further = |worst: f64, it: &f64| if it.abs() > worst { it.abs() } else { worst };
+            let worst = between.iter().fold(worst_sample, further);
             objectives[objective] = value;
             merit.bands_met += usize::from(worst <= 1.0);
             merit.worst_residual = merit.worst_residual.max(worst);

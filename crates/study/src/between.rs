@@ -1,9 +1,11 @@
 //! Where a band is checked between its samples, and the curve's residuals there.
 
+use fearless_simd::{Level, dispatch};
 use foundation::lookup::interpolate;
+use lanes::{Lanes, Mask, Real};
 use search::Edges;
 
-use crate::interpolation::Parabola;
+use crate::interpolation::{Parabola, first_of_four};
 use crate::targets::{BandCorner, Target};
 
 /// A corner within this share of the sweep from a row is taken to be on it.
@@ -29,7 +31,79 @@ fn corners_between<'a>(
 #[derive(Clone, Debug)]
 pub(crate) struct Pieces {
     pieces: Vec<Piece>,
+    /// The same pieces, laid out for SIMD lanes.
+    blocks: Vec<Block>,
     edges: Edges,
+}
+
+/// How many pieces are checked at once.
+const LANES: usize = 8;
+
+/// Consecutive pieces, one in each lane. Spare lanes repeat the last one.
+#[derive(Clone, Debug)]
+struct Block {
+    /// The first of the four rows around each piece.
+    first_rows: [usize; LANES],
+    /// The lanes whose pieces lie in the first step of those four rows, and in the last.
+    in_first_step: Mask,
+    in_last_step: Mask,
+    /// At the pieces' starts and at their ends: the share of the step, and the band's edges.
+    shares: [[f64; LANES]; 2],
+    lower: [[f64; LANES]; 2],
+    upper: [[f64; LANES]; 2],
+}
+
+impl Block {
+    fn new(pieces: &[Piece], rows: usize) -> Self {
+        let pieces: [_; LANES] = std::array::from_fn(|lane| &pieces[lane.min(pieces.len() - 1)]);
+        let first_rows = pieces.map(|piece| first_of_four(piece.row, rows));
+        let in_step = |step| {
+            let lanes = (0..LANES).filter(|&lane| pieces[lane].row == first_rows[lane] + step);
+            lanes.map(|lane| 1 << lane).sum()
+        };
+        Self {
+            first_rows,
+            in_first_step: in_step(0),
+            in_last_step: in_step(2),
+            shares: [0, 1].map(|end| pieces.map(|piece| piece.shares[end])),
+            lower: [0, 1].map(|end| pieces.map(|piece| piece.ends[end].lower)),
+            upper: [0, 1].map(|end| pieces.map(|piece| piece.ends[end].upper)),
+        }
+    }
+
+    /// The residuals at the pieces' starts, and where each is farthest from the band's middle.
+    #[inline(always)]
+    fn residuals<T: Real>(&self, curve: &[f64], edges: Edges, zero: T) -> [T; 2] {
+        let mut around = [zero; 4];
+        for (lane, &first) in self.first_rows.iter().enumerate() {
+            for (lanes, &value) in around.iter_mut().zip(&curve[first..first + 4]) {
+                lanes.lanes_mut()[lane] = value;
+            }
+        }
+        let ([a, b, c, d], first, last) = (around, self.in_first_step, self.in_last_step);
+        let ends = [a.select(first, c.select(last, b)), b.select(first, d.select(last, c))];
+        let [from, to] = both_ends(&self.shares, zero);
+        let curve = Parabola::new(ends, around).part(from, to);
+        let ([lower, lower_end], [upper, upper_end]) =
+            (both_ends(&self.lower, zero), both_ends(&self.upper, zero));
+
+        // The residual peaks where the curve runs parallel to a line of constant residual. The
+        // line through the middle of the curve's chord stands for that one.
+        let (lower_rise, upper_rise) = (lower_end - lower, upper_end - upper);
+        let above_lower = curve.start - lower + (curve.rise - lower_rise).times(0.5);
+        let width = upper - lower + (upper_rise - lower_rise).times(0.5);
+        let across = (above_lower / width).within(zero, zero.splat(1.0));
+        let t = curve.where_slope_is(lower_rise + across * (upper_rise - lower_rise));
+        [
+            edges.residual(curve.start, lower, upper),
+            edges.residual(curve.at(t), lower + t * lower_rise, upper + t * upper_rise),
+        ]
+    }
+}
+
+#[inline(always)]
+fn both_ends<T: Real>([starts, ends]: &[[f64; LANES]; 2], zero: T) -> [T; 2] {
+    [zero.with_lanes(|lane| starts[lane]), zero.with_lanes(|lane| ends[lane])]
 }
 
 /// A stretch on which both edges of the band are straight.
@@ -60,7 +134,8 @@ impl Pieces {
                 starts_at_sample: start.0 == 0.0 && row % stride == 0,
             }));
         }
-        Self { pieces, edges: target.edges }
+        let blocks = pieces.chunks(LANES).map(|some| Block::new(some, inputs.len())).collect();
+        Self { pieces, blocks, edges: target.edges }
     }
 
     /// The swept input at or near each check.
@@ -72,24 +147,19 @@ impl Pieces {
 
     /// Appends the residual at each check, of a curve with a value in each of the solver's rows.
     pub fn add_residuals(&self, curve: &[f64], residuals: &mut Vec<f64>) {
-        for &Piece { row, shares, ends: [start, end], starts_at_sample } in &self.pieces {
-            let curve = Parabola::after(curve, row).part(shares[0], shares[1]);
-            if !starts_at_sample {
-                residuals.push(self.edges.residual(curve.start, start.lower, start.upper));
+        dispatch!(Level::new(), simd => {
+            for (block, pieces) in self.blocks.iter().zip(self.pieces.chunks(LANES)) {
+                let [at_starts, at_peaks] = block.residuals(curve, self.edges, Lanes::zero(simd));
+                if pieces.iter().all(|piece| piece.starts_at_sample) {
+                    residuals.extend_from_slice(&at_peaks.lanes()[..pieces.len()]);
+                    continue;
+                }
+                for (lane, piece) in pieces.iter().enumerate() {
+                    residuals.extend((!piece.starts_at_sample).then_some(at_starts.lanes()[lane]));
+                    residuals.push(at_peaks.lanes()[lane]);
+                }
             }
-            // The residual peaks where the curve runs parallel to a line of constant residual. The
-            // line through the middle of the curve's chord stands for that one.
-            let (lower_rise, upper_rise) = (end.lower - start.lower, end.upper - start.upper);
-            let [lower, upper] = [start.lower + 0.5 * lower_rise, start.upper + 0.5 * upper_rise];
-            let across =
-                ((curve.start + 0.5 * curve.rise - lower) / (upper - lower)).clamp(0.0, 1.0);
-            let t = curve.where_slope_is(lower_rise + across * (upper_rise - lower_rise));
-            residuals.push(self.edges.residual(
-                curve.at(t),
-                start.lower + t * lower_rise,
-                start.upper + t * upper_rise,
-            ));
-        }
+        });
     }
 }
 

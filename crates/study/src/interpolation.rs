@@ -4,46 +4,62 @@
 //! both rows, joined by van Leer's limiter. So it follows a smooth curve to the fourth order midway,
 //! and does not overshoot where the curve jumps, as a wheel rate does at a stop.
 
+use lanes::Real;
+
 /// A curve from one row to the next, as a function of the share `t` of that step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Parabola {
-    pub start: f64,
-    pub rise: f64,
+pub(crate) struct Parabola<T = f64> {
+    pub start: T,
+    pub rise: T,
     /// Half the second derivative by `t`.
-    pub bend: f64,
+    pub bend: T,
+}
+
+/// The first of the four rows, of a curve with so many, that give the bend after the row `step`.
+/// The first and the last step have a second difference at one end only, so they take two from
+/// further in.
+#[inline]
+pub(crate) fn first_of_four(step: usize, rows: usize) -> usize {
+    step.saturating_sub(1).min(rows - 4)
 }
 
 impl Parabola {
     /// The curve from the row `step` to the next. It needs at least four rows.
     #[inline]
     pub fn after(curve: &[f64], step: usize) -> Self {
-        // The first and the last step have a second difference at one end only, so they take two
-        // from further in.
-        let [a, b, c, d] =
-            *curve[step.saturating_sub(1).min(curve.len() - 4)..].first_chunk().expect("four rows");
-        let (first, second) = (a - 2.0 * b + c, b - 2.0 * c + d);
-        let bend = if first * second > 0.0 { first * second / (first + second) } else { 0.0 };
-        Self { start: curve[step], rise: curve[step + 1] - curve[step], bend }
+        let around = *curve[first_of_four(step, curve.len())..].first_chunk().expect("four rows");
+        Self::new([curve[step], curve[step + 1]], around)
+    }
+}
+
+impl<T: Real> Parabola<T> {
+    /// The curve between two values, which bends as the four rows around them do.
+    #[inline(always)]
+    pub fn new([start, end]: [T; 2], [a, b, c, d]: [T; 4]) -> Self {
+        let (first, second, zero) = (a - b - b + c, b - c - c + d, a.splat(0.0));
+        let bend = (first * second / (first + second)).select(zero.less_than(first * second), zero);
+        Self { start, rise: end - start, bend }
     }
 
-    #[inline]
-    pub fn at(&self, t: f64) -> f64 {
-        self.start + t * (self.rise - self.bend * (1.0 - t))
+    #[inline(always)]
+    pub fn at(&self, t: T) -> T {
+        self.start + t * (self.rise + self.bend * t.plus(-1.0))
     }
 
     /// The same curve from `from` to `to`, as a function of the share of that part.
-    #[inline]
-    pub fn part(&self, from: f64, to: f64) -> Self {
+    #[inline(always)]
+    pub fn part(&self, from: T, to: T) -> Self {
         let start = self.at(from);
-        Self { start, rise: self.at(to) - start, bend: self.bend * (to - from).powi(2) }
+        Self { start, rise: self.at(to) - start, bend: self.bend * (to - from) * (to - from) }
     }
 
     /// The share at which the curve has this `slope`, if that is within the step. Otherwise the
     /// share returns smoothly toward the middle, so that it is continuous in the curve.
-    #[inline]
-    pub fn where_slope_is(&self, slope: f64) -> f64 {
+    #[inline(always)]
+    pub fn where_slope_is(&self, slope: T) -> T {
         let (excess, bend) = (slope - self.rise, self.bend);
-        0.5 + 0.5 * excess * bend / (excess * excess).max(bend * bend).max(f64::MIN_POSITIVE)
+        let scale = (excess * excess).max(bend * bend).max(bend.splat(f64::MIN_POSITIVE));
+        (excess * bend / scale).times(0.5).plus(0.5)
     }
 }
 

@@ -244,7 +244,10 @@ impl SolverModel {
             };
             Vec::from_iter((0..designs.len()).map(outcome))
         };
-        designs.par_chunks(8).flat_map_iter(batch).collect()
+        match designs.len() {
+            ..=8 => batch(designs),
+            _ => designs.par_chunks(8).flat_map_iter(batch).collect(),
+        }
     }
 
     fn outcome(&self, design: &[f64], curves: &Curves, figures: Option<&Curves>) -> Outcome {

@@ -398,13 +398,18 @@ impl Mechanism {
             || guides.iter().any(|guide| guide.kind == GuideKind::Steered)
     }
 
-    /// Whether any force has a kink in its curve, as a stop or a table has.
-    pub fn has_kinks(&self) -> bool {
-        let Parts { springs, bushings, heave_spring, .. } = &self.parts;
-        springs.len() > 1
-            || heave_spring.is_some()
-            || matches!(springs[0].law, ForceLaw::Table(_))
-            || bushings.iter().any(|bushing| bushing.tables.iter().any(Option::is_some))
+    /// The right corner alone, if both are solved only for a bar or an elastic rack between them.
+    /// Neither does anything while the wheels move alike.
+    pub fn uncoupled(&self) -> Option<Self> {
+        let mut alone =
+            (self.corners() == 2 && self.is_own_mirror_image()).then(|| self.clone())?;
+        (alone.parts.anti_roll_bar, alone.parts.rack_stiffness) = (None, None);
+        (alone.corners() == 1).then_some(alone)
+    }
+
+    /// Whether every part has its exact counterpart on the other side.
+    pub fn is_own_mirror_image(&self) -> bool {
+        self.is_symmetric() && self.single_names.is_empty()
     }
 
     /// A body's name in the layout.

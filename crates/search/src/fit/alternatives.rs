@@ -3,7 +3,7 @@
 use foundation::random::Random;
 use rand::RngExt;
 
-use super::descent::{Until, descend};
+use super::descent::{Until, descend_together};
 use super::fitter::Compromise;
 use super::goal::{Goal, ProximalTerm};
 use super::model::Model;
@@ -11,6 +11,7 @@ use crate::{Definition, Run, Stop};
 
 const THOROUGH: Until = Until { gain: 1e-3, jacobians: 30 };
 const BRIEF: Until = Until { gain: 0.03, jacobians: 3 };
+const MOST_TOGETHER: usize = 24;
 
 /// A design that stands out among those that meet the same bands.
 #[derive(Clone, Copy, Debug)]
@@ -56,32 +57,36 @@ pub(super) fn find(
     let definition = run.definition();
     let met = &from.met;
     let count = met.len();
-    let mut add_descent = |run: &mut Run, from: &Model, (goal, until): (Goal, Until)| {
-        let mut model = from.clone();
-        let outcome = descend(run, &mut model, &goal, until);
-        shortlist.push(model.current.row);
-        outcome.map(|()| model)
+    let mut add_descents = |run: &mut Run, from: &Model, goals: Vec<(Goal, Until)>| {
+        let (models, outcome) = descend_together(run, from, goals);
+        shortlist.extend(models.iter().map(|model| model.current.row));
+        outcome.map(|()| models)
     };
+    let to = |alternative: Alternative| alternative.descent(definition, met);
 
-    let balanced = add_descent(run, &from.model, Alternative::Balanced.descent(definition, met))?;
-    add_descent(run, &balanced, Alternative::Centered.descent(definition, met))?;
-    add_descent(run, &balanced, Alternative::LeastMoved.descent(definition, met))?;
+    let balanced = add_descents(run, &from.model, vec![to(Alternative::Balanced)])?.remove(0);
+    // These come before the rest, in case the budget runs out.
+    let mut thorough = vec![to(Alternative::Centered), to(Alternative::LeastMoved)];
     // Where the bands hold the mean objective up, it is also lowered without them.
     if met.contains(&false)
         || balanced.current.worst_residuals(definition).iter().any(|&worst| worst > 0.95)
     {
-        add_descent(run, &balanced, (weighted(vec![1.0; count], &[]), THOROUGH))?;
+        thorough.push((weighted(vec![1.0; count], &[]), THOROUGH));
     }
-    for favored in 0..count {
-        let weights =
-            (0..count).map(|index| if index == favored { 3.0 * count as f64 } else { 1.0 });
-        add_descent(run, &balanced, (weighted(weights.collect(), met), BRIEF))?;
-    }
-    for _ in 0..RANDOM_MIXES {
-        let weights = (0..count).map(|_| rng.random::<f64>().powi(4) + 0.01);
-        add_descent(run, &balanced, (weighted(weights.collect(), met), BRIEF))?;
-    }
-    Ok(())
+    add_descents(run, &balanced, thorough)?;
+
+    let favoring = |favored| {
+        Vec::from_iter(
+            (0..count).map(|index| if index == favored { 3.0 * count as f64 } else { 1.0 }),
+        )
+    };
+    let mixed = |_| Vec::from_iter((0..count).map(|_| rng.random::<f64>().powi(4) + 0.01));
+    let weights = (0..count).map(favoring).chain((0..RANDOM_MIXES).map(mixed));
+    let brief: Vec<_> = weights.map(|weights| (weighted(weights, met), BRIEF)).collect();
+    // Each descent has a Jacobian of its own, so many at once would take much memory.
+    brief
+        .chunks(MOST_TOGETHER)
+        .try_for_each(|some| add_descents(run, &balanced, some.into()).map(drop))
 }
 
 /// Lowers a weighted mean of the objectives within the `held` bands.

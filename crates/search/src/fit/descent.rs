@@ -3,6 +3,8 @@
 //! A *round* is the run of trial steps on one measured Jacobian, which Broyden's rule updates after
 //! each of them. It ends when the model promises too little, or has been wrong too often.
 
+use rayon::prelude::*;
+
 use super::goal::Goal;
 use super::iterate::Iterate;
 use super::model::Model;
@@ -91,9 +93,16 @@ impl Descent {
     /// Tries one step, or measures one Jacobian, or ends. If the run stops, nothing is lost: the
     /// same work is done by the next call.
     pub fn step(&mut self, run: &mut Run, model: &mut Model) -> Result<(), Stop> {
-        if let Some(step) = self.promising_step(run.definition(), model) {
-            return self.try_step(run, model, step);
-        }
+        let Some(step) = self.promising_step(run.definition(), model) else {
+            return self.end_round(run, model);
+        };
+        let trial = Iterate::evaluate_one(run, step.point)?;
+        self.learn(run.definition(), model, trial, step.predicted_cost);
+        Ok(())
+    }
+
+    /// Measures a new Jacobian, unless the round has gained too little to go on.
+    fn end_round(&mut self, run: &mut Run, model: &mut Model) -> Result<(), Stop> {
         let gain = self.round.first_cost - self.cost;
         if self.round.began_fresh && gain <= self.until.gain * self.cost {
             self.has_ended = true;
@@ -119,21 +128,25 @@ impl Descent {
         (promised_gain > 0.05 * self.until.gain * self.cost).then_some(step)
     }
 
-    /// Evaluates the step's end, and moves there if that lowers the cost.
-    fn try_step(&mut self, run: &mut Run, model: &mut Model, step: Step) -> Result<(), Stop> {
-        if let Some(trial) = Iterate::evaluate_one(run, step.point)? {
+    /// Moves to the `trial` at a step's end, if that lowers the cost.
+    fn learn(
+        &mut self,
+        definition: &Definition,
+        model: &mut Model,
+        trial: Option<Iterate>,
+        predicted_cost: f64,
+    ) {
+        if let Some(trial) = trial {
             // A refused step teaches too: the next one then bends along a curved constraint.
             model.broyden_update(&trial);
-            let cost = self.goal.cost_at(run.definition(), &trial);
+            let cost = self.goal.cost_at(definition, &trial);
             if cost < self.cost {
-                self.accept(cost, step.predicted_cost);
-                model.move_to(trial);
-                return Ok(());
+                self.accept(cost, predicted_cost);
+                return model.move_to(trial);
             }
         }
         self.round.poor_steps += 1;
         self.damping *= 2.0;
-        Ok(())
     }
 
     /// Adapts the damping to the gain ratio, which is the real gain over the promised one.
@@ -163,4 +176,42 @@ pub(super) fn descend(
         descent.step(run, model)?;
     }
     Ok(())
+}
+
+/// Descends to several goals from one model, and returns where each descent got to, even if the run
+/// stops early. Their trial steps are evaluated together, since a batch costs little more than one
+/// design.
+pub(super) fn descend_together(
+    run: &mut Run,
+    from: &Model,
+    goals: impl IntoIterator<Item = (Goal, Until)>,
+) -> (Vec<Model>, Result<(), Stop>) {
+    let definition = run.definition();
+    let start =
+        |(goal, until)| (Descent::new(definition, from, goal, until, COLD_DAMPING), from.clone());
+    let mut all: Vec<_> = goals.into_iter().map(start).collect();
+    let mut descend = || loop {
+        let mut moving: Vec<_> = all.iter_mut().filter(|(descent, _)| !descent.has_ended).collect();
+        if moving.is_empty() {
+            return Ok(());
+        }
+        let steps: Vec<_> = moving
+            .par_iter()
+            .map(|(descent, model)| descent.promising_step(definition, model))
+            .collect();
+        let points: Vec<_> = steps.iter().flatten().map(|step| step.point.clone()).collect();
+        let trials = if points.is_empty() { Vec::new() } else { Iterate::evaluate(run, points)? };
+        let stepping =
+            moving.iter_mut().zip(&steps).filter_map(|(it, step)| Some((it, step.as_ref()?)));
+        for (((descent, model), step), trial) in stepping.zip(trials) {
+            descent.learn(definition, model, trial, step.predicted_cost);
+        }
+        for ((descent, model), _) in
+            moving.into_iter().zip(&steps).filter(|(_, step)| step.is_none())
+        {
+            descent.end_round(run, model)?;
+        }
+    };
+    let outcome = descend();
+    (all.into_iter().map(|(_, model)| model).collect(), outcome)
 }

@@ -1,8 +1,10 @@
 //! One constraint on packaging, and how far a design is past it.
 
-use glam::{DMat3, DVec3};
+use fearless_simd::{Level, dispatch};
+use glam::DVec3;
+use lanes::{Lanes, Real, Vec3, vec3, vectorized};
 
-use super::minimum::{least_along, least_in_sweep};
+use super::minimum::{Place, least_in_sweep};
 use super::shapes::{self, Shape};
 use crate::file::Rim;
 use crate::interpolation::value_at;
@@ -25,25 +27,59 @@ impl Measured<'_> {
         &self.curves[index * self.rows..][..self.rows]
     }
 
-    /// A trajectory at a position that counts the rows from zero, and may lie between two.
-    fn at(&self, trajectory: Trajectory, position: f64) -> DVec3 {
-        trajectory.map(|curve| value_at(self.curve(curve), position)).into()
+    /// A curve at a place. `like` is any number of the type that is wanted.
+    #[inline(always)]
+    fn value<T: Real>(&self, curve: usize, place: Place, mut like: T) -> T {
+        match place {
+            Place::Between(position) => return like.splat(value_at(self.curve(curve), position)),
+            Place::Rows(first) => {
+                like.lanes_mut().copy_from_slice(&self.curve(curve)[first..][..T::LANES])
+            }
+        }
+        like
     }
 
-    fn ends(&self, line: &[Trajectory; 2], position: f64) -> [DVec3; 2] {
-        line.map(|trajectory| self.at(trajectory, position))
+    #[inline(always)]
+    fn at<T: Real>(&self, [x, y, z]: Trajectory, place: Place, like: T) -> Vec3<T> {
+        vec3(self.value(x, place, like), self.value(y, place, like), self.value(z, place, like))
     }
 
-    /// The farthest that either end of a line moves from one row to the next, relative to `origin`.
-    fn step_of(&self, line: &[Trajectory], origin: Option<Trajectory>) -> f64 {
-        let change = |trajectory: Trajectory, row: usize| {
-            DVec3::from(trajectory.map(|curve| self.curve(curve)[row + 1] - self.curve(curve)[row]))
-        };
-        let moves = (0..self.rows - 1).flat_map(|row| {
-            let origin = origin.map_or(DVec3::ZERO, |origin| change(origin, row));
-            line.iter().map(move |&end| change(end, row).distance_squared(origin))
+    #[inline(always)]
+    fn ends<T: Real>(&self, [from, to]: [Trajectory; 2], place: Place, like: T) -> [Vec3<T>; 2] {
+        [self.at(from, place, like), self.at(to, place, like)]
+    }
+
+    /// A direction as drawn, turned by a body's rotation. The chassis has none.
+    #[inline(always)]
+    fn turned<T: Real>(
+        &self,
+        drawn: Vec3<T>,
+        body: Option<[Trajectory; 3]>,
+        place: Place,
+    ) -> Vec3<T> {
+        let Some([x, y, z]) = body else { return drawn };
+        let like = drawn.x;
+        vec3(self.at(x, place, like), self.at(y, place, like), self.at(z, place, like)).apply(drawn)
+    }
+
+    /// The farthest that any of some points moves from one row to the next, relative to `origin`.
+    fn step_of<T: Real>(&self, points: &[Trajectory], origin: Option<Trajectory>, zero: T) -> f64 {
+        let farthest = vectorized!(zero, {
+            let (mut farthest, last) = (zero, self.rows - 1 - T::LANES);
+            for first in (0..last + T::LANES).step_by(T::LANES) {
+                let [from, to] = [Place::Rows(first.min(last)), Place::Rows(first.min(last) + 1)];
+                let shift = match origin {
+                    Some(origin) => self.at(origin, to, zero) - self.at(origin, from, zero),
+                    None => vec3(zero, zero, zero),
+                };
+                for &point in points {
+                    let step = self.at(point, to, zero) - self.at(point, from, zero) - shift;
+                    farthest = farthest.max(step.dot(step));
+                }
+            }
+            farthest
         });
-        moves.fold(0.0, f64::max).sqrt()
+        farthest.lanes().iter().fold(0.0, |most, &own| own.max(most)).sqrt()
     }
 
     /// The hard point at a slot, in the design position.
@@ -91,31 +127,43 @@ pub(crate) enum Housing {
 impl Check {
     /// How far the design is past the constraint at the worst place of its motion; negative within it.
     pub fn excess(&self, design: &Measured) -> f64 {
-        let depth = |shape: &Shape, inside: bool, point| {
-            if inside { -shape.distance(point) } else { shape.distance(point) }
-        };
+        dispatch!(Level::new(), simd => self.excess_in_lanes(design, Lanes::zero(simd)))
+    }
+
+    fn excess_in_lanes<T: Real>(&self, design: &Measured, zero: T) -> f64 {
         let (rows, mut least) = (design.rows, f64::INFINITY);
         match self {
             Self::Point { slot, shape, inside, margin } => {
-                margin - depth(shape, *inside, design.drawn(*slot))
+                let distance = shape.distance(Vec3::at(design.parameters, *slot));
+                margin - if *inside { -distance } else { distance }
             }
             Self::Part { lines, shape, inside, margin } => {
-                for line in lines {
-                    least = least_in_sweep(rows, design.step_of(line, None), least, |at, cap| {
-                        least_along(design.ends(line, at), cap, |point| {
-                            depth(shape, *inside, point)
+                for &line in lines {
+                    let step = design.step_of(&line, None, zero);
+                    least = least_in_sweep(rows, step, least, |place, cap| {
+                        vectorized!(zero, {
+                            let ends = design.ends(line, place, zero);
+                            match inside {
+                                // In a convex shape, a line is nearest the surface at one of its ends.
+                                true => -shape.distance(ends[0]).max(shape.distance(ends[1])),
+                                false => shape.least_distance(ends, cap),
+                            }
                         })
                     });
                 }
                 margin - least
             }
             Self::Apart { lines: [first, second], margin } => {
-                for (line, other) in
+                for (&line, &other) in
                     first.iter().flat_map(|line| second.iter().map(move |it| (line, it)))
                 {
-                    let step = design.step_of(line, None) + design.step_of(other, None);
-                    least = least_in_sweep(rows, step, least, |at, _| {
-                        shapes::line_distance(design.ends(line, at), design.ends(other, at))
+                    let step =
+                        design.step_of(&line, None, zero) + design.step_of(&other, None, zero);
+                    least = least_in_sweep(rows, step, least, |place, _| {
+                        vectorized!(zero, {
+                            let ends = design.ends(line, place, zero);
+                            shapes::line_distance(ends, design.ends(other, place, zero))
+                        })
                     });
                 }
                 margin - least
@@ -123,13 +171,15 @@ impl Check {
             Self::Rim { lines, rim, center, spin, tire } => {
                 let tire = design.parameters[*tire];
                 // As the wheel turns, no point of it moves farther than the edge of its tread.
-                let swing = tire.hypot(rim.width_mm) * design.step_of(&[*spin], None);
-                for line in lines {
-                    let step = design.step_of(line, Some(*center)) + swing;
-                    least = least_in_sweep(rows, step, least, |at, cap| {
-                        let (center, spin) = (design.at(*center, at), design.at(*spin, at));
-                        let line = design.ends(line, at).map(|end| end - center);
-                        rim.least_distance(line, spin, tire, cap)
+                let swing = tire.hypot(rim.width_mm) * design.step_of(&[*spin], None, zero);
+                for &line in lines {
+                    let step = design.step_of(&line, Some(*center), zero) + swing;
+                    least = least_in_sweep(rows, step, least, |place, cap| {
+                        vectorized!(zero, {
+                            let [center, spin] = design.ends([*center, *spin], place, zero);
+                            let [from, to] = design.ends(line, place, zero);
+                            rim.least_distance([from - center, to - center], spin, tire, cap)
+                        })
                     });
                 }
                 rim.clearance_mm - least
@@ -139,22 +189,24 @@ impl Check {
                     Stud::Given(axis) => axis,
                     Stud::Between(line) => design.between(line),
                 };
-                let turned = |body: &Option<[Trajectory; 3]>, at| {
-                    body.map_or(stud, |rows| {
-                        let [x, y, z] = rows.map(|row| design.at(row, at));
-                        DMat3::from_cols(x, y, z).transpose() * stud
+                let as_drawn = match housing {
+                    Housing::Body(_) => 0.0,
+                    Housing::Rod(_, slots) => stud.angle_between(design.between(*slots)),
+                };
+                -least_in_sweep(rows, f64::INFINITY, least, |place, _| {
+                    vectorized!(zero, {
+                        let stud = Vec3::constant(zero, stud.into());
+                        let other = match *housing {
+                            Housing::Body(body) => design.turned(stud, body, place),
+                            Housing::Rod(line, _) => {
+                                let [from, to] = design.ends(line, place, zero);
+                                to - from
+                            }
+                        };
+                        let angle = design.turned(stud, *stud_body, place).degrees_to(other);
+                        zero.splat(*most) - angle.plus(-as_drawn.to_degrees()).abs()
                     })
-                };
-                let angle = |at| match housing {
-                    Housing::Body(body) => turned(stud_body, at).angle_between(turned(body, at)),
-                    Housing::Rod(trajectories, slots) => {
-                        let [from, to] = design.ends(trajectories, at);
-                        (turned(stud_body, at).angle_between(to - from)
-                            - stud.angle_between(design.between(*slots)))
-                        .abs()
-                    }
-                };
-                -least_in_sweep(rows, f64::INFINITY, least, |at, _| most - angle(at).to_degrees())
+                })
             }
         }
     }

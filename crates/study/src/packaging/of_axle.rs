@@ -12,7 +12,7 @@ use crate::file::{Region, Rim, StudyFile};
 use crate::limits::Constraint;
 
 /// The checks take sweeps of at least this many rows, so a pose is one that stands still for as many.
-const ROWS: usize = 4;
+const ROWS: usize = 9;
 
 /// What a study says of the space that one axle's parts may take.
 #[derive(Clone, Debug, Default)]

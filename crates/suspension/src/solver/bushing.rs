@@ -5,7 +5,7 @@ use lanes::{Mat3, Vec3, atan, vec3};
 use super::Real;
 use super::configuration::{Configuration, CornerGeometry, Marker, direction};
 use super::equations::Equations;
-use super::spring::look_up;
+use super::spring::{distance_to_row, look_up};
 use crate::force_table::{ForceAndRate, ForceTable};
 use crate::mechanism;
 
@@ -66,6 +66,21 @@ impl<'a, T: Real> Bushing<'a, T> {
     pub fn deflection_rate(&self, configuration: &Configuration<T>, rates: &[T]) -> Vec3<T> {
         let ([first, second], _) = configuration.locate_on_track(&self.markers);
         self.turned_frame(configuration).apply(second.velocity(rates) - first.velocity(rates))
+    }
+
+    /// How far its deflection is from the nearest row of any of its tables.
+    #[inline(always)]
+    pub fn distance_to_kink(&self, configuration: &Configuration<T>) -> T {
+        let mut least = self.linear.x.splat(f64::INFINITY);
+        let Some((tables, _)) = self.tables else { return least };
+        let (_, gap) = configuration.locate_on_track(&self.markers);
+        let deflection = self.turned_frame(configuration).apply(gap);
+        for (table, deflection) in tables.iter().zip(deflection.to_array()) {
+            if let Some(table) = table {
+                least = least.min(distance_to_row(table, deflection));
+            }
+        }
+        least
     }
 
     /// The force and the stiffness at a deflection, all along the bushing's own axes.

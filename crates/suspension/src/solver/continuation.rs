@@ -23,6 +23,8 @@ use crate::{Gauge, Input};
 /// From a good start Newton's method needs three iterations. Many more mean that the step was too
 /// long.
 const STEP_ITERATIONS: usize = 10;
+/// On a path that is known to be smooth, a step may be this many times as long.
+const SMOOTH_STEPS: f64 = 3.5;
 /// The linkage locks where a step of this share of the longest one fails.
 const SHORTEST_STEP: f64 = 1.0 / 1024.0;
 
@@ -36,6 +38,17 @@ pub(crate) struct Path {
     /// The swept input's value in each row, in rising order.
     pub values: Vec<f64>,
     pub gauges: Vec<Gauge>,
+    /// Whether each row below zero is the mirror image of one above, and so need not be solved.
+    pub is_mirrored: bool,
+    /// Whether the path is known to be smooth, so that it can be followed in long steps.
+    pub is_smooth: bool,
+}
+
+impl Path {
+    /// A path with no gauges yet, of which nothing more is known.
+    pub fn new(held: Inputs, input: Input, values: Vec<f64>) -> Self {
+        Self { held, input, values, gauges: Vec::new(), is_mirrored: false, is_smooth: false }
+    }
 }
 
 /// How far one leg of a path was followed.
@@ -74,8 +87,7 @@ impl Leg {
     /// followed. It is in the input's own unit, and grows so that no leg needs over 200 of them.
     fn new(held: Inputs, input: Input, values: &[f64], goal: Goal, lanes: Mask) -> Self {
         let usual: f64 = match input {
-            Input::Travel => 10.0,
-            Input::Rack => 5.0,
+            Input::Travel | Input::Rack => 10.0,
             Input::LongitudinalForce | Input::LateralForce => 1000.0,
             Input::AligningTorque => 50.0,
             Input::Roll => 0.7,
@@ -131,46 +143,48 @@ impl<'a, T: Real> Continuation<'a, T> {
         let mechanism = self.equilibrium.linkage.mechanism;
         let needed =
             |&input: &Input| path.gauges.iter().any(|gauge| gauge.needs_rate(input, mechanism));
-        let rates: Vec<_> = Input::ALL.into_iter().filter(needed).collect();
-        // Across a kink in a force, Newton's error is of the last step's own size and not of its
-        // square, so the tighter tolerance holds there too.
-        let goal =
-            if rates.is_empty() && !mechanism.has_kinks() { Goal::State } else { Goal::Rates };
+        let mut rates: Vec<_> = Input::ALL.into_iter().filter(needed).collect();
+        let goal = if rates.is_empty() { Goal::State } else { Goal::Rates };
+        // Each step finds these rates itself.
+        rates.retain(|&input| input != path.input && Some(input) != path.input.motion());
 
         let rack = path.held.values[Input::Rack as usize];
         self.predictor.restart(&self.rest);
         if rack != 0.0 {
-            let mut leg = Leg::new(path.held, Input::Rack, &[rack], goal, lanes);
-            if !self.advance(&mut leg, rack) {
+            let mut leg = Leg::new(path.held, Input::Rack, &[rack], Goal::State, lanes);
+            leg.longest_step *= if path.is_smooth { SMOOTH_STEPS } else { 1.0 };
+            if !(self.advance(&mut leg, 0.0) && self.advance(&mut leg, rack)) {
                 return vec![self.end_of(&leg)];
             }
             lanes = leg.lanes;
+            self.predictor.restart(&self.equilibrium.configuration.state);
         }
         self.first_states.restart(self.predictor.last_state());
 
         let rows = path.values.len();
         let first_up = path.values.partition_point(|&value| value < 0.0);
-        let rows_of_legs: [Vec<usize>; 2] =
-            [(first_up..rows).collect(), (0..first_up).rev().collect()];
-        let ends = rows_of_legs.map(|leg_rows| {
-            // The first states of the way up, reversed, lead into the way down.
-            std::mem::swap(&mut self.predictor, &mut self.first_states);
-            self.predictor.reverse();
-            self.first_states.restart(self.predictor.last_state());
+        let mut ends = Vec::with_capacity(2);
+        for is_up in [true, false].into_iter().take(2 - usize::from(path.is_mirrored)) {
             let mut leg = Leg::new(path.held, path.input, &path.values, goal, lanes);
-            for row in leg_rows {
+            leg.longest_step *= if path.is_smooth { SMOOTH_STEPS } else { 1.0 };
+            if !is_up {
+                // The first states of the way up, reversed, lead into the way down.
+                std::mem::swap(&mut self.predictor, &mut self.first_states);
+                self.predictor.reverse();
+            } else if path.values.get(first_up) != Some(&0.0) {
+                self.advance(&mut leg, 0.0);
+            }
+            for taken in 0..if is_up { rows - first_up } else { first_up } {
+                let row = if is_up { first_up + taken } else { first_up - 1 - taken };
                 if !self.advance(&mut leg, path.values[row]) {
                     break;
                 }
-                // The step itself has found the rate by the input that moves the linkage.
-                for &input in rates.iter().filter(|&&input| Some(input) != path.input.motion()) {
-                    self.equilibrium.differentiate(input);
-                }
-                self.read(&path.gauges, &mut readings[row..], rows);
+                rates.iter().for_each(|&input| self.equilibrium.differentiate(input));
+                self.read(path, row, readings);
             }
-            self.end_of(&leg)
-        });
-        ends.into()
+            ends.push(self.end_of(&leg));
+        }
+        ends
     }
 
     fn end_of(&self, leg: &Leg) -> LegEnd<T> {
@@ -202,11 +216,8 @@ impl<'a, T: Real> Continuation<'a, T> {
                 continue;
             }
             leg.lanes = accepted;
-            if accepted != 0 && value != from {
-                self.predictor.push(value, &self.equilibrium.configuration.state);
-                if !self.first_states.is_full() {
-                    self.first_states.push(value, &self.equilibrium.configuration.state);
-                }
+            if accepted != 0 {
+                self.remember(leg.input, value);
             }
             if value == target {
                 break;
@@ -216,24 +227,35 @@ impl<'a, T: Real> Continuation<'a, T> {
         leg.lanes != 0
     }
 
-    /// Solves at the input `value`, and returns the lanes that are still on their branch.
+    /// Hands the present equilibrium, at which an input has this `value`, to the predictors.
+    fn remember(&mut self, input: Input, value: f64) {
+        let Self { equilibrium, predictor, first_states, .. } = self;
+        let (state, bodies) = (&equilibrium.configuration.state, equilibrium.linkage.bodies());
+        vectorized!(state[0], {
+            let among_first = (!first_states.is_full()).then_some(first_states);
+            for predictor in [Some(predictor), among_first].into_iter().flatten() {
+                predictor.push(value, state, equilibrium.rates(input), bodies);
+            }
+        });
+    }
+
+    /// Solves at the input `value`, finds the tangent there, and returns the lanes that are still
+    /// on their branch.
     fn step(&mut self, leg: &Leg, value: f64) -> Mask {
         let equilibrium = &mut self.equilibrium;
-        // In a rigid linkage the forces are linear in a load, so two states give all the others.
+        // In a rigid linkage the forces are linear in a load, so the tangent at zero gives them all.
         let is_load = leg.input.motion().is_none() && leg.goal == Goal::State;
-        let is_extrapolation_exact = is_load && self.predictor.len() >= 2 && equilibrium.is_rigid();
+        let is_extrapolation_exact = is_load && value != 0.0 && equilibrium.is_rigid();
         if is_extrapolation_exact {
-            self.predictor.keep(2);
+            self.predictor.keep(1);
         }
         vectorized!(self.rest[0], {
             self.predictor.extrapolate(value, &mut equilibrium.configuration.state);
-            if is_extrapolation_exact {
-                equilibrium.linkage.update_poses(&mut equilibrium.configuration);
-            }
         });
         if is_extrapolation_exact {
             return leg.lanes;
         }
+        equilibrium.swept = leg.input;
         let mut accepted = equilibrium.converge(
             &leg.held.with(leg.input, value),
             leg.goal,
@@ -246,21 +268,29 @@ impl<'a, T: Real> Continuation<'a, T> {
         }
         accepted &= rotates_little(equilibrium, self.predictor.last_state());
         if let Some(motion) = leg.input.motion() {
-            equilibrium.differentiate(motion);
+            if motion != leg.input {
+                equilibrium.differentiate(motion);
+            }
             accepted &= !binds(equilibrium, motion);
         }
         accepted
     }
 
-    /// Reads each gauge into its column of `readings`. The columns are `stride` apart.
-    fn read(&self, gauges: &[Gauge], readings: &mut [T], stride: usize) {
+    /// Reads each of a path's gauges into one `row` of its column of `readings`. Where only the right
+    /// corner is solved, it stands for the left one too.
+    fn read(&self, path: &Path, row: usize, readings: &mut [T]) {
+        let (rows, corners) = (path.values.len(), self.equilibrium.linkage.wheels.len());
         vectorized!(self.rest[0], {
-            for side in 0..self.equilibrium.linkage.wheels.len() {
+            for side in 0..corners {
                 let corner = SolvedCorner::new(&self.equilibrium, &self.rest, side);
-                for (index, gauge) in gauges.iter().enumerate() {
-                    if gauge.side == side {
-                        readings[index * stride] = corner.read(gauge.reading);
-                    }
+                for (column, gauge) in path.gauges.iter().enumerate() {
+                    let place = match gauge.side == side || corners == 1 {
+                        true => row,
+                        // At the opposite input, the gauge's own corner does what this one does.
+                        false if path.is_mirrored && path.values[row] != 0.0 => rows - 1 - row,
+                        false => continue,
+                    };
+                    readings[column * rows + place] = corner.read(gauge.reading);
                 }
             }
         });

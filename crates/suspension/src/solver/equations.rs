@@ -44,9 +44,11 @@ impl<T: Real> MarkerState<T> {
     }
 }
 
-/// The Jacobian is stored dense for plain indexing, but only its sparse pattern is ever touched.
+/// An entry of the Jacobian is at its row's start plus its column. Rows may be stored in each other's
+/// gaps, so nothing but zero may be added outside the sparse pattern.
 pub(crate) struct Equations<'a, T> {
     pub jacobian: &'a mut [T],
+    pub row_starts: &'a [usize],
     /// The right-hand side: each body's unbalanced load, and each constraint's `-c`.
     pub imbalance: &'a mut [T],
 }
@@ -55,7 +57,7 @@ impl<T: Real> Equations<'_, T> {
     /// Adds to one entry of the Jacobian.
     #[inline(always)]
     pub fn add(&mut self, row: usize, column: usize, value: T) {
-        let entry = &mut self.jacobian[row * self.imbalance.len() + column];
+        let entry = &mut self.jacobian[self.row_starts[row] + column];
         *entry = *entry + value;
     }
 
@@ -69,7 +71,7 @@ impl<T: Real> Equations<'_, T> {
     /// Adds to three entries side by side, from this row and column on.
     #[inline(always)]
     pub fn add_row(&mut self, row: usize, column: usize, values: Vec3<T>) {
-        add_three(self.jacobian, row * self.imbalance.len() + column, values);
+        add_three(self.jacobian, self.row_starts[row] + column, values);
     }
 
     /// Adds to three entries one below another, from this row and column on.

@@ -13,7 +13,7 @@ use super::bushing::{Bushing, Couple};
 use super::configuration::{Configuration, CornerGeometry, Pose};
 use super::coupling::Couplings;
 use super::equations::Equations;
-use super::joints::{Ball, Guide, Link};
+use super::joints::{Ball, Guide, Link, Span};
 use super::spring::Spring;
 use super::weld::Weld;
 use super::wheel::{Inputs, Wheel};
@@ -213,6 +213,24 @@ impl<'a, T: Real> Linkage<'a, T> {
             weld.assemble(configuration, equations);
         }
         self.couplings.assemble(&self.wheels, configuration, equations);
+    }
+
+    /// The least further deflection, in mm, at which a spring, a stop or a bushing changes its rate
+    /// at once.
+    #[inline(always)]
+    pub(super) fn distance_to_kink(&self, configuration: &Configuration<T>) -> T {
+        let mut least = self.zero().splat(f64::INFINITY);
+        for spring in self.springs.iter().filter(|spring| spring.has_kinks()) {
+            let length = Span::new(configuration, &spring.markers).length;
+            least = least.min(spring.distance_to_kink(length));
+        }
+        if let Some(spring) = &self.couplings.heave_spring {
+            least = least.min(spring.0.distance_to_kink(spring.span(configuration).length));
+        }
+        for bushing in &self.bushings {
+            least = least.min(bushing.distance_to_kink(configuration));
+        }
+        least
     }
 
     /// How the imbalance grows with an input: the right-hand side for the state's rate by it.

@@ -4,7 +4,7 @@ use lanes::Mask;
 
 use super::configuration::Configuration;
 use super::equations::{Equations, add_three};
-use super::sparse::GROUPS;
+use super::sparse::{GROUPS, System};
 use super::wheel::Inputs;
 use super::{Elimination, LEVER_MM, Linkage, Real, STIFFNESS_N_PER_MM, Vec3, vectorized};
 use crate::Input;
@@ -42,12 +42,16 @@ pub(super) struct Equilibrium<'a, T: Clone> {
     pub inputs: Inputs,
     /// For each group of unknowns, the lanes in which the branch determinant is negative.
     pub branch: [Mask; GROUPS],
-    /// The state's rate by each input, as of the last [`Self::differentiate`] by it. A body's
+    /// The input by which every iteration also finds the state's rate.
+    pub swept: Input,
+    /// The state's rate by each input, as it was last found. A body's
     /// rotation entries hold its angular velocity.
     rates: [Vec<T>; Input::ALL.len()],
     elimination: &'a Elimination,
     jacobian: Vec<T>,
     imbalance: Vec<T>,
+    /// The imbalance's rate by the swept input.
+    imbalance_rate: Vec<T>,
     step: Vec<T>,
 }
 
@@ -61,7 +65,9 @@ impl<'a, T: Real> Equilibrium<'a, T> {
             branch: [0; GROUPS],
             rates: std::array::from_fn(|_| zeros.clone()),
             elimination,
-            jacobian: zeros.repeat(linkage.unknowns),
+            swept: Input::Travel,
+            jacobian: vec![linkage.zero(); elimination.stored],
+            imbalance_rate: zeros.clone(),
             imbalance: zeros.clone(),
             step: zeros,
             linkage,
@@ -88,7 +94,7 @@ impl<'a, T: Real> Equilibrium<'a, T> {
                 self.assemble(inputs);
                 self.solve_step();
                 let size = self.size_squared(&self.step);
-                converged = size.less_than(size.splat(goal.tolerance::<T>().powi(2)));
+                converged = self.converged(size, goal);
                 // A lane whose step is over ten levers long has diverged, and is given up.
                 waiting &= !converged & size.less_than(size.splat(LEVER_MM * LEVER_MM * 100.0));
                 if waiting == 0 {
@@ -102,15 +108,30 @@ impl<'a, T: Real> Equilibrium<'a, T> {
         })
     }
 
+    /// The lanes in which a step of this squared size is the last one that the goal needs.
+    #[inline(always)]
+    fn converged(&self, size_squared: T, goal: Goal) -> Mask {
+        /// A spring's deflection changes by less than this many times a step's size.
+        const LEVERAGE: f64 = 4.0;
+        let within = |goal: Goal| size_squared.splat(goal.tolerance::<T>().powi(2));
+        let small = size_squared.less_than(within(goal));
+        let tiny = size_squared.less_than(within(Goal::Rates));
+        if small == tiny {
+            return tiny;
+        }
+        // Across a kink in a force, Newton's error is of the last step's own size and not of its
+        // square. So near one, the tighter tolerance holds.
+        let room = self.linkage.distance_to_kink(&self.configuration).times(1.0 / LEVERAGE);
+        tiny | (small & size_squared.less_than(room * room))
+    }
+
     /// Finds the state's rate by an input, on the factors of the last iteration.
     pub fn differentiate(&mut self, input: Input) {
         vectorized!(self.step[0], {
             self.linkage.input_rate(&self.configuration, &self.inputs, input, &mut self.imbalance);
-            self.elimination.solve(
-                &self.jacobian,
-                &mut self.imbalance,
-                &mut self.rates[input as usize],
-            );
+            let solution = &mut self.rates[input as usize];
+            self.elimination
+                .solve(&self.jacobian, System { right_side: &mut self.imbalance, solution });
         });
     }
 
@@ -119,7 +140,8 @@ impl<'a, T: Real> Equilibrium<'a, T> {
         vectorized!(self.step[0], {
             self.imbalance.fill(self.linkage.zero());
             self.linkage.springs[spring].add_preload_rate(&self.configuration, &mut self.imbalance);
-            self.elimination.solve(&self.jacobian, &mut self.imbalance, &mut self.step);
+            let system = System { right_side: &mut self.imbalance, solution: &mut self.step };
+            self.elimination.solve(&self.jacobian, system);
         });
         &self.step
     }
@@ -138,22 +160,32 @@ impl<'a, T: Real> Equilibrium<'a, T> {
 
     fn assemble(&mut self, inputs: &Inputs) {
         vectorized!(self.step[0], {
-            self.elimination.clear(&mut self.jacobian);
+            self.jacobian.fill(self.linkage.zero());
             self.imbalance.fill(self.linkage.zero());
             self.linkage.update_poses(&mut self.configuration);
-            let mut equations =
-                Equations { jacobian: &mut self.jacobian, imbalance: &mut self.imbalance };
+            let mut equations = Equations {
+                jacobian: &mut self.jacobian,
+                row_starts: &self.elimination.row_starts,
+                imbalance: &mut self.imbalance,
+            };
             self.linkage.assemble(&self.configuration, inputs, &mut equations);
+            self.linkage.input_rate(
+                &self.configuration,
+                inputs,
+                self.swept,
+                &mut self.imbalance_rate,
+            );
         });
     }
 
     fn solve_step(&mut self) {
         self.branch = vectorized!(self.step[0], {
-            self.elimination.factor_and_solve(
-                &mut self.jacobian,
-                &mut self.imbalance,
-                &mut self.step,
-            )
+            let rates = &mut self.rates[self.swept as usize];
+            let systems = [
+                System { right_side: &mut self.imbalance, solution: &mut self.step },
+                System { right_side: &mut self.imbalance_rate, solution: rates },
+            ];
+            self.elimination.factor_and_solve(&mut self.jacobian, systems)
         });
     }
 
@@ -199,6 +231,7 @@ impl<'a, T: Real> Equilibrium<'a, T> {
 mod tests {
     use rand::RngExt;
 
+    use super::super::ordering::dense_jacobian;
     use super::*;
     use crate::Suspension;
 
@@ -254,7 +287,7 @@ mod tests {
                 at_patch: name.contains("equipped"),
             };
             at.assemble(&inputs);
-            let jacobian = at.jacobian.clone();
+            let jacobian = dense_jacobian(&at.linkage, &at.configuration, &inputs);
             for &column in &free {
                 let [after, before] = [1e-4, -1e-4].map(|change| {
                     at.configuration.state.clone_from(&state);

@@ -1,10 +1,11 @@
 //! Chooses the order of elimination once, on one design, and finds a mechanism that is singular.
 
+use super::configuration::Configuration;
 use super::diagnosis::Singular;
 use super::equations::Equations;
 use super::sparse::{Elimination, GROUPS, Pivot};
-use super::wheel::Inputs;
-use super::{Linkage, STIFFNESS_N_PER_MM};
+use super::wheel::{Inputs, OwnLoad};
+use super::{Linkage, STIFFNESS_N_PER_MM, Vec3};
 use crate::mechanism::Mechanism;
 use crate::{Input, LoadCase, LoadCases, Parameters};
 
@@ -91,7 +92,7 @@ fn order(
     for pivot in &mut pivots {
         pivot.columns.sort_by_key(|&column| std::cmp::Reverse(step_of_column[column]));
     }
-    Ok(Elimination::new(size, pivots, is_rigid))
+    Ok(Elimination::new(pivots, entries_on_any_rig(linkage), is_rigid))
 }
 
 /// The part of the matrix that is still to be eliminated.
@@ -214,14 +215,46 @@ impl Remaining {
     }
 }
 
+/// Which entries can be other than zero, however the wheels are held and loaded. Those that the
+/// elimination does not know of are left out of Newton's steps, but need places of their own.
+fn entries_on_any_rig(linkage: &Linkage<f64>) -> Vec<bool> {
+    let unknown = vec![f64::NAN; linkage.values.len()];
+    let mut linkage = Linkage::new(linkage.mechanism, &unknown);
+    for side in 0..linkage.wheels.len() {
+        let damper = linkage.side(side).rod(linkage.mechanism.parts.damper_line()).0;
+        let load = Vec3::constant(0.0, [f64::NAN; 3]);
+        linkage.wheels[side].own_load = Some(Box::new(OwnLoad {
+            travel: 0.0,
+            rack: 0.0,
+            at_patch: load,
+            at_center: load,
+            couple: load,
+            damper,
+            damper_push: f64::NAN,
+        }));
+    }
+    let inputs = Inputs { at_patch: true, ..Inputs::default() }.with(Input::Roll, f64::NAN);
+    jacobian(&linkage, f64::NAN, &inputs).iter().map(|&value| value != 0.0).collect()
+}
+
 /// The Jacobian with every unknown at `value`.
 fn jacobian(linkage: &Linkage<f64>, value: f64, inputs: &Inputs) -> Vec<f64> {
     let mut configuration = linkage.design_configuration();
     configuration.state.fill(value);
     linkage.update_poses(&mut configuration);
-    let mut jacobian = vec![0.0; linkage.unknowns.pow(2)];
-    let mut imbalance = vec![0.0; linkage.unknowns];
-    let mut equations = Equations { jacobian: &mut jacobian, imbalance: &mut imbalance };
-    linkage.assemble(&configuration, inputs, &mut equations);
+    dense_jacobian(linkage, &configuration, inputs)
+}
+
+/// The Jacobian in a configuration, one whole row after another.
+pub(super) fn dense_jacobian(
+    linkage: &Linkage<f64>,
+    configuration: &Configuration<f64>,
+    inputs: &Inputs,
+) -> Vec<f64> {
+    let size = linkage.unknowns;
+    let (mut jacobian, imbalance) = (vec![0.0; size * size], &mut vec![0.0; size]);
+    let row_starts = &Vec::from_iter((0..size).map(|row| row * size));
+    let mut equations = Equations { jacobian: &mut jacobian, row_starts, imbalance };
+    linkage.assemble(configuration, inputs, &mut equations);
     jacobian
 }

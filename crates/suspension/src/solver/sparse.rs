@@ -25,137 +25,166 @@ pub(super) struct Pivot {
     pub columns: Vec<usize>,
 }
 
-/// The order in which a mechanism's equations are eliminated.
+/// The order in which a mechanism's equations are eliminated, and where their entries are stored.
 #[derive(Clone, Debug)]
 pub(crate) struct Elimination {
-    size: usize,
     pivots: Vec<Pivot>,
-    /// The starts of runs of three entries that cover every entry in use. Only these need clearing.
-    runs: Vec<usize>,
+    /// An entry is stored at its row's start plus its column.
+    pub(super) row_starts: Vec<usize>,
+    /// How many places the matrix takes.
+    pub(super) stored: usize,
     /// Whether the constraints alone fix every position.
     pub(super) is_rigid: bool,
 }
 
+/// A right-hand side, which is overwritten, and the place for its solution.
+pub(super) struct System<'a, T> {
+    pub right_side: &'a mut [T],
+    pub solution: &'a mut [T],
+}
+
 impl Elimination {
-    pub(super) fn new(size: usize, pivots: Vec<Pivot>, is_rigid: bool) -> Self {
-        let mut runs = Vec::new();
+    /// `is_used` tells, row after row, which entries may be other than zero before any is eliminated.
+    pub(super) fn new(pivots: Vec<Pivot>, mut is_used: Vec<bool>, is_rigid: bool) -> Self {
+        let size = is_used.len().isqrt();
         for Pivot { row, column, rows, columns, .. } in &pivots {
-            runs.extend(columns.iter().chain([column]).map(|column| row * size + column));
-            runs.extend(rows.iter().map(|row| row * size + column));
+            columns.iter().chain([column]).for_each(|column| is_used[row * size + column] = true);
+            rows.iter().for_each(|row| is_used[row * size + column] = true);
         }
-        // Keep an entry only if no earlier run covers it, and let no run pass the matrix's end.
-        runs.sort_unstable();
-        runs.dedup_by(|entry, run| *entry < *run + 3);
-        runs.iter_mut().for_each(|run| *run = (size * size - 3).min(*run));
-        Self { size, pivots, runs, is_rigid }
+        let row_starts = interleaved_rows(&is_used, size);
+        let stored = row_starts.iter().max().map_or(0, |last| last + size);
+        Self { pivots, row_starts, stored, is_rigid }
     }
 
-    /// Sets the entries in use to zero.
-    #[inline(always)]
-    pub(super) fn clear<T: Real>(&self, matrix: &mut [T]) {
-        let zero = matrix[0].splat(0.0);
-        for &run in &self.runs {
-            matrix[run..run + 3].copy_from_slice(&[zero; 3]);
-        }
-    }
-
-    /// Factors in place and solves for `right_side`, which is overwritten. Returns the lanes in
-    /// which each group's branch determinant is negative. A pivot is left as its inverse, and its
-    /// row is divided by it.
+    /// Factors in place and solves two systems, which takes little longer than one, since the time
+    /// goes in waiting for each pivot. Returns the lanes in which each group's branch determinant is
+    /// negative. A pivot is left as its inverse, and its row is divided by it.
     #[inline(always)]
     pub(super) fn factor_and_solve<T: Real>(
         &self,
         matrix: &mut [T],
-        right_side: &mut [T],
-        solution: &mut [T],
+        mut systems: [System<T>; 2],
     ) -> [Mask; GROUPS] {
         let mut negative = [0; GROUPS];
         for pivot in &self.pivots {
-            let entry = &mut matrix[pivot.row * self.size + pivot.column];
+            let entry = &mut matrix[self.row_starts[pivot.row] + pivot.column];
             if let Some(group) = pivot.branch_of {
                 negative[group] ^= entry.less_than(entry.splat(0.0));
             }
-            *entry = entry.inverse();
-            // The right-hand side is eliminated along with the row's first entries.
-            let mut carried = right_side[pivot.row] * *entry;
-            solution[pivot.column] = carried;
-            let mut columns = pivot.columns.as_slice();
+            let inverse = entry.inverse();
+            *entry = inverse;
             // The row is taken in pieces whose lengths are known at compile time, so that each
             // piece's loops are unrolled and its entries stay in registers.
-            loop {
+            for columns in pivot.columns.chunks(IN_REGISTERS) {
                 macro_rules! by_length {
                     ($($length:literal)*) => {
-                        match columns.len().min(IN_REGISTERS) {
-                            $($length => self.eliminate::<T, $length>(matrix, right_side, pivot, &mut columns, carried),)*
-                            _ => self.eliminate::<T, IN_REGISTERS>(matrix, right_side, pivot, &mut columns, carried),
+                        match columns.len() {
+                            $($length => self.eliminate::<T, $length>(matrix, pivot, columns, inverse),)*
+                            _ => self.eliminate::<T, IN_REGISTERS>(matrix, pivot, columns, inverse),
                         }
                     };
                 }
-                by_length!(0 1 2 3 4 5 6 7);
-                if columns.is_empty() {
-                    break;
-                }
-                carried = carried.splat(0.0);
+                by_length!(1 2 3 4 5 6 7);
             }
+            self.substitute_forward(matrix, pivot, inverse, &mut systems);
         }
-        self.substitute_back(matrix, solution);
+        self.substitute_back(matrix, &mut systems);
         negative
     }
 
-    /// Eliminates the first `N` of `columns` from the pivot's rows, and takes them off the list.
+    /// Eliminates `N` of the pivot's `columns` from its rows.
     #[inline(always)]
     fn eliminate<T: Real, const N: usize>(
         &self,
         matrix: &mut [T],
-        right_side: &mut [T],
         pivot: &Pivot,
-        columns: &mut &[usize],
-        carried: T,
+        columns: &[usize],
+        inverse: T,
     ) {
-        let Some((&taken, rest)) = columns.split_first_chunk::<N>() else { return };
-        *columns = rest;
-        let size = right_side.len();
-        let column = pivot.column;
-        let pivot_row = &mut matrix[pivot.row * size..(pivot.row + 1) * size];
-        let inverse = pivot_row[column];
+        let Some(&columns) = columns.first_chunk::<N>() else { return };
+        let size = self.row_starts.len();
+        let pivot_row = &mut matrix[self.row_starts[pivot.row]..][..size];
         let mut scaled = [inverse; N];
         for index in 0..N {
-            scaled[index] = pivot_row[taken[index]] * inverse;
-            pivot_row[taken[index]] = scaled[index];
+            scaled[index] = pivot_row[columns[index]] * inverse;
+            pivot_row[columns[index]] = scaled[index];
         }
         for &row in &pivot.rows {
-            let entries = &mut matrix[row * size..][..size];
-            let factor = entries[column];
-            right_side[row] = right_side[row].sub_product(factor, carried);
+            let entries = &mut matrix[self.row_starts[row]..][..size];
+            let factor = entries[pivot.column];
             for index in 0..N {
-                entries[taken[index]] = entries[taken[index]].sub_product(factor, scaled[index]);
+                entries[columns[index]] =
+                    entries[columns[index]].sub_product(factor, scaled[index]);
             }
         }
     }
 
-    /// Solves for another right-hand side with a factored matrix, and overwrites that side.
+    /// Solves another system with a factored matrix.
     #[inline(always)]
-    pub(super) fn solve<T: Real>(&self, matrix: &[T], right_side: &mut [T], solution: &mut [T]) {
+    pub(super) fn solve<T: Real>(&self, matrix: &[T], system: System<T>) {
+        let mut systems = [system];
         for pivot in &self.pivots {
-            let column = &matrix[pivot.column..];
-            let value = right_side[pivot.row] * column[pivot.row * self.size];
-            solution[pivot.column] = value;
-            for &row in &pivot.rows {
-                right_side[row] = right_side[row].sub_product(column[row * self.size], value);
+            let inverse = matrix[self.row_starts[pivot.row] + pivot.column];
+            self.substitute_forward(matrix, pivot, inverse, &mut systems);
+        }
+        self.substitute_back(matrix, &mut systems);
+    }
+
+    /// Eliminates one pivot's row from the right-hand sides.
+    #[inline(always)]
+    fn substitute_forward<T: Real, const N: usize>(
+        &self,
+        matrix: &[T],
+        pivot: &Pivot,
+        inverse: T,
+        systems: &mut [System<T>; N],
+    ) {
+        let (size, mut values) = (self.row_starts.len(), [inverse; N]);
+        for (System { right_side, solution }, value) in systems.iter_mut().zip(&mut values) {
+            *value = right_side[pivot.row] * inverse;
+            solution[pivot.column] = *value;
+        }
+        for &row in &pivot.rows {
+            let factor = matrix[self.row_starts[row] + pivot.column];
+            for (system, &value) in systems.iter_mut().zip(&values) {
+                let entry = &mut system.right_side[..size][row];
+                *entry = entry.sub_product(factor, value);
             }
         }
-        self.substitute_back(matrix, solution);
     }
 
     #[inline(always)]
-    fn substitute_back<T: Real>(&self, matrix: &[T], solution: &mut [T]) {
+    fn substitute_back<T: Real, const N: usize>(&self, matrix: &[T], systems: &mut [System<T>; N]) {
+        let size = self.row_starts.len();
         for pivot in self.pivots.iter().rev() {
-            let row = &matrix[pivot.row * solution.len()..][..solution.len()];
-            let mut value = solution[pivot.column];
-            for &column in &pivot.columns {
-                value = value.sub_product(row[column], solution[column]);
+            let (row, mut values) = (&matrix[self.row_starts[pivot.row]..][..size], [matrix[0]; N]);
+            for (system, value) in systems.iter().zip(&mut values) {
+                *value = system.solution[pivot.column];
             }
-            solution[pivot.column] = value;
+            for &column in &pivot.columns {
+                for (system, value) in systems.iter().zip(&mut values) {
+                    *value = value.sub_product(row[column], system.solution[..size][column]);
+                }
+            }
+            for (system, &value) in systems.iter_mut().zip(&values) {
+                system.solution[pivot.column] = value;
+            }
         }
     }
+}
+
+/// Row displacement: each row, the fullest first, starts at the first place from which its entries
+/// fall into the gaps of the others. So the matrix fits the cache, and is still indexed by column.
+fn interleaved_rows(is_used: &[bool], size: usize) -> Vec<usize> {
+    let columns_of = |row: &[bool]| Vec::from_iter((0..size).filter(|&column| row[column]));
+    let mut rows: Vec<_> = is_used.chunks(size).map(columns_of).enumerate().collect();
+    rows.sort_by_key(|(_, columns)| std::cmp::Reverse(columns.len()));
+    let (mut starts, mut is_taken) = (vec![0; size], vec![false; size * (size + 1)]);
+    for (row, columns) in rows {
+        while columns.iter().any(|column| is_taken[starts[row] + column]) {
+            starts[row] += 1;
+        }
+        columns.iter().for_each(|column| is_taken[starts[row] + column] = true);
+    }
+    starts
 }

@@ -1,5 +1,7 @@
 //! The equations of a spring or a stop.
 
+use lanes::Mask;
+
 use super::Real;
 use super::configuration::{Configuration, CornerGeometry, Marker};
 use super::equations::Equations;
@@ -168,16 +170,41 @@ impl<'a, T: Real> Spring<'a, T> {
                 rate: self.rate,
             },
         };
-        let untouched = if self.is_stop { deflection.less_than(zero) } else { 0 };
+        let untouched = self.untouched(length);
         ForceAndRate {
             force: zero.select(untouched, self.sense * force),
             rate: zero.select(untouched, rate),
         }
     }
 
+    /// The lanes in which it is a stop that is not touched at a length.
+    #[inline(always)]
+    fn untouched(&self, length: T) -> Mask {
+        let deflection = self.sense * (self.length - length);
+        if self.is_stop { deflection.less_than(length.splat(0.0)) } else { 0 }
+    }
+
+    pub fn has_kinks(&self) -> bool {
+        self.is_stop || self.table.is_some()
+    }
+
+    /// How far it is, at a length, from touching or leaving its stop, and from its table's rows.
+    #[inline(always)]
+    pub fn distance_to_kink(&self, length: T) -> T {
+        let deflection = self.sense * (self.length - length);
+        let to_contact = if self.is_stop { deflection.abs() } else { length.splat(f64::INFINITY) };
+        match self.table {
+            Some(table) => to_contact.min(distance_to_row(table, deflection)),
+            None => to_contact,
+        }
+    }
+
     #[inline(always)]
     pub fn assemble(&self, configuration: &Configuration<T>, equations: &mut Equations<T>) {
         let span = Span::new(configuration, &self.markers);
+        if self.untouched(span.length) == T::ALL {
+            return;
+        }
         let ForceAndRate { force, rate } = self.push(span.length);
         span.pull(-force, rate, equations);
     }
@@ -193,4 +220,14 @@ pub(super) fn look_up<T: Real>(table: &ForceTable, deflection: T) -> ForceAndRat
         lanes.rate.lanes_mut()[lane] = rate;
     }
     lanes
+}
+
+/// How far a deflection is from the nearest row at which a table bends.
+#[inline(always)]
+pub(super) fn distance_to_row<T: Real>(table: &ForceTable, deflection: T) -> T {
+    let mut least = deflection.splat(f64::INFINITY);
+    for [at, _] in &table.rows()[1..table.rows().len() - 1] {
+        least = least.min(deflection.plus(-at).abs());
+    }
+    least
 }

@@ -213,8 +213,14 @@ impl<T: Real> Wheel<T> {
         let sign = self.radius.splat(inputs.sign(input, self.side));
         let first = 6 * self.upright;
         match input {
-            // Roll is followed by the rate of opposite travel.
-            Input::Travel | Input::Roll => rate[self.jack_row] = sign,
+            Input::Travel => rate[self.jack_row] = sign,
+            Input::Roll => {
+                // The road's height at the patch is `y tan(roll)`.
+                let WheelPose { center, arm, .. } = self.pose(configuration);
+                let cosine = inputs.on(input, self.side).to_radians().cos();
+                rate[self.jack_row] =
+                    (sign * (center.y + arm.y)).times(1.0_f64.to_radians() / (cosine * cosine));
+            }
             Input::Rack => rate[self.rack_row] = sign,
             Input::AligningTorque => rate[first + 5] = sign.times(1000.0),
             Input::LongitudinalForce | Input::LateralForce => {

@@ -9,6 +9,7 @@ mod findings;
 mod in_memory;
 mod other_programs;
 mod parts;
+mod shortcuts;
 mod sizes;
 
 use std::path::{Path, PathBuf};

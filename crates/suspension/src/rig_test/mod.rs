@@ -1,10 +1,15 @@
 //! A set of curves to measure, on one design or on many at once.
 
+mod chebyshev;
+mod shortcuts;
+
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
+use self::shortcuts::Shortcuts;
 use crate::axle::{AxleReadings, WheelColumns};
 use crate::gauge::Reading;
 use crate::solver::{
@@ -31,6 +36,8 @@ pub struct RigTest {
     paths: Vec<SharedPath>,
     /// One for each curve that was asked for.
     channels: Vec<Channel>,
+    /// They are chosen when designs are first measured in lanes.
+    shortcuts: OnceLock<Shortcuts>,
 }
 
 /// A path for the solver, and the load cases whose curves are read from it.
@@ -98,8 +105,12 @@ impl RigTest {
         suspension: &Suspension,
         curves: impl IntoIterator<Item = (LoadCase, impl Into<Gauge>)>,
     ) -> Self {
-        let mut test =
-            Self { suspension: suspension.clone(), paths: Vec::new(), channels: Vec::new() };
+        let mut test = Self {
+            suspension: suspension.clone(),
+            paths: Vec::new(),
+            channels: Vec::new(),
+            shortcuts: OnceLock::new(),
+        };
         let mechanism = &suspension.mechanism;
         let has_left = mechanism.corners() == 2;
         let mut routes = HashMap::new();
@@ -110,8 +121,15 @@ impl RigTest {
                 && has_left
                 && reading.is_mirrored(&mechanism.parts);
             let side = side ^ usize::from(is_mirrored);
-            let route =
-                *routes.entry((case, is_mirrored)).or_insert_with(|| test.route(case, is_mirrored));
+            // An axle that is its own mirror image needs one path for the rack held to either side.
+            let is_shared = case == LoadCase::TravelRackLeft
+                && has_left
+                && mechanism.is_own_mirror_image()
+                && reading.is_mirrored(&mechanism.parts);
+            let (side, is_mirrored) = (side ^ usize::from(is_shared), is_mirrored != is_shared);
+            let route = *routes
+                .entry((case, is_mirrored))
+                .or_insert_with(|| test.route(case, is_mirrored, is_mirrored != is_shared));
             let channel = match reading {
                 Reading::Output(output) if output.takes_both_wheels() => {
                     Channel::Axle(Box::new(test.axle_channel(route, side, output)))
@@ -129,7 +147,8 @@ impl RigTest {
     /// The route of a load case, or of its mirror image. Its path is added if it is new. Load cases
     /// that do the same to the corners that are solved share one, as parallel and opposite travel do
     /// without a bar, and as a sweep between equal limits does with its mirror image.
-    fn route(&mut self, case: LoadCase, is_mirrored: bool) -> Route {
+    /// A lock-up on it is the load case's own unless it is only `of_other_wheel`.
+    fn route(&mut self, case: LoadCase, is_mirrored: bool, of_other_wheel: bool) -> Route {
         let load_cases = self.suspension.load_cases();
         let unloaded = Inputs {
             opposite: case.rolls() && self.suspension.mechanism.corners() == 2,
@@ -147,10 +166,9 @@ impl RigTest {
         let same = self.paths.iter().position(|SharedPath { path, .. }| {
             path.held == held && path.input == input && path.values == values
         });
-        let path =
-            same.unwrap_or_else(|| self.add_path(Path { held, input, values, gauges: Vec::new() }));
+        let path = same.unwrap_or_else(|| self.add_path(Path::new(held, input, values)));
         let cases = &mut self.paths[path].cases;
-        if !cases.contains(&case) && (!is_mirrored || cases.is_empty()) {
+        if !cases.contains(&case) && (!of_other_wheel || cases.is_empty()) {
             cases.push(case);
         }
         Route { path, is_reversed }
@@ -198,7 +216,7 @@ impl RigTest {
         const STEP: f64 = 5e-4;
         let step_mm = STEP * self.suspension.wheel_radius_mm();
         let values = vec![-step_mm, step_mm];
-        self.add_path(Path { values, gauges: Vec::new(), ..self.paths[steering].path })
+        self.add_path(Path::new(self.paths[steering].path.held, Input::Rack, values))
     }
 
     /// Measures many designs, a design to a SIMD lane and on every thread. A design is a changed
@@ -210,11 +228,16 @@ impl RigTest {
     /// As [`Self::run_many`], with a chosen instruction set.
     pub fn run_many_on(&self, level: Level, designs: &[Vec<f64>]) -> Vec<Curves> {
         let task = |designs: &[Vec<f64>]| dispatch!(level, simd => self.run_task(Lanes::zero(simd), designs));
+        if designs.len() <= DESIGNS_PER_TASK {
+            return task(designs);
+        }
         designs.par_chunks(DESIGNS_PER_TASK).flat_map_iter(task).collect()
     }
 
-    /// Measures designs in lanes. One whose lane drops out is measured again on its own.
-    fn run_task<T: Real>(&self, zero: T, designs: &[Vec<f64>]) -> Vec<Curves> {
+    /// Measures designs in lanes. A path on which a lane drops out is followed again for that design alone.
+    fn run_task<T: Real + Send + Sync>(&self, zero: T, designs: &[Vec<f64>]) -> Vec<Curves> {
+        let paths = self.paths.iter().map(|shared| &shared.path);
+        let shortcuts = self.shortcuts.get_or_init(|| Shortcuts::new(&self.suspension, paths));
         let mut measured = Vec::with_capacity(designs.len());
         for designs in designs.chunks(T::LANES) {
             // Spare lanes repeat the first designs, so that every lane has valid numbers.
@@ -224,21 +247,23 @@ impl RigTest {
                     lanes.lanes_mut()[lane] = value;
                 }
             }
-            let mut continuation = self.settle(&self.suspension.elimination, &values);
-            let mut solved = continuation.settled;
-            let mut readings = self.blank_readings(zero);
-            for (shared, readings) in self.paths.iter().zip(&mut readings) {
-                for end in continuation.follow(&shared.path, solved, readings) {
-                    solved &= end.arrived;
-                }
-            }
-            let curves = self.curves(&values, &readings);
-            for (lane, design) in designs.iter().enumerate() {
-                measured.push(if solved >> lane & 1 == 1 {
-                    let values = curves.iter().map(|lanes| lanes.lanes()[lane]).collect();
-                    Curves { values, lock_ups: Vec::new() }
-                } else {
-                    self.run(design)
+            // With lanes to spare, there is no other task for the other threads either.
+            let followed = match designs.len() < T::LANES {
+                true => shortcuts.follow_on_threads(&self.suspension, &values),
+                false => shortcuts.follow(&self.suspension, &values),
+            };
+            let (readings, arrived): (Vec<_>, Vec<_>) =
+                followed.into_iter().map(|path| (path.readings, path.arrived)).unzip();
+            for (lane, values) in
+                self.curves(&values, &readings, designs.len()).into_iter().enumerate()
+            {
+                let has_arrived = |path: usize| arrived[path] >> lane & 1 == 1;
+                let of_lane =
+                    |path: usize| readings[path].iter().map(|it| it.lanes()[lane]).collect();
+                measured.push(match (0..arrived.len()).all(has_arrived) {
+                    true => Curves { values, lock_ups: Vec::new() },
+                    false => self
+                        .run_rest(&designs[lane], &|path| has_arrived(path).then(|| of_lane(path))),
                 });
             }
         }
@@ -247,6 +272,11 @@ impl RigTest {
 
     /// Measures one design without SIMD, and shortens any step that fails.
     pub fn run(&self, design: &[f64]) -> Curves {
+        self.run_rest(design, &|_| None)
+    }
+
+    /// As [`Self::run`], on the paths whose readings are not `known` yet.
+    fn run_rest(&self, design: &[f64], known: &dyn Fn(usize) -> Option<Vec<f64>>) -> Curves {
         let suspension = &self.suspension;
         let mut continuation = self.settle(&suspension.elimination, design);
         // The suspension's own order of pivots may meet an exact zero in a variant.
@@ -257,12 +287,12 @@ impl RigTest {
         if let Some(Ok(elimination)) = &reordered {
             continuation = self.settle(elimination, design);
         }
-        let mut readings = self.blank_readings(0.0);
+        let mut readings = self.blank_readings();
         let lock_ups = match continuation.settled {
             0 => vec![LockUp { reached: None, part: String::new() }],
-            _ => self.follow_paths(&mut continuation, &mut readings),
+            _ => self.follow_paths(&mut continuation, &mut readings, known),
         };
-        Curves { values: self.curves(design, &readings), lock_ups }
+        Curves { values: self.curves(design, &readings, 1).remove(0), lock_ups }
     }
 
     /// Fills in one design's readings on every path, and returns where it locked up.
@@ -270,43 +300,54 @@ impl RigTest {
         &self,
         continuation: &mut Continuation<f64>,
         readings: &mut [Vec<f64>],
+        known: &dyn Fn(usize) -> Option<Vec<f64>>,
     ) -> Vec<LockUp> {
         let mut lock_ups = Vec::new();
-        for (SharedPath { path, cases }, readings) in self.paths.iter().zip(readings) {
+        for (index, SharedPath { path, cases }) in self.paths.iter().enumerate() {
+            let readings = &mut readings[index];
+            if let Some(known) = known(index) {
+                *readings = known;
+                continue;
+            }
             let ends = continuation.follow(path, f64::ALL, readings);
             for end in ends.iter().filter(|end| end.arrived == 0) {
                 let part = continuation.locked_part(end);
-                lock_ups.extend(cases.iter().map(|&case| LockUp {
-                    reached: Some((case, end.input, end.value())),
-                    part: part.clone(),
-                }));
+                for &case in cases {
+                    // On a load case's mirror image, the rack is held to the other side.
+                    let rack = self.suspension.load_cases().held_rack(case);
+                    let is_held = end.input != path.input;
+                    let value = if is_held { end.value().copysign(rack) } else { end.value() };
+                    let reached = Some((case, end.input, value));
+                    lock_ups.push(LockUp { reached, part: part.clone() });
+                }
             }
         }
         lock_ups
     }
 
     /// Solves for the equilibrium in the design position, from which every path starts.
-    fn settle<'a, T: Real>(
+    fn settle<'a>(
         &'a self,
         elimination: &'a Elimination,
-        values: &'a [T],
-    ) -> Continuation<'a, T> {
+        values: &'a [f64],
+    ) -> Continuation<'a, f64> {
         let at_patch = self.suspension.load_cases.holds_patch(LoadCase::ParallelTravel);
         Continuation::new(&self.suspension.mechanism, elimination, values, at_patch)
     }
 
     /// For each path, a column of NaN for each of its gauges.
-    fn blank_readings<T: Real>(&self, zero: T) -> Vec<Vec<T>> {
-        let blank = zero.splat(f64::NAN);
+    fn blank_readings(&self) -> Vec<Vec<f64>> {
         let sizes =
             self.paths.iter().map(|SharedPath { path, .. }| path.gauges.len() * path.values.len());
-        sizes.map(|size| vec![blank; size]).collect()
+        sizes.map(|size| vec![f64::NAN; size]).collect()
     }
 
-    /// The curves that were asked for, one after another, from each path's readings.
-    fn curves<T: Real>(&self, design: &[T], readings: &[Vec<T>]) -> Vec<T> {
+    /// The curves that were asked for, one after another, for the designs in the first `lanes`.
+    fn curves<T: Real>(&self, design: &[T], readings: &[Vec<T>], lanes: usize) -> Vec<Vec<f64>> {
         let rows = self.suspension.load_cases().samples();
-        let mut curves = Vec::with_capacity(self.channels.len() * rows);
+        let mut curves =
+            Vec::from_iter((0..lanes).map(|_| Vec::with_capacity(self.channels.len() * rows)));
+        let mut computed = vec![design[0]; rows];
         vectorized!(design[0], {
             let mechanism = &self.suspension.mechanism;
             let wheelbase = design[mechanism.vehicle.wheelbase];
@@ -315,26 +356,30 @@ impl RigTest {
                 None => wheelbase.splat(f64::NAN),
             };
             for channel in &self.channels {
-                match channel {
+                let curve = match channel {
+                    Channel::Direct { route, column } if route.is_reversed => {
+                        computed.copy_from_slice(&readings[route.path][column * rows..][..rows]);
+                        computed.reverse();
+                        &computed
+                    }
                     Channel::Direct { route, column } => {
-                        let first = curves.len();
-                        curves.extend_from_slice(&readings[route.path][column * rows..][..rows]);
-                        if route.is_reversed {
-                            curves[first..].reverse();
-                        }
+                        &readings[route.path][column * rows..][..rows]
                     }
                     Channel::Axle(channel) => {
-                        let first = curves.len();
-                        for row in 0..rows {
+                        for (row, value) in computed.iter_mut().enumerate() {
                             let axle =
                                 self.both_wheels(readings, channel.output, &channel.columns, row);
-                            curves.push(axle.output(channel.output, wheelbase, rack_per_turn));
+                            *value = axle.output(channel.output, wheelbase, rack_per_turn);
                         }
                         if let Some(columns) = &channel.around_center {
                             let axle = self.both_wheels(readings, channel.output, columns, 1);
-                            curves[first + rows / 2] = axle.ackermann_on_center(wheelbase);
+                            computed[rows / 2] = axle.ackermann_on_center(wheelbase);
                         }
+                        &computed
                     }
+                };
+                for (lane, curves) in curves.iter_mut().enumerate().take(T::LANES) {
+                    curves.extend(curve.iter().map(|value| value.lanes()[lane]));
                 }
             }
         });
