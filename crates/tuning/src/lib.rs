@@ -51,6 +51,7 @@ pub use profile::{
 };
 pub use regulator::{
     FoundWeights, Method, OnStandardRoad, RegulatorFigures, RegulatorTuning, TradeOff, Tuner,
+    WeightAgent, draw_ride,
 };
 pub use requirements::{Requirements, SIGMAS};
 pub use response::{Response, ResponseFigures};

@@ -5,8 +5,8 @@ use input::Error;
 use ride::Signal;
 use search::{Failure, Run, Stop};
 
+use super::dqn::{WeightAgent, paper};
 use super::searches::{best_row, direct, sample};
-use super::{paper, repaired};
 use crate::{TuneError, Tuner, WeightedSquares};
 
 /// A way to search the weights.
@@ -15,7 +15,7 @@ pub enum Method {
     /// Constrained descent on the exact statistics, from many starts.
     #[default]
     Direct,
-    /// The paper's agent, with the repaired reward.
+    /// The [built-in agent](WeightAgent::built_in), which was trained on other cars.
     Dqn,
     /// The paper's agent, with its own reward and steps, on a simulated road.
     PaperDqn,
@@ -40,8 +40,15 @@ pub struct FoundWeights {
     pub missed_quality: bool,
 }
 
+impl FoundWeights {
+    /// How many evaluations it took to bring the goal's deviation down to this within the limits.
+    pub fn evaluations_to_reach(&self, goal: f64) -> Option<f64> {
+        self.improvements.iter().find(|(_, reached)| *reached <= goal).map(|&(count, _)| count)
+    }
+}
+
 impl Method {
-    /// Its name in a summary. Paper mode has the same name as the repaired agent.
+    /// Its name in a summary. Paper mode has the same name as the built-in agent.
     pub fn name(self) -> &'static str {
         match self {
             Self::Direct => "direct",
@@ -127,12 +134,39 @@ impl Tuner {
         let mut stored = Vec::new();
         let ending = match method {
             Method::Direct => direct(&mut run, seed),
-            Method::Dqn => repaired::search(&mut run, seed),
+            Method::Dqn => WeightAgent::built_in().search(self, &mut run, seed),
             Method::PaperDqn => paper::search(self, &mut run, seed, &mut stored),
             Method::Random => sample(&mut run, budget, seed),
         };
+        let found = self.found(&run, paper::choose(&stored), ending)?;
+        Ok(FoundWeights {
+            missed_quality: method == Method::PaperDqn && stored.is_empty(),
+            ..found
+        })
+    }
+
+    /// Searches the weights as [`Method::Dqn`] does, but with this agent.
+    pub fn tune_with(
+        &self,
+        agent: &WeightAgent,
+        budget: usize,
+        seed: u64,
+        observer: Observer,
+    ) -> Result<FoundWeights, TuneError> {
+        let mut run = Run::new(self, budget, observer);
+        let ending = agent.search(self, &mut run, seed);
+        self.found(&run, None, ending)
+    }
+
+    /// The result of a run that has ended: the `chosen` row of its history, or else the best.
+    fn found(
+        &self,
+        run: &Run,
+        chosen: Option<usize>,
+        ending: Result<(), Stop>,
+    ) -> Result<FoundWeights, TuneError> {
         let merits = run.history().merits();
-        let row = paper::choose(&stored).or_else(|| best_row(&run)).ok_or_else(|| {
+        let row = chosen.or_else(|| best_row(run)).ok_or_else(|| {
             let untried = || Failure("none was tried".to_owned());
             TuneError::NoRegulator(run.first_failure().cloned().unwrap_or_else(untried))
         })?;
@@ -145,7 +179,7 @@ impl Tuner {
             evaluations: run.progress().evaluations,
             improvements: improvements.collect(),
             interrupted: ending == Err(Stop::Interrupted),
-            missed_quality: method == Method::PaperDqn && stored.is_empty(),
+            missed_quality: false,
         })
     }
 

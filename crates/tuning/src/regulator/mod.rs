@@ -4,12 +4,11 @@ mod conflict;
 mod dqn;
 mod methods;
 mod outcome;
-mod paper;
-mod repaired;
 mod searches;
 mod tuner;
 mod verification;
 
+pub use self::dqn::{WeightAgent, draw_ride};
 pub use self::methods::{FoundWeights, Method};
 pub use self::outcome::{OnStandardRoad, RegulatorFigures, RegulatorTuning, TradeOff};
 pub use self::tuner::Tuner;

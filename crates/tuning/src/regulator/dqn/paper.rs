@@ -1,12 +1,13 @@
 //! The agent's task as the paper prints it: added steps, and a reward from a simulated drive.
 
-use foundation::random::Random;
+use foundation::random::stream;
+use learn::dqn::{Agent, Settings};
 use ride::{Car, CarState, ClosedLoop, Course, LinearStepper, Road, Signal, Signals};
 use search::{Run, Stop};
 
-use super::dqn::{Environment, Moves, bonus, train};
-use super::tuner::DEFAULT_R;
+use super::moves::{ACTIONS, Moves};
 use crate::Tuner;
+use crate::regulator::tuner::DEFAULT_R;
 
 pub(crate) const EPISODES: usize = 2000;
 pub(crate) const STEPS: usize = 250;
@@ -16,6 +17,19 @@ const WEIGHT_STEPS: [f64; 4] = [5e4, 1e3, 10.0, 0.01];
 const R_STEP: f64 = 1e-8;
 /// The body's displacement that earns the first bonus, in m.
 const THRESHOLD: f64 = 0.005;
+const AGENT: Settings = Settings {
+    state: 10,
+    actions: ACTIONS,
+    hidden: 64,
+    replay: 50_000,
+    batch: 32,
+    discount: 0.99,
+    target_interval: 250,
+};
+const STEPS_PER_UPDATE: usize = 4;
+const LEARNING_RATE: f64 = 1e-3;
+/// The share of random actions falls from 1 to this.
+const LEAST_EXPLORATION: f64 = 0.2;
 
 /// Weights that earned a bonus on the drive, and are within the limits by the exact statistics.
 pub(crate) struct Stored {
@@ -42,18 +56,34 @@ pub(crate) fn search(
     stored: &mut Vec<Stored>,
 ) -> Result<(), Stop> {
     let course = Road::Random(tuner.road).course(tuner.speed, 100.0, seed);
-    train(
-        &mut PaperTask {
-            tuner,
-            course,
-            states: Vec::new(),
-            weights: [0.0; 4],
-            r: DEFAULT_R,
-            stored,
-        },
-        run,
-        seed,
-    )
+    let mut task =
+        PaperTask { tuner, course, states: Vec::new(), weights: [0.0; 4], r: DEFAULT_R, stored };
+    let random = &mut stream(seed, 0);
+    let mut agent = Agent::new(AGENT, random);
+    let exploring_steps = (0.2 * run.remaining() as f64).clamp(1.0, 20_000.0);
+    for episode in 0.. {
+        let mut state = task.reset(run);
+        for step in episode * STEPS..(episode + 1) * STEPS {
+            let exploration = (1.0 - step as f64 / exploring_steps).max(LEAST_EXPLORATION);
+            let action = agent.act(&state, exploration, random);
+            let (next, reward) = task.step(run, Moves::of_action(action))?;
+            agent.remember(&state, action, reward as f32, &next);
+            if step % STEPS_PER_UPDATE == 0 {
+                agent.train(LEARNING_RATE, random);
+            }
+            state = next;
+        }
+        if task.is_solved() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The reward for comfort, where `share` is the body's displacement over [`THRESHOLD`]: 20 below
+/// 5 mm, and 100 more below 4 mm.
+fn bonus(share: f64) -> f64 {
+    20.0 * f64::from(share < 1.0) + 100.0 * f64::from(share < 0.8)
 }
 
 /// Of the stored weights with the highest bonus, the row with the least product of the comfort and the
@@ -104,21 +134,17 @@ impl PaperTask<'_> {
             Signal::BodyAcceleration | Signal::WkAcceleration => f64::NAN,
         })
     }
-}
 
-impl Environment for PaperTask<'_> {
-    const OBSERVED: usize = 10;
-    const STEPS: usize = STEPS;
-    const DISCOUNT: f32 = 0.99;
-
-    fn reset(&mut self, run: &mut Run, _: usize, _: &mut Random) -> Result<Vec<f32>, Stop> {
+    /// Starts an episode from the file's weights, and returns its first observation.
+    fn reset(&mut self, run: &Run) -> Vec<f32> {
         self.r = DEFAULT_R;
         for (weight, variable) in self.weights.iter_mut().zip(&run.definition().variables) {
             *weight = DEFAULT_R * 10_f64.powf(variable.start);
         }
-        Ok(self.observation())
+        self.observation()
     }
 
+    /// Takes one step, at the cost of one evaluation, and returns the observation and the reward.
     /// Ratios stop at their bounds. A step that leaves `r` no longer positive is refused.
     fn step(&mut self, run: &mut Run, moves: Moves) -> Result<(Vec<f32>, f64), Stop> {
         let r = self.r + moves.r * R_STEP;
