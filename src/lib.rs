@@ -103,3 +103,11 @@ pub use {
     damper, editor, exchange, foundation, input, learn, process, ride, search, study, suspension,
     table, tire, tuning, twin, vehicle,
 };
+
+/// Has the allocator keep freed memory for reuse, which a program that searches should do once.
+///
+/// glibc hands every block over 128 kB back to the system, until it has seen a larger one freed. The
+/// solver's buffers would then fault in anew for each batch, which takes a third of some searches' time.
+pub fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+}

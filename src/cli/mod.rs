@@ -60,6 +60,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Err(help) => return status_of_printing(help.print()),
     };
     cli.common.wording = WORDING;
+    crate::keep_freed_memory();
     let threads = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
     // The main thread works too, so that one thread means one.
     if let Err(error) = threads.use_current_thread().build_global() {

@@ -84,6 +84,13 @@ pub trait Real:
         self.max(least).min(most)
     }
 
+    /// A number with the first of these values, one in each lane. It takes `self` for the CPU's token.
+    #[inline(always)]
+    fn load(mut self, values: &[f64]) -> Self {
+        self.lanes_mut().copy_from_slice(&values[..Self::LANES]);
+        self
+    }
+
     /// A number with the value that a function gives for each lane. Like [`Self::splat`], it takes
     /// `self` for the CPU's token alone.
     #[inline(always)]

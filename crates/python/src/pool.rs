@@ -15,6 +15,7 @@ pub fn on_every_core<R: Send>(py: Python, work: impl FnOnce() -> R + Send) -> Py
     let pool = match &*held {
         Some((process, pool)) if *process == std::process::id() => pool.clone(),
         _ => {
+            jounce::keep_freed_memory();
             let pool = rayon::ThreadPoolBuilder::new()
                 .build()
                 .map_err(|cause| raised(jounce::Error::NoResult(cause.to_string())))?;

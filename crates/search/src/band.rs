@@ -2,7 +2,7 @@
 //! Reinforcement Learning to the Optimal Design of Road Vehicle Suspension Systems".
 
 use fearless_simd::{Level, dispatch};
-use lanes::Real;
+use lanes::{Lanes, Real};
 use learn::exp_m1;
 use learn::export::Value;
 
@@ -25,7 +25,6 @@ impl Edges {
     /// As [`residual`], but zero on a side that has no limit.
     #[inline(always)]
     pub fn residual<T: Real>(self, value: T, lower: T, upper: T) -> T {
-        // Sums, and no choice between values, so that a loop over samples compiles to SIMD.
         let (of_residual, of_size) = match self {
             Self::Both => (1.0, 0.0),
             Self::Lower => (0.5, -0.5),
@@ -121,7 +120,10 @@ impl Band {
     /// The objective, and the largest residual's size. The objective is the mean of ν, which is 0
     /// at the middle and 1 on an edge, and tends to 10 far outside.
     pub fn score(&self, curve: &[f64]) -> (f64, f64) {
-        dispatch!(Level::new(), _ => self.score_in_lanes(curve))
+        dispatch!(Level::new(), simd => match self.samples() {
+            8.. => self.score_in(Lanes::zero(simd), curve),
+            _ => self.score_in(0.0, curve),
+        })
     }
 
     /// Writes the objective down, for an export.
@@ -140,32 +142,31 @@ impl Band {
         (size - 1.0).if_positive(far, size * size).sum() / self.samples() as f64
     }
 
+    /// Scores a sample in each lane. There are at least as many samples as lanes.
     #[inline(always)]
-    fn score_in_lanes(&self, curve: &[f64]) -> (f64, f64) {
-        const LANES: usize = 8;
-        let mut sums = [0.0; LANES];
-        let mut worst = [0.0_f64; LANES];
-        let decay = -1.0 / self.decay_length;
-        for first in (0..self.samples()).step_by(LANES) {
-            // Spare lanes hold a sample at the middle of its band.
-            let padded = |values: &[f64], spare: f64| match values[first..].first_chunk() {
-                Some(&whole) => whole,
-                None => std::array::from_fn::<_, LANES, _>(|lane| {
-                    values.get(first + lane).copied().unwrap_or(spare)
-                }),
-            };
-            let values = padded(curve, 0.0);
-            let lower = padded(&self.lower, -1.0);
-            let upper = padded(&self.upper, 1.0);
-            for lane in 0..LANES {
-                let size = self.edges.residual(values[lane], lower[lane], upper[lane]).abs();
-                let outside = (size - 1.0) * 0.5 * (upper[lane] - lower[lane]);
-                let far = 1.0 - 9.0 * exp_m1(outside * decay);
-                sums[lane] += if size <= 1.0 { size * size } else { far };
-                worst[lane] = if size > worst[lane] { size } else { worst[lane] };
+    fn score_in<T: Real>(&self, zero: T, curve: &[f64]) -> (f64, f64) {
+        let (mut sum, mut worst) = (zero, zero);
+        let decay = -0.5 / self.decay_length;
+        for next in (0..self.samples()).step_by(T::LANES) {
+            // The last lanes overlap the ones before, and count only their new samples.
+            let first = next.min(self.samples() - T::LANES);
+            let is_new = T::ALL & (T::ALL << (next - first));
+            let lower = zero.load(&self.lower[first..]);
+            let upper = zero.load(&self.upper[first..]);
+            let size = self.edges.residual(zero.load(&curve[first..]), lower, upper).abs();
+            let mut cost = size * size;
+            let is_outside = zero.splat(1.0).less_than(size);
+            if is_outside != 0 {
+                let mut far = (size.plus(-1.0) * (upper - lower)).times(decay);
+                for value in far.lanes_mut() {
+                    *value = exp_m1(*value);
+                }
+                cost = far.times(-9.0).plus(1.0).select(is_outside, cost);
             }
+            (sum, worst) = (sum + cost.select(is_new, zero), worst.max(size));
         }
-        (sums.iter().sum::<f64>() / self.samples() as f64, worst.into_iter().fold(0.0, f64::max))
+        let largest = worst.lanes().iter().fold(0.0, |a, &b| if b > a { b } else { a });
+        (sum.lanes().iter().sum::<f64>() / self.samples() as f64, largest)
     }
 }
 
@@ -189,5 +190,17 @@ mod tests {
         let one_decay = 10.0 - 9.0 / std::f64::consts::E;
         assert!((band.score(&[4.3, -4.0]).0 - one_decay).abs() < 1e-12);
         assert_eq!(band.score(&[1e9, -1e9]).0, 10.0);
+    }
+
+    #[test]
+    fn a_long_curve_scores_the_mean_of_its_samples() {
+        for samples in 1..30 {
+            let curve: Vec<_> = (0..samples).map(|at| 3.0 * f64::from(at).sin()).collect();
+            let band = |count| Band::new(vec![-1.0; count], vec![2.0; count]);
+            let each = || curve.iter().map(|&value| band(1).score(&[value]));
+            let (mean, worst) = band(curve.len()).score(&curve);
+            assert!((mean - each().map(|it| it.0).sum::<f64>() / f64::from(samples)).abs() < 1e-12);
+            assert_eq!(worst, each().map(|it| it.1).fold(0.0, f64::max));
+        }
     }
 }

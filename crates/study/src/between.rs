@@ -103,7 +103,7 @@ impl Block {
 
 #[inline(always)]
 fn both_ends<T: Real>([starts, ends]: &[[f64; LANES]; 2], zero: T) -> [T; 2] {
-    [zero.with_lanes(|lane| starts[lane]), zero.with_lanes(|lane| ends[lane])]
+    [zero.load(starts), zero.load(ends)]
 }
 
 /// A stretch on which both edges of the band are straight.

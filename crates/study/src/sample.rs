@@ -14,7 +14,7 @@ use crate::study::Study;
 /// The sample is a series of Latin hypercubes of this size, so that memory can stay flat.
 const BLOCK: usize = 16_384;
 /// How many designs a thread simulates, scores and converts in one go.
-const TASK: usize = 64;
+const TASK: usize = 256;
 
 /// How many designs to draw.
 #[derive(Clone, Copy, Debug)]

@@ -236,7 +236,7 @@ impl SolverModel {
     fn measure(&self, designs: &[Vec<f64>]) -> Vec<Outcome> {
         // In small batches, since the constraints may take far more curves than are kept.
         let batch = |designs: &[Vec<f64>]| {
-            let curves = self.test.run_many(designs);
+            let curves = self.test.run_share(designs);
             let figures = self.figure_test.as_ref().map(|test| test.run_many(designs));
             let outcome = |index: usize| {
                 let figures = figures.as_ref().map(|all| &all[index]);
@@ -244,9 +244,9 @@ impl SolverModel {
             };
             Vec::from_iter((0..designs.len()).map(outcome))
         };
-        match designs.len() {
-            ..=8 => batch(designs),
-            _ => designs.par_chunks(8).flat_map_iter(batch).collect(),
+        match self.test.designs_per_task(designs.len()) {
+            size if designs.len() <= size => batch(designs),
+            size => designs.par_chunks(size).flat_map_iter(batch).collect(),
         }
     }
 

@@ -17,9 +17,6 @@ use crate::solver::{
 };
 use crate::{Gauge, Input, LoadCase, LockUp, Output, Suspension};
 
-/// How many designs a thread takes at a time: a multiple of every register's width.
-const DESIGNS_PER_TASK: usize = 8;
-
 /// The measurements of one design.
 #[derive(Clone, Debug)]
 pub struct Curves {
@@ -228,18 +225,29 @@ impl RigTest {
     /// As [`Self::run_many`], with a chosen instruction set.
     pub fn run_many_on(&self, level: Level, designs: &[Vec<f64>]) -> Vec<Curves> {
         let task = |designs: &[Vec<f64>]| dispatch!(level, simd => self.run_task(Lanes::zero(simd), designs));
-        if designs.len() <= DESIGNS_PER_TASK {
-            return task(designs);
+        match self.designs_per_task(designs.len()) {
+            size if designs.len() <= size => task(designs),
+            size => designs.par_chunks(size).flat_map_iter(task).collect(),
         }
-        designs.par_chunks(DESIGNS_PER_TASK).flat_map_iter(task).collect()
+    }
+
+    /// Measures one thread's [share](Self::designs_per_task) of many designs, as [`Self::run_many`] does.
+    pub fn run_share(&self, designs: &[Vec<f64>]) -> Vec<Curves> {
+        dispatch!(Level::new(), simd => self.run_task(Lanes::zero(simd), designs))
+    }
+
+    /// How many of `count` designs a thread takes at a time. Eight fill the lanes. Among more, the
+    /// few designs that need more work can share their lanes, as long as all their curves fit the cache.
+    pub fn designs_per_task(&self, count: usize) -> usize {
+        let values = self.channels.len() * self.suspension.load_cases().samples();
+        if count >= 256 && values <= 1000 { 64 } else { 8 }
     }
 
     /// Measures designs in lanes. A path on which a lane drops out is followed again for that design alone.
     fn run_task<T: Real + Send + Sync>(&self, zero: T, designs: &[Vec<f64>]) -> Vec<Curves> {
         let paths = self.paths.iter().map(|shared| &shared.path);
         let shortcuts = self.shortcuts.get_or_init(|| Shortcuts::new(&self.suspension, paths));
-        let mut measured = Vec::with_capacity(designs.len());
-        for designs in designs.chunks(T::LANES) {
+        let in_lanes = |designs: &[Vec<f64>]| {
             // Spare lanes repeat the first designs, so that every lane has valid numbers.
             let mut values = vec![zero; designs[0].len()];
             for (lane, design) in designs.iter().cycle().take(T::LANES).enumerate() {
@@ -247,11 +255,19 @@ impl RigTest {
                     lanes.lanes_mut()[lane] = value;
                 }
             }
-            // With lanes to spare, there is no other task for the other threads either.
-            let followed = match designs.len() < T::LANES {
-                true => shortcuts.follow_on_threads(&self.suspension, &values),
-                false => shortcuts.follow(&self.suspension, &values),
-            };
+            values
+        };
+        let batches: Vec<_> = designs.chunks(T::LANES).map(in_lanes).collect();
+        // With lanes to spare, there is no other task for the other threads either. But a single
+        // corner is solved before another thread has woken.
+        let followed = match &batches[..] {
+            [values] if designs.len() < T::LANES && self.suspension.solves_both_corners() => {
+                vec![shortcuts.follow_on_threads(&self.suspension, values)]
+            }
+            _ => shortcuts.follow(&self.suspension, &batches),
+        };
+        let mut measured = Vec::with_capacity(designs.len());
+        for ((designs, values), followed) in designs.chunks(T::LANES).zip(batches).zip(followed) {
             let (readings, arrived): (Vec<_>, Vec<_>) =
                 followed.into_iter().map(|path| (path.readings, path.arrived)).unzip();
             for (lane, values) in

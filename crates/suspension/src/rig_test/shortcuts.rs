@@ -42,6 +42,8 @@ struct Way {
 pub(super) struct Followed<T> {
     pub readings: Vec<T>,
     pub arrived: Mask,
+    /// The lanes that are not smooth enough for the nodes, and have yet to be solved in every row.
+    rough: Mask,
 }
 
 impl Shortcuts {
@@ -66,28 +68,72 @@ impl Shortcuts {
         shortcuts
     }
 
-    /// Follows every path, with a design's `values` in each lane.
-    pub fn follow<T: Real>(&self, suspension: &Suspension, values: &[T]) -> Vec<Followed<T>> {
-        let mut settled = Settled::new(self, suspension, values);
-        self.ways.iter().map(|way| way.follow(&mut settled)).collect()
+    /// Follows every path for each of some `batches`, which have a design's values in each lane.
+    pub fn follow<T: Real>(
+        &self,
+        suspension: &Suspension,
+        batches: &[Vec<T>],
+    ) -> Vec<Vec<Followed<T>>> {
+        let follow = |values: &Vec<T>| {
+            let mut settled = Settled::new(self, suspension, values);
+            Vec::from_iter(self.ways.iter().map(|way| way.follow(&mut settled, batches.len() > 1)))
+        };
+        let mut followed: Vec<_> = batches.iter().map(follow).collect();
+        for path in 0..self.ways.len() {
+            self.follow_rough(suspension, batches, path, &mut followed);
+        }
+        followed
     }
 
-    /// As [`Self::follow`], with the paths shared among threads. Each thread settles the designs anew.
+    /// Gathers the designs that are still rough on a path into batches of their own, and solves every row.
+    fn follow_rough<T: Real>(
+        &self,
+        suspension: &Suspension,
+        batches: &[Vec<T>],
+        path: usize,
+        followed: &mut [Vec<Followed<T>>],
+    ) {
+        let designs =
+            (0..batches.len()).flat_map(|batch| (0..T::LANES).map(move |lane| (batch, lane)));
+        let is_rough =
+            |&(batch, lane): &(usize, usize)| followed[batch][path].rough >> lane & 1 == 1;
+        let rough: Vec<_> = designs.filter(is_rough).collect();
+        for designs in rough.chunks(T::LANES) {
+            // Spare lanes keep other designs, so that every lane has valid numbers.
+            let mut values = batches[0].clone();
+            for (own_lane, &(batch, lane)) in designs.iter().enumerate() {
+                copy_lane(&batches[batch], lane, &mut values, own_lane);
+            }
+            let (way, lanes) = (&self.ways[path], (1 << designs.len()) - 1);
+            let in_rows = Settled::new(self, suspension, &values).follow(way, &way.in_rows, lanes);
+            for (own_lane, &(batch, lane)) in designs.iter().enumerate() {
+                let Followed { readings, arrived, .. } = &mut followed[batch][path];
+                copy_lane(&in_rows.readings, own_lane, readings, lane);
+                *arrived |= (in_rows.arrived >> own_lane & 1) << lane;
+            }
+        }
+    }
+
+    /// Follows every path for one batch, with the paths shared among threads. Each thread settles the
+    /// designs anew.
     pub fn follow_on_threads<T: Real + Send + Sync>(
         &self,
         suspension: &Suspension,
         values: &[T],
     ) -> Vec<Followed<T>> {
-        // A single corner is solved before another thread has woken.
-        if suspension.mechanism.corners() == 1 {
-            return self.follow(suspension, values);
-        }
         let ways = self.ways.iter().enumerate().par_bridge();
         let settle = || Settled::new(self, suspension, values);
-        let mut followed: Vec<_> =
-            ways.map_init(settle, |settled, (index, way)| (index, way.follow(settled))).collect();
+        let mut followed: Vec<_> = ways
+            .map_init(settle, |settled, (index, way)| (index, way.follow(settled, false)))
+            .collect();
         followed.sort_by_key(|(index, _)| *index);
         followed.into_iter().map(|(_, followed)| followed).collect()
+    }
+}
+
+fn copy_lane<T: Real>(from: &[T], from_lane: usize, to: &mut [T], to_lane: usize) {
+    for (to, from) in to.iter_mut().zip(from) {
+        to.lanes_mut()[to_lane] = from.lanes()[from_lane];
     }
 }
 
@@ -126,19 +172,20 @@ impl Way {
             return None;
         }
         let (path, nodes) = self.through(TRIAL_NODES);
-        let Followed { readings, arrived } = settled.follow(self, &path, f64::ALL);
+        let Followed { readings, arrived, .. } = settled.follow(self, &path, f64::ALL);
         let suffices = |&count: &usize| {
             readings.chunks(TRIAL_NODES).all(|curve| nodes.suffice(curve, count, MARGIN) != 0)
         };
         (5..=TRIAL_NODES).step_by(2).find(suffices).filter(|_| arrived != 0)
     }
 
-    fn follow<T: Real>(&self, settled: &mut Settled<T>) -> Followed<T> {
+    /// If they `may_wait`, a few rough lanes are left for a batch of their own.
+    fn follow<T: Real>(&self, settled: &mut Settled<T>, may_wait: bool) -> Followed<T> {
         let Some((path, nodes)) = &self.at_nodes else {
             return settled.follow(self, &self.in_rows, T::ALL);
         };
         let (count, rows) = (path.values.len(), self.in_rows.values.len());
-        let Followed { readings: at_nodes, arrived: mut smooth } =
+        let Followed { readings: at_nodes, arrived: mut smooth, .. } =
             settled.follow(self, path, T::ALL);
         let mut readings = vec![settled.values[0]; path.gauges.len() * rows];
         vectorized!(settled.values[0], {
@@ -147,16 +194,17 @@ impl Way {
                 nodes.interpolate(curve, rows);
             }
         });
-        if smooth == T::ALL {
-            return Followed { readings, arrived: smooth };
+        let rough = T::ALL & !smooth;
+        if rough == 0 || may_wait && 2 * rough.count_ones() as usize <= T::LANES {
+            return Followed { readings, arrived: smooth, rough };
         }
-        let in_rows = settled.follow(self, &self.in_rows, T::ALL & !smooth);
+        let in_rows = settled.follow(self, &self.in_rows, rough);
         vectorized!(settled.values[0], {
             for (reading, &solved) in readings.iter_mut().zip(&in_rows.readings) {
                 *reading = reading.select(smooth, solved);
             }
         });
-        Followed { readings, arrived: smooth | in_rows.arrived }
+        Followed { readings, arrived: smooth | in_rows.arrived, rough: 0 }
     }
 }
 
@@ -189,6 +237,7 @@ impl<'a, T: Real> Settled<'a, T> {
         let mut readings = vec![values[0].splat(f64::NAN); path.gauges.len() * path.values.len()];
         let lanes = lanes & continuation.settled;
         let ends = continuation.follow(path, lanes, &mut readings);
-        Followed { readings, arrived: ends.iter().fold(lanes, |lanes, end| lanes & end.arrived) }
+        let arrived = ends.iter().fold(lanes, |lanes, end| lanes & end.arrived);
+        Followed { readings, arrived, rough: 0 }
     }
 }

@@ -131,7 +131,7 @@ impl<'a, T: Real> Equilibrium<'a, T> {
             self.linkage.input_rate(&self.configuration, &self.inputs, input, &mut self.imbalance);
             let solution = &mut self.rates[input as usize];
             self.elimination
-                .solve(&self.jacobian, System { right_side: &mut self.imbalance, solution });
+                .solve(&mut self.jacobian, System { right_side: &mut self.imbalance, solution });
         });
     }
 
@@ -141,7 +141,7 @@ impl<'a, T: Real> Equilibrium<'a, T> {
             self.imbalance.fill(self.linkage.zero());
             self.linkage.springs[spring].add_preload_rate(&self.configuration, &mut self.imbalance);
             let system = System { right_side: &mut self.imbalance, solution: &mut self.step };
-            self.elimination.solve(&self.jacobian, system);
+            self.elimination.solve(&mut self.jacobian, system);
         });
         &self.step
     }

@@ -56,15 +56,18 @@ impl Elimination {
         Self { pivots, row_starts, stored, is_rigid }
     }
 
-    /// Factors in place and solves two systems, which takes little longer than one, since the time
-    /// goes in waiting for each pivot. Returns the lanes in which each group's branch determinant is
-    /// negative. A pivot is left as its inverse, and its row is divided by it.
+    /// Factors in place and solves two systems, which takes little longer than one. Returns the lanes
+    /// in which each group's branch determinant is negative. A pivot is left as its inverse, and its
+    /// row is divided by it.
     #[inline(always)]
     pub(super) fn factor_and_solve<T: Real>(
         &self,
         matrix: &mut [T],
-        mut systems: [System<T>; 2],
+        [first, second]: [System<T>; 2],
     ) -> [Mask; GROUPS] {
+        let size = self.row_starts.len();
+        let (first_side, second_side) =
+            (&mut first.right_side[..size], &mut second.right_side[..size]);
         let mut negative = [0; GROUPS];
         for pivot in &self.pivots {
             let entry = &mut matrix[self.row_starts[pivot.row] + pivot.column];
@@ -75,99 +78,98 @@ impl Elimination {
             *entry = inverse;
             // The row is taken in pieces whose lengths are known at compile time, so that each
             // piece's loops are unrolled and its entries stay in registers.
-            for columns in pivot.columns.chunks(IN_REGISTERS) {
-                macro_rules! by_length {
-                    ($($length:literal)*) => {
-                        match columns.len() {
-                            $($length => self.eliminate::<T, $length>(matrix, pivot, columns, inverse),)*
-                            _ => self.eliminate::<T, IN_REGISTERS>(matrix, pivot, columns, inverse),
-                        }
-                    };
-                }
-                by_length!(1 2 3 4 5 6 7);
+            let (whole, rest) = pivot.columns.as_chunks::<IN_REGISTERS>();
+            for columns in whole {
+                self.eliminate(matrix, pivot, *columns, inverse, []);
             }
-            self.substitute_forward(matrix, pivot, inverse, &mut systems);
+            // The right-hand sides go with the last piece.
+            macro_rules! by_length {
+                ($($length:literal)*) => {
+                    match rest.len() {
+                        $($length => {
+                            let columns: [_; $length] = std::array::from_fn(|at| rest[at]);
+                            self.eliminate(matrix, pivot, columns, inverse, [first_side, second_side]);
+                        })*
+                        _ => unreachable!("the rest is shorter than a whole piece"),
+                    }
+                };
+            }
+            by_length!(0 1 2 3 4 5 6 7);
         }
-        self.substitute_back(matrix, &mut systems);
+        self.substitute_back(matrix, [first_side, second_side], [first.solution, second.solution]);
         negative
     }
 
-    /// Eliminates `N` of the pivot's `columns` from its rows.
+    /// Eliminates some of the pivot's `columns`, and some right-hand `sides`, from its rows.
     #[inline(always)]
-    fn eliminate<T: Real, const N: usize>(
+    fn eliminate<T: Real, const N: usize, const SIDES: usize>(
         &self,
         matrix: &mut [T],
         pivot: &Pivot,
-        columns: &[usize],
+        columns: [usize; N],
         inverse: T,
+        sides: [&mut [T]; SIDES],
     ) {
-        let Some(&columns) = columns.first_chunk::<N>() else { return };
         let size = self.row_starts.len();
         let pivot_row = &mut matrix[self.row_starts[pivot.row]..][..size];
-        let mut scaled = [inverse; N];
+        let (mut scaled, mut scaled_sides) = ([inverse; N], [inverse; SIDES]);
         for index in 0..N {
             scaled[index] = pivot_row[columns[index]] * inverse;
             pivot_row[columns[index]] = scaled[index];
         }
+        for index in 0..SIDES {
+            scaled_sides[index] = sides[index][pivot.row] * inverse;
+            sides[index][pivot.row] = scaled_sides[index];
+        }
+        let pivot_column = pivot.column;
         for &row in &pivot.rows {
             let entries = &mut matrix[self.row_starts[row]..][..size];
-            let factor = entries[pivot.column];
+            let factor = entries[pivot_column];
             for index in 0..N {
                 entries[columns[index]] =
                     entries[columns[index]].sub_product(factor, scaled[index]);
+            }
+            for index in 0..SIDES {
+                sides[index][row] = sides[index][row].sub_product(factor, scaled_sides[index]);
             }
         }
     }
 
     /// Solves another system with a factored matrix.
     #[inline(always)]
-    pub(super) fn solve<T: Real>(&self, matrix: &[T], system: System<T>) {
-        let mut systems = [system];
+    pub(super) fn solve<T: Real>(&self, matrix: &mut [T], system: System<T>) {
+        let side = &mut system.right_side[..self.row_starts.len()];
         for pivot in &self.pivots {
             let inverse = matrix[self.row_starts[pivot.row] + pivot.column];
-            self.substitute_forward(matrix, pivot, inverse, &mut systems);
+            self.eliminate(matrix, pivot, [], inverse, [side]);
         }
-        self.substitute_back(matrix, &mut systems);
+        self.substitute_back(matrix, [side], [system.solution]);
     }
 
-    /// Eliminates one pivot's row from the right-hand sides.
+    /// From right-hand `sides` whose rows have been eliminated to their `solutions`.
     #[inline(always)]
-    fn substitute_forward<T: Real, const N: usize>(
+    fn substitute_back<T: Real, const N: usize>(
         &self,
         matrix: &[T],
-        pivot: &Pivot,
-        inverse: T,
-        systems: &mut [System<T>; N],
+        sides: [&[T]; N],
+        solutions: [&mut [T]; N],
     ) {
-        let (size, mut values) = (self.row_starts.len(), [inverse; N]);
-        for (System { right_side, solution }, value) in systems.iter_mut().zip(&mut values) {
-            *value = right_side[pivot.row] * inverse;
-            solution[pivot.column] = *value;
-        }
-        for &row in &pivot.rows {
-            let factor = matrix[self.row_starts[row] + pivot.column];
-            for (system, &value) in systems.iter_mut().zip(&values) {
-                let entry = &mut system.right_side[..size][row];
-                *entry = entry.sub_product(factor, value);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn substitute_back<T: Real, const N: usize>(&self, matrix: &[T], systems: &mut [System<T>; N]) {
         let size = self.row_starts.len();
+        // With all lengths known to be equal, one check of a column serves every list.
+        assert!(solutions.iter().all(|solution| solution.len() == size));
         for pivot in self.pivots.iter().rev() {
             let (row, mut values) = (&matrix[self.row_starts[pivot.row]..][..size], [matrix[0]; N]);
-            for (system, value) in systems.iter().zip(&mut values) {
-                *value = system.solution[pivot.column];
+            for index in 0..N {
+                values[index] = sides[index][pivot.row];
             }
             for &column in &pivot.columns {
-                for (system, value) in systems.iter().zip(&mut values) {
-                    *value = value.sub_product(row[column], system.solution[..size][column]);
+                for index in 0..N {
+                    values[index] =
+                        values[index].sub_product(row[column], solutions[index][column]);
                 }
             }
-            for (system, &value) in systems.iter_mut().zip(&values) {
-                system.solution[pivot.column] = value;
+            for index in 0..N {
+                solutions[index][pivot.column] = values[index];
             }
         }
     }
