@@ -3,6 +3,7 @@
 Each is timed as a command and as a Python function in a new interpreter, with start-up and report.
 """
 
+import math
 import os
 import subprocess
 import sys
@@ -46,12 +47,13 @@ def by_function(job: Job, out: str) -> tuple[float, float]:
     name = {"import": "import_"}.get(job.command, job.command.replace(" ", "."))
     name = "generate_road" if name == "road" and not job.files else name
     options = {key.replace("class", "class_").replace("-", "_"): value for key, value in job.options.items()}
+    files = [job.files] if name == "overlay" else job.files
     return measured(
         [
             sys.executable,
             "-Wignore",
             "-c",
-            f"import jounce; jounce.{name}(*{job.files}, **{options}, out='{out}')",
+            f"import jounce; jounce.{name}(*{files}, **{options}, out='{out}')",
         ]
     )
 
@@ -74,6 +76,26 @@ def random_table(name: str, rows: int) -> str:
     return name
 
 
+def written(name: str, *lines: str) -> str:
+    Path(name).write_text("\n".join(lines) + "\n")
+    return name
+
+
+def axle_and_car_jobs(n: int) -> Iterator[Job]:
+    """At `n` times their usual size."""
+    axle = Path("subframe/suspension.toml").read_text()
+    cases = (f"case_{at} = {{ lateral_g = {math.sin(at):.2f}, vertical_g = 1.5 }}" for at in range(10 * n))
+    yield Job("loads", f"{10 * n} cases", [written(f"loads-{n}.toml", axle, "[loads]", *cases)], {})
+    yield Job("overlay", f"{2 * n} axles", [written(f"{n}-{at}.toml", axle) for at in range(2 * n)], {})
+    slips = (f"4000,{0.1 * math.sin(at):.4f},{0.1 * math.cos(at):.4f},0" for at in range(20_000 * n))
+    points = written(f"slips-{n}.csv", "fz_N,kappa,alpha_rad,gamma_rad", *slips)
+    yield Job("tire", f"{20_000 * n:,} rows", ["road-car/tire.tir"], {"at": points})
+    steering = (f"{at / 10},{4 * math.sin(at / 5):.3f}" for at in range(600 * n + 1))
+    inputs = written(f"slalom-{n}.csv", "time_s,rack_mm", *steering)
+    yield Job("drive", f"{60 * n} s of slalom", ["road-car/vehicle.toml"], {"inputs": inputs})
+    yield Job("tolerance", f"{200 * n:,} cars", ["road-car/study.toml"], {"builds": 200 * n})
+
+
 def jobs(n: int) -> Iterator[Job]:
     """Each job at `n` times its usual size. Its result is in `N-COMMAND`, for the later ones."""
     study, result = "five-link/study.toml", lambda command: f"{n}-{command}"
@@ -83,6 +105,7 @@ def jobs(n: int) -> Iterator[Job]:
         [edited("five-link/suspension.toml", f"{n}.toml", "samples = 21", f"samples = {21 * n}")],
         {},
     )
+    yield from axle_and_car_jobs(n)
     yield Job("sample", f"{10_000 * n:,} designs", [study], {"count": 10_000 * n})
     for method, usual in (("kemoga", 40_000), ("spheres", 10_000), ("morl-db", 20_000)):
         yield Job(
@@ -120,8 +143,12 @@ def one_size() -> Iterator[Job]:
     yield Job("new", "", ["push-rod"], {})
     yield Job("import", "", ["spreadsheet/hard-points.csv"], {})
     yield Job("export", "workbook", ["five-link/suspension.toml"], {"format": "xlsx"})
+    yield Job("export", "K&C tables", ["subframe/suspension.toml"], {"format": "kc"})
+    yield Job("export", "STEP", ["road-car/vehicle.toml"], {"format": "step"})
+    yield Job("correlate", "", ["kc-rig/study.toml"], {})
+    yield Job("handling", "", ["formula-student/vehicle.toml"], {})
+    yield Job("tune", "a car's passive dampers", ["road-car/vehicle.toml"], {})
     yield Job("optimize", "fit, five-link", ["five-link/study.toml"], {})
-    yield Job("optimize", "fit, MacPherson with clearances", ["macpherson/study.toml"], {})
     yield Job("sensitivity", "", ["five-link/study.toml"], {})
     yield Job("tune", "direct", ["quarter-car/ride.toml"], {})
     yield Job("tune", "a valve's agent", ["semi-active/ride.toml"], {})
@@ -159,8 +186,8 @@ def timed(job: Job, n: int, from_python: bool = False) -> str:
     return figures
 
 
-def show(job: Job, figures: str) -> None:
-    print(f"| `{job.command}`{', ' if job.size else ''}{job.size} | {figures} | | |", flush=True)
+def show(job: Job, figures: str, tenfold: str = "") -> None:
+    print(f"| `{job.command}`{', ' if job.size else ''}{job.size} | {figures} | {tenfold} | |", flush=True)
 
 
 if __name__ == "__main__":
@@ -175,4 +202,4 @@ if __name__ == "__main__":
             for job in one_size():
                 show(job, timed(job, 0, True))
             for usual, tenfold in zip(jobs(1), jobs(10), strict=True):
-                show(usual, f"{timed(usual, 1, True)}. Tenfold: {timed(tenfold, 10)}")
+                show(usual, timed(usual, 1, True), f"Tenfold: {timed(tenfold, 10)}")

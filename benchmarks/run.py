@@ -43,13 +43,13 @@ SCRATCH = tempfile.TemporaryDirectory()
 NAMES = (Path(SCRATCH.name) / str(number) for number in count())
 
 
-def jounce(*arguments: object) -> dict[str, Any]:
-    """A command's summary, with its wall time under `seconds`."""
+def jounce(*arguments: object, keep: bool = False) -> dict[str, Any]:
+    """A command's summary, with its wall time under `seconds`. A lone file is deleted unless it is kept."""
     command = [ROOT / "target/release/jounce", *arguments, "--json", "--quiet", "--out", next(NAMES)]
     start = time.perf_counter()
     output = subprocess.run(list(map(str, command)), check=True, capture_output=True).stdout
     summary = {"seconds": time.perf_counter() - start, **json.loads(output)}
-    if Path(summary["out"]).is_file():
+    if Path(summary["out"]).is_file() and not keep:
         Path(summary["out"]).unlink()
     return summary
 
@@ -81,6 +81,24 @@ def solver() -> None:
     )
     show("`sample`, a design, one thread", f"{one * 1e6:.1f} µs", f"Exudyn {peer * 1e3:.1f} ms", peer / one)
     show("`sample`, a design, two threads", f"{two * 1e6:.1f} µs", "one thread", one / two)
+
+
+def real_studies() -> None:
+    """Studies as people write them: with a bar, stops, rules and clearances."""
+    strut, plain = ROOT / "examples/macpherson/study.toml", layouts.load(EXAMPLE / "suspension.toml")
+    designs = 10_000
+    ours, peer = fastest(
+        lambda: jounce("sample", strut, "--count", designs, "--threads", 1)["seconds"] / designs,
+        lambda: exudyn_reference.seconds_per_design(plain),
+    )
+    work = "`sample`, the MacPherson example with its constraints, one thread"
+    show(work, f"{ours * 1e6:.0f} µs", f"Exudyn's plain wishbone {peer * 1e3:.1f} ms", peer / ours)
+    race_car = Path(jounce("new", "race-car")["out"])
+    imported = jounce("import", race_car / "hard-points.csv", keep=True)
+    Path(imported["out"]).rename(race_car / "suspension.toml")
+    for name, study in (("the MacPherson example", strut), ("the race car", race_car / "study.toml")):
+        took = min(jounce("optimize", study, "--threads", 2)["seconds"] for _ in range(5))
+        show(f"`optimize`, {name}, with its report", f"{took:.2f} s")
 
 
 def time_layout(file: Path, peer_seconds: Callable[[], float]) -> None:
@@ -196,7 +214,7 @@ def fit() -> None:
     ours, peer = runs[0]["evaluations_to_meet_targets"], scipy_evaluations()
     show("`optimize`, evaluations to meet 14 bands", str(ours), f"SciPy `least_squares` {peer}", peer / ours)
     took, mean = min(run["seconds"] for run in runs), runs[0]["lowest_mean_objective"]
-    show("`optimize`, with its report", f"{took:.2f} s, mean objective {mean:.4f}")
+    show("`optimize`, the wishbone example, with its report", f"{took:.2f} s, mean objective {mean:.4f}")
 
 
 def rank() -> None:
@@ -337,30 +355,25 @@ def largest() -> None:
     commands("largest")
 
 
-BENCHMARKS = {
-    benchmark.__name__: benchmark
-    for benchmark in (
-        solver,
-        each_layout,
-        each_axle,
-        car,
-        edit,
-        fit,
-        rank,
-        tolerance,
-        kemoga,
-        dqn,
-        fronts,
-        ride,
-        python,
-        twin,
-        commands,
-        largest,
-    )
+SECTIONS: dict[str, list[Callable[[], None]]] = {
+    "The solver": [solver, each_layout, each_axle],
+    "Studies": [fit, real_studies, tolerance],
+    "The whole car and the editor": [car, edit],
+    "Search methods, ride and learning": [rank, kemoga, dqn, ride, twin],
+    "Python": [python],
+    "Every command": [commands],
+    "The largest inputs": [largest],
+    "Fronts": [fronts],
 }
 
 if __name__ == "__main__":
+    known = [benchmark.__name__ for benchmarks in SECTIONS.values() for benchmark in benchmarks]
+    if unknown := set(sys.argv[1:]) - set(known):
+        sys.exit(f"no benchmark is called {', '.join(unknown)}; choose among {', '.join(known)}")
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
     print("| Work | Jounce | Peer | Ratio |\n|---|---|---|---|")
-    for chosen in sys.argv[1:] or BENCHMARKS:
-        BENCHMARKS[chosen]()
+    for heading, benchmarks in SECTIONS.items():
+        if chosen := [it for it in benchmarks if it.__name__ in (sys.argv[1:] or known)]:
+            show(f"**{heading}**", "")
+        for benchmark in chosen:
+            benchmark()

@@ -8,6 +8,7 @@ import subprocess
 import urllib.request
 
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -121,7 +122,9 @@ class Page:
         self.settle()
 
     def type(self, name, text):
-        self.field(name).click()
+        # Another tab's edit may redraw the table between finding the field and clicking it.
+        wait = WebDriverWait(self.driver, 60, 0.02, [StaleElementReferenceException])
+        wait.until(lambda _: self.field(name).click() or True)
         self.keys("a", holding=Keys.CONTROL)
         self.keys(text or Keys.DELETE, Keys.ENTER)
 

@@ -95,7 +95,9 @@ def test_a_cars_corners_stand_a_wheelbase_apart_on_one_road():
     corner = library.Suspension(EXAMPLES / "push-rod/suspension.toml")
     corner.update({"wheel.camber_deg": -3, "wheel.toe_deg": 1, "left.wheel.camber_deg": 2})
     points, at_rest = corners_of(corner), corner.analyze().table("parallel_travel").query("travel_mm == 0")
-    assert_same_points(points.loc[["front_right_contact_patch"]], at_rest.filter(regex="patch_._mm").round(9))
+    # The export has the design position, and at rest the rods have stretched under the car's weight.
+    patch = at_rest.filter(regex="patch_._mm")
+    np.testing.assert_allclose(points.loc[["front_right_contact_patch"]], patch, rtol=0, atol=0.02)
     lean = points.loc["front_left_wheel_center"] - points.loc["front_left_contact_patch"]
     assert np.degrees(np.arcsin(-lean.y_mm / np.linalg.norm(lean))) == pytest.approx(2, abs=1e-3)
 
@@ -146,7 +148,7 @@ def test_the_kc_table_has_the_analysis_in_it(name):
         for case, load in [("lateral_force", "lateral"), ("longitudinal_force", "braking")]:
             suspension[f"load_cases.{case}_N"] = 100
             curve = suspension.analyze().table(case)
-            slope = 1000 * np.polyfit(curve.iloc[:, 0], curve.toe_deg, 1)[0]
+            slope = 1000 * np.polyfit(curve[f"{case}_N"], curve.toe_deg, 1)[0]
             assert at_rest[f"toe_deg_per_kN_{load}"] == pytest.approx(slope, rel=5e-3)
 
 

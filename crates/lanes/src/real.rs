@@ -45,7 +45,7 @@ pub trait Real:
     fn lanes(&self) -> &[f64];
     /// The same values, to change.
     fn lanes_mut(&mut self) -> &mut [f64];
-    /// Runs `work` with this type's CPU features on. Use [`vectorized!`].
+    /// Runs `work` with this type's CPU features on. Use [`vectorized!`](crate::vectorized).
     fn with_features<R>(self, work: impl FnOnce() -> R) -> R;
 
     /// `self - a * b`.

@@ -30,7 +30,8 @@ pub(crate) struct ParsedTire {
 
 /// Reads a tire of either kind, which its contents tell.
 pub(crate) fn read(file: &File) -> Result<ParsedTire, Error> {
-    if !chrono::recognizes(&file.text(LARGEST_TEXT)?) {
+    let text = file.text(LARGEST_TEXT)?;
+    if !chrono::recognizes(&text) && !text.trim_start().starts_with('{') {
         return read_tir(file);
     }
     let json = JsonFile::open(file)?;
