@@ -113,10 +113,18 @@ fn rows_of(sheet: &Sheet) -> Option<Vec<Line>> {
     }
     let rows = sheet.grid().zip(sheet.numbers()).map(|((line, texts), numbers)| {
         let cells = texts.into_iter().zip(numbers);
-        let cells = cells.map(|(text, number)| Cell { text: text.into(), number });
+        let cells = cells.map(|(text, number)| {
+            let text: String = text.into();
+            Cell { number: number.or_else(|| too_large_for_thousands(&text)), text }
+        });
         Line { place: place(sheet, "row", line), cells: with_triples_split(cells.collect()) }
     });
     Some(rows.collect())
+}
+
+/// Between semicolons, `286.508` may be a decimal or 286,508. But no car has a number that large.
+fn too_large_for_thousands(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| (100.0..1000.0).contains(&number.abs()))
 }
 
 /// Gives three cells to each one that holds a whole point, as `(12.5, 600, 130)` does. Beside

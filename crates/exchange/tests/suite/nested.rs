@@ -68,6 +68,8 @@ fn the_reported_files_give_their_points() {
     for name in ["axle-points.csv", "report.xlsx"] {
         assert_close(car(name).at_rest(Output::Camber), -2.0, 1e-3);
     }
+    let with_semicolons = Car::of(&case("axle-points.csv").replace(',', ";"));
+    assert_close(with_semicolons.at_rest(Output::Camber), -2.0, 1e-3);
     car("xlsx_named.xls").assert_points(&[("uca_rear", [250.0, 490.0, 530.0])]);
     car("spring.xml").assert_near("spring.rate_N_per_mm", &[30.0]);
 
