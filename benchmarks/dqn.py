@@ -16,7 +16,7 @@ STEPS = 1500
 
 
 def jounce_step_seconds() -> float:
-    command = ["cargo", "run", "--release", "--quiet", "-p", "jounce-learn", "--example", "dqn_step"]
+    command = [str(ROOT / "target/release/examples/dqn_step")]
     return float(subprocess.check_output(command, cwd=ROOT).split()[0]) / 1e3
 
 

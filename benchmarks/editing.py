@@ -14,7 +14,7 @@ FRAMES = 120
 
 def core_seconds(study: Path) -> dict[str, float]:
     """The 95th percentile of a drag's frames, `plain` and with `held` targets."""
-    command = ["cargo", "run", "--release", "--quiet", "-p", "jounce-editor", "--example", "drag_time"]
+    command = [str(ROOT / "target/release/examples/drag_time")]
     return json.loads(subprocess.run([*command, study], cwd=ROOT, check=True, capture_output=True).stdout)
 
 

@@ -70,7 +70,7 @@ def true_front(problem: Problem, designs: np.ndarray) -> np.ndarray:
 
 @cache
 def built_example() -> Path:
-    command = "cargo build --release --quiet -p jounce-search --example fronts"
+    command = "cargo build --release --quiet --workspace --exclude jounce-python --example fronts"
     subprocess.run(command.split(), cwd=ROOT, check=True)
     return ROOT / "target/release/examples/fronts"
 

@@ -145,7 +145,7 @@ def each_axle() -> None:
 def car() -> None:
     """The road car, on bushings and with every link a body in Exudyn, through a step steer."""
     folder = ROOT / "examples/road-car"
-    command = ["cargo", "run", "--release", "--quiet", "-p", "jounce-vehicle", "--example", "vehicle_time"]
+    command = [str(ROOT / "target/release/examples/vehicle_time")]
     command.append(str(folder / "vehicle.toml"))
     turns, peers = [], []
     for _ in range(3):
@@ -232,7 +232,7 @@ def rank() -> None:
 def ride() -> None:
     import quarter_car  # It takes seconds to compile.
 
-    command = ["cargo", "run", "--release", "--quiet", "-p", "jounce-ride", "--example", "speed"]
+    command = [str(ROOT / "target/release/examples/speed")]
     ours = np.array(subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout.split(), float)
     peers = fastest(
         lambda: timeit(quarter_car.riccati, number=1000) / 1000, lambda: seconds(quarter_car.drive), turns=20
@@ -305,16 +305,7 @@ def python() -> None:
         peer / ours,
     )
     file = EXAMPLE / "suspension.toml"
-    command = [
-        "cargo",
-        "run",
-        "--release",
-        "--quiet",
-        "-p",
-        "jounce-suspension",
-        "--example",
-        "analysis_time",
-    ]
+    command = [str(ROOT / "target/release/examples/analysis_time")]
     ours, peer = fastest(
         lambda: timeit(Suspension(file).analyze, number=200) / 200,
         lambda: float(
@@ -370,7 +361,8 @@ if __name__ == "__main__":
     known = [benchmark.__name__ for benchmarks in SECTIONS.values() for benchmark in benchmarks]
     if unknown := set(sys.argv[1:]) - set(known):
         sys.exit(f"no benchmark is called {', '.join(unknown)}; choose among {', '.join(known)}")
-    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    build = "cargo build --release --quiet --workspace --exclude jounce-python --bins --examples"
+    subprocess.run(build.split(), cwd=ROOT, check=True)
     print("| Work | Jounce | Peer | Ratio |\n|---|---|---|---|")
     for heading, benchmarks in SECTIONS.items():
         if chosen := [it for it in benchmarks if it.__name__ in (sys.argv[1:] or known)]:
