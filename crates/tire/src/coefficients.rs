@@ -37,15 +37,20 @@ macro_rules! coefficients {
         impl<T: Real> Coefficients<T> {
             /// A tire in each lane. `like` is any number of the same type.
             pub fn in_lanes(like: T, tires: &[&Coefficients]) -> Self {
-                let gather = |of: fn(&Coefficients) -> f64| like.with_lanes(|lane| of(tires[lane]));
                 Self {
-                    $($($name: gather(|tire| tire.$name),)*)*
-                    is_version_6: gather(|tire| tire.is_version_6),
-                    has_friction_ellipse: gather(|tire| tire.has_friction_ellipse),
+                    $($($name: gather(like, tires, |tire| tire.$name),)*)*
+                    is_version_6: gather(like, tires, |tire| tire.is_version_6),
+                    has_friction_ellipse: gather(like, tires, |tire| tire.has_friction_ellipse),
                 }
             }
         }
     };
+}
+
+/// One coefficient of each tire. Inlined for each of the many coefficients, it would be slow to compile.
+#[inline(never)]
+fn gather<T: Real>(like: T, tires: &[&Coefficients], of: fn(&Coefficients) -> f64) -> T {
+    like.with_lanes(|lane| of(tires[lane]))
 }
 
 coefficients! {
