@@ -65,7 +65,8 @@ def fastest(*contenders: Callable[[], float], turns: int = 5) -> list[float]:
 
 
 def show(work: str, ours: str, peer: str = "", ratio: float | None = None) -> None:
-    print(f"| {work} | {ours} | {peer} | {f'{ratio:.3g}' if ratio else ''} |", flush=True)
+    rounded = f"{float(f'{ratio:.3g}'):,g}" if ratio else ""
+    print(f"| {work} | {ours} | {peer} | {rounded} |", flush=True)
 
 
 def solver() -> None:
@@ -166,9 +167,10 @@ def edit() -> None:
     for name, key in (("double-wishbone", "points.tierod_inner"), ("road-car", "front.points.tierod_inner")):
         study = ROOT / "examples" / name / "study.toml"
         turns = [[*editing.core_seconds(study).values(), *editing.page_seconds(study, key)] for _ in range(3)]
-        plain, held, start, script = 1e3 * np.min(turns, axis=0)
+        plain, held, start, script, rendering = 1e3 * np.min(turns, axis=0)
         show(f"`edit`, {name}: a drag in the core", f"{plain:.2f} ms; with held targets {held:.1f} ms")
-        show(f"`edit`, {name}: the page", f"{script:.1f} ms a frame; drawn {start:.0f} ms after the command")
+        show(f"`edit`, {name}: a drag in the page", f"script {script:.1f} ms; rendering {rendering:.1f} ms")
+        show(f"`edit`, {name}: from the command to the curves", f"{start / 1e3:.2f} s")
 
 
 def scipy_evaluations() -> int:
