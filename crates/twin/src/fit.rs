@@ -17,6 +17,9 @@ use crate::{
 const ENSEMBLE: u64 = 8;
 /// The training that is enough to compare the kinds.
 const TRIAL: Effort = Effort { networks: 2, share: 0.5, earlier: None };
+/// The share of the usual steps that an ensemble takes before it is scored, if it goes on to learn
+/// from the test rows too. Steps on every row do more for the twin that is stored.
+const SHARE_BEFORE_TEST: f64 = 0.5;
 /// A twin beats a baseline if its error is below this share of that one's. Less of a lead is luck.
 const BASELINE_ERROR_SHARE: f64 = 0.98;
 /// A twin with a lower R² beats nothing.
@@ -92,8 +95,9 @@ pub fn fit(logs: &[Log], recipe: Recipe, observer: Observer) -> Result<Option<Fi
         return Ok(None);
     }
 
-    let tested =
-        trainer(Part::Validation).learn(kind, Effort::full(ENSEMBLE)).ok_or_else(unlearned)?;
+    let share = if matches!(split, SplitBy::Given(_)) { 1.0 } else { SHARE_BEFORE_TEST };
+    let effort = Effort { share, ..Effort::full(ENSEMBLE) };
+    let tested = trainer(Part::Validation).learn(kind, effort).ok_or_else(unlearned)?;
     let held_out = dataset.predicted(&tested, Part::Test);
     let test = dataset.scores(&held_out);
     let persistence = dataset.error_persistence(&dataset.predicted(&tested, Part::Validation));

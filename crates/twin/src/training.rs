@@ -21,7 +21,7 @@ const MOST_ROWS: f64 = 120e3;
 const IDLE_SHARE: f64 = 0.2;
 
 /// The share of the usual steps that a network takes if it continues from an earlier model's.
-const CONTINUED_SHARE: f64 = 0.5;
+const CONTINUED_SHARE: f64 = 0.7;
 /// The most starts from which a recurrent network is trained.
 const MOST_STARTS: u64 = 4;
 /// The task whose random numbers shuffle the rows. No network's task is as high.
