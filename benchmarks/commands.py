@@ -9,8 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,8 +76,10 @@ def random_table(name: str, rows: int) -> str:
     return name
 
 
-def written(name: str, *lines: str) -> str:
-    Path(name).write_text("\n".join(lines) + "\n")
+def written(name: str, first: str, lines: Iterable[str] = ()) -> str:
+    """Line by line, since a child's peak memory is at least its parent's."""
+    with open(name, "w") as file:
+        file.writelines(f"{line}\n" for line in chain([first], lines))
     return name
 
 
@@ -85,13 +87,13 @@ def axle_and_car_jobs(n: int) -> Iterator[Job]:
     """At `n` times their usual size."""
     axle = Path("subframe/suspension.toml").read_text()
     cases = (f"case_{at} = {{ lateral_g = {math.sin(at):.2f}, vertical_g = 1.5 }}" for at in range(10 * n))
-    yield Job("loads", f"{10 * n} cases", [written(f"loads-{n}.toml", axle, "[loads]", *cases)], {})
+    yield Job("loads", f"{10 * n} cases", [written(f"loads-{n}.toml", f"{axle}\n[loads]", cases)], {})
     yield Job("overlay", f"{2 * n} axles", [written(f"{n}-{at}.toml", axle) for at in range(2 * n)], {})
     slips = (f"4000,{0.1 * math.sin(at):.4f},{0.1 * math.cos(at):.4f},0" for at in range(20_000 * n))
-    points = written(f"slips-{n}.csv", "fz_N,kappa,alpha_rad,gamma_rad", *slips)
+    points = written(f"slips-{n}.csv", "fz_N,kappa,alpha_rad,gamma_rad", slips)
     yield Job("tire", f"{20_000 * n:,} rows", ["road-car/tire.tir"], {"at": points})
     steering = (f"{at / 10},{4 * math.sin(at / 5):.3f}" for at in range(600 * n + 1))
-    inputs = written(f"slalom-{n}.csv", "time_s,rack_mm", *steering)
+    inputs = written(f"slalom-{n}.csv", "time_s,rack_mm", steering)
     yield Job("drive", f"{60 * n} s of slalom", ["road-car/vehicle.toml"], {"inputs": inputs})
     yield Job("tolerance", f"{200 * n:,} cars", ["road-car/study.toml"], {"builds": 200 * n})
 
@@ -132,8 +134,8 @@ def jobs(n: int) -> Iterator[Job]:
     yield Job("twin predict", f"{60_000 * n:,} rows", [result("twin fit"), log], {})
     yield Job("twin monitor", f"{60_000 * n:,} rows", [result("twin fit"), log], {})
     yield Job("twin ablate", f"{60_000 * n:,} rows", [log], FORCE | {"index": 500})
-    header, *rows = Path("sandpaper/history.csv").read_text().splitlines()
-    Path(f"sandpaper/{n}.csv").write_text("\n".join([header, *rows[: 800 * n]]))
+    with open("sandpaper/history.csv") as history:
+        written(f"sandpaper/{n}.csv", next(history).strip(), map(str.strip, islice(history, 800 * n)))
     process = edited("sandpaper/process.toml", f"sandpaper/{n}.toml", '"history.csv"', f'"{n}.csv"')
     yield Job("process train", f"{800 * n:,} rows of 58", [process], {})
     yield Job("process advise", f"{800 * n:,} rows", [result("process train"), f"sandpaper/{n}.csv"], {})

@@ -1,7 +1,7 @@
 //! A folder of results works wherever it is moved, and does not show where it was made.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::workshop::{Workshop, copy_folder, files_in};
 
@@ -63,7 +63,7 @@ const MODEL: &str = r#"x=$(tr -cd '0-9.e-' < design.json); echo "$0 in $PWD"
 awk -v x="$x" -v a="$(cat aim.txt)" 'BEGIN { if (x > 0.8) exit 1; print "{\"f\": " (x-a)^2 ", \"g\": " x "}" }' > result.json"#;
 
 #[cfg(unix)]
-fn write_outside_study(workshop: &Workshop, folder: &str) -> PathBuf {
+fn write_outside_study(workshop: &Workshop, folder: &str) -> std::path::PathBuf {
     let place = workshop.0.path().join(folder);
     fs::create_dir(&place).unwrap();
     let study = format!(

@@ -1,8 +1,7 @@
 //! Studies that are made and changed without files.
 
-use foundation::progress::unobserved;
-use input::{Document, Source};
-use jounce_study::{SampleOptions, Study, StudyFile, ToleranceOptions};
+use input::Document;
+use jounce_study::{Study, StudyFile};
 use search::Problem;
 
 use crate::repository;
@@ -49,6 +48,10 @@ fn a_changed_suspension_stays_through_later_changes() {
 #[cfg(unix)]
 #[test]
 fn an_outside_simulator_needs_no_folder() {
+    use foundation::progress::unobserved;
+    use input::Source;
+    use jounce_study::{SampleOptions, ToleranceOptions};
+
     let text = r#"simulator.command = ["sh", "-c", "cp design.json result.json"]
         objectives = ["y"]
         variables = { x = { min = 0, max = 1 } }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use foundation::random::stream;
-use input::{Document, Source};
+use input::Document;
 use jounce_study::Study;
 use rand::RngExt;
 use search::{Method, Problem};
@@ -191,7 +191,7 @@ fn a_simulators_curve_has_slopes_and_places_too() {
     let text = r#"simulator.command = ["sh", "-c", '''echo '{"g.y": {"at": [-1, 0, 1, 2, 3], "values": [2, 1, 2, 5, 10]}}' > result.json''']
         variables.x = { min = 0, max = 1 }
         targets.g.y = { over = 2, relative = true, upper = 9, slope = { over = [0, 3], samples = 4, upper = 9 } }"#;
-    let study = Study::from_source(&Source::new("", text).unwrap()).unwrap();
+    let study = Study::from_source(&input::Source::new("", text).unwrap()).unwrap();
     assert_eq!(
         study.simulate(&[vec![0.5]]).unwrap()[0].as_ref().unwrap()[..5],
         [4.0, 0.0, 2.0, 4.0, 6.0]
