@@ -37,7 +37,7 @@ pub(super) fn from_directions(corner: &mut CornerPoints) {
 /// wheel's axis.
 pub(super) fn from_axle(corner: &mut CornerPoints) {
     let [Some(inner), Some(outer)] = AXLE.map(|end| corner.at(end)) else { return };
-    let is_short = inner.distance(outer) < 0.5 * corner.arm_length();
+    let is_short = inner.distance(outer) < (0.5 * corner.arm_length()).max(0.25 * outer.y);
     if !is_short || HUB.iter().any(|point| corner.at(point).is_some()) {
         return;
     }

@@ -51,7 +51,7 @@ pub(super) fn match_rows(parsed: &ParsedFile, renames: &[Rename]) -> Result<Matc
     let mut used_renames = HashSet::new();
     let mut index = 0;
     for rows in parsed.rows.chunk_by(|a, b| a.sheet == b.sheet) {
-        let mut names: Vec<_> = rows.iter().map(|row| words(&row.name())).collect();
+        let mut names: Vec<_> = rows.iter().map(words_of).collect();
         let resemblance = Resemblance::among(&names);
         let labels = CornerLabel::take_from(&mut names);
         // With a set of columns for each point, the sets are not corners.
@@ -90,6 +90,17 @@ pub(super) fn match_rows(parsed: &ParsedFile, renames: &[Rename]) -> Result<Matc
         return Err(format!("has no row `{theirs}` to rename; {advice}").into());
     }
     Ok(matches)
+}
+
+/// The words of a row's name. A second cell may repeat the first with more in front, as
+/// `front_top_mount` does `top_mount`. It then is the whole name.
+fn words_of(row: &Row) -> Vec<String> {
+    match &row.names[..] {
+        [short, long] if words(short).len() > 1 && words(long).ends_with(&words(short)) => {
+            words(long)
+        }
+        _ => words(&row.name()),
+    }
 }
 
 /// What a row's words mean. Words that only give a place take their part from the row's heading,

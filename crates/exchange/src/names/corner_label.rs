@@ -1,6 +1,7 @@
 //! Which axle and which side a name, a title or a sheet refers to.
 
 use super::meaning::Name;
+use super::points::Claim;
 use super::words::{Tag, tags_of, words};
 
 /// Which corner something belongs to, as far as that is said.
@@ -104,11 +105,24 @@ impl CornerLabel {
                 }
             }
         }
+        names.iter_mut().for_each(drop_code);
         corners
     }
 
     /// The label as it stands in a file name, such as `front-left`. It may be empty.
     pub fn name(self) -> String {
         self.axle.into_iter().chain(self.side).collect::<Vec<_>>().join("-")
+    }
+}
+
+/// Drops a code such as the `F6` of `F6 lca outer`, if the rest is a whole name. Its letter would
+/// otherwise be read as a word, here as `front`.
+fn drop_code(name: &mut Vec<String>) {
+    if let [letter, number, rest @ ..] = &name[..]
+        && letter.len() == 1
+        && number.starts_with(char::is_numeric)
+        && matches!(Name::new(rest).claim(), Some(Claim::Point(_)))
+    {
+        name.drain(..2);
     }
 }

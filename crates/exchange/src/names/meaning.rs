@@ -53,9 +53,12 @@ impl Name {
                 // Every other rod has a word of its own, as `tie` or `track`.
                 ("rod", Some("inboard" | "outboard")) if words.len() == 2 => tags.push(Push),
                 ("strut", _) if tags.last() == Some(&Push) => continue,
-                ("axle", Some("joint")) | ("steering", Some("wheel")) | ("3", Some("rd")) => {
-                    tags.push(Foreign)
-                }
+                ("drag", Some("link")) => tags.push(Tie),
+                ("wheel", Some("body")) => tags.push(Upright),
+                ("body", _) if at > 0 && words[at - 1] == "wheel" => continue,
+                ("axle", Some("joint"))
+                | ("steering", Some("wheel" | "system"))
+                | ("3", Some("rd")) => tags.push(Foreign),
                 // Elsewhere `axle` only says which one, as in `front axle`.
                 ("axle", _) if words.len() == 2 => tags.push(Axle),
                 ("ground", _) if tags.contains(&Wheel) => tags.push(Patch),
@@ -319,6 +322,7 @@ mod tests {
                 "Inner track rod ball joint|CHAS_TiePnt|Toe link inboard|Rack end|TRI",
             ),
             ("tierod_outer", "Outer track rod ball joint|UPRI_TiePnt|Steering arm|TIE_ROD_OUT"),
+            ("tierod_outer", "Drag link at wheel body"),
             ("pushrod_outer", "Push rod wishbone end|NSMA_PPAttPnt_L|prod_outer|Pull-rod upright"),
             ("pushrod_inner", "Push rod rocker end|ROCK_RodPnt_L|prod_to_bellcrank|prod_inboard"),
             ("pushrod_outer", "rod_outboard"),

@@ -99,7 +99,7 @@ const VOCABULARY: &[(&[Tag], &str)] = &[
     (&[Damper, Rocker], "rd"),
     (&[Strut], "strut macpherson mcpherson"),
     (&[Bar], "arb antiroll roll sway stabilizer stabiliser stabar ubar"),
-    (&[Drop], "drop droplink"),
+    (&[Drop], "drop droplink dl"),
     (&[Wheel], "wheel whl tire tyre"),
     (&[Wheel, Center], "wc"),
     (&[Center], "center centre ctr cntr cen middle"),

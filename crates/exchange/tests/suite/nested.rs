@@ -205,6 +205,18 @@ fn a_wheel_is_its_offset_inboard_of_its_axles_end() {
 }
 
 #[test]
+fn a_code_or_a_repeated_name_in_another_column_changes_nothing() {
+    let coded = |name: &str, [x, y, z]: [f64; 3]| {
+        let code = if name.starts_with("lca") { "F6" } else { "TBD" };
+        format!("{code},hpl_{name},{x},{y},{z}")
+    };
+    Car::of(&format!("ID,Name,X,Y,Z\n{}\n", rows(&CAR, coded))).assert_points(&CAR);
+    let repeated = rows(&CAR, |name, [x, y, z]| format!("{name},front_{name},{x},{y},{z}"));
+    let bar = "dl_arm,front_dl_arm,20,450,140";
+    Car::of(&format!("Name,ADAMS name,X,Y,Z\n{repeated}\n{bar}\n")).assert_points(&CAR);
+}
+
+#[test]
 fn a_stated_sign_and_unit_count() {
     let points = rows(&CAR, |name, at| format!("{name}: {at:?}"));
     let values = "camber: { unit: deg (positive leans toward car), value: 1 }
