@@ -46,10 +46,15 @@ pub fn run(options: &Options, common: &Common) -> Result<Summary, Error> {
 /// Writes the tables, each axle's load cases, the summary and the report to the folder `out`, or a fresh one.
 pub fn save(handling: &Handling, out: Option<&Path>) -> Result<Summary, Error> {
     let mut texts = vec![("report.html".to_owned(), report::handling(handling))];
-    for (axle, cases) in AXLES.iter().zip(&handling.load_cases) {
-        let heading = format!(
+    for ((axle, cases), weight) in
+        AXLES.iter().zip(&handling.load_cases).zip(handling.corner_weights_n)
+    {
+        let mut heading = format!(
             "# The car's limits. Append these to its {axle} suspension file for `jounce loads`.\n"
         );
+        if let Some(weight) = weight {
+            heading += &format!("# For this car, set `corner_weight_N = {weight:.0}` there.\n");
+        }
         let tables = Source::from_value(&IndexMap::from([("loads", cases)]))?;
         texts.push((format!("{axle}-loads.toml"), heading + tables.text()));
     }

@@ -68,6 +68,8 @@ pub(crate) struct AxleMap {
     pub rack_mm: f64,
     /// The wheels' mean steer to the left for each mm of rack to the right, at rest, in radians.
     pub steer_gain: f64,
+    /// Whether it covers less than was wanted, since the linkage does not reach all of that smoothly.
+    pub is_cut_short: bool,
 }
 
 impl AxleMap {
@@ -150,7 +152,8 @@ impl AxleMap {
                 laws: rig.laws(side).to_vec(),
             };
             let corners = [corner(0, right), corner(last_side, left)];
-            return Ok(Self { corners, compliances, travel_mm, rack_mm, steer_gain });
+            let is_cut_short = share < 1.0;
+            return Ok(Self { corners, compliances, travel_mm, rack_mm, steer_gain, is_cut_short });
         }
         Err(locks())
     }

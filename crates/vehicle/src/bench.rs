@@ -14,7 +14,7 @@ use crate::limit::Approach;
 use crate::linear::{Linear, Mode};
 use crate::response::Response;
 use crate::rest;
-use crate::state::{Signal, Variable};
+use crate::state::{Evaluation, Inputs, Signal, Variable};
 use crate::steady::{BACKWARD, Balance, Balancer, Condition, FORWARD, LEFT};
 
 /// Gradients are taken between straight running and this acceleration, in g.
@@ -89,11 +89,24 @@ impl<'a> Bench<'a> {
         self.up_to_limit(direction, STRIDE_G).pop().unwrap_or_else(|| self.straight.clone())
     }
 
+    /// The front wheels' mean steer that the rack's travel from straight running would give them on
+    /// the car at rest, with rigid bushings.
+    fn demanded_steer(&self, balance: &Balance) -> f64 {
+        let mut state = self.rest.state;
+        Variable::DEFLECTION.into_iter().for_each(|variable| state[variable] = [0.0; 4]);
+        let inputs =
+            [&self.straight, balance].map(|it| Inputs { rack: it.inputs.rack, ..self.rest.inputs });
+        let mut steered = <[Evaluation; 2]>::default();
+        self.balancer.equations.evaluate(&[state; 2], &inputs, &mut steered);
+        steered[1].steer(0) - steered[0].steer(0)
+    }
+
     /// The steer that the rack demands in a state, less the Ackermann angle, in degrees.
     pub fn understeer_angle(&self, balance: &Balance) -> f64 {
-        let (car, body) = (self.balancer.car, |signal| balance.evaluation.body(signal));
-        let demanded = car.steer_gain * (balance.inputs.rack - self.straight.inputs.rack);
-        (demanded - car.wheelbase * body(Signal::YawRate) / body(Signal::ForwardSpeed)).to_degrees()
+        let body = |signal| balance.evaluation.body(signal);
+        let curvature = body(Signal::YawRate) / body(Signal::ForwardSpeed);
+        let ackermann = (self.balancer.car.wheelbase * curvature).atan();
+        (self.demanded_steer(balance) - ackermann).to_degrees()
     }
 
     /// The channels of some steady states. The first is `understeer_angle_deg`.
@@ -111,7 +124,7 @@ impl<'a> Bench<'a> {
         &mut self,
         figures: &mut Figures,
     ) -> Result<[(Budget, LoadTransfer); 2], String> {
-        // A slow car reaches its steering's lock early, and the Ackermann angle is that of small angles.
+        // A slow car would steer far for the usual acceleration, and leave its linear range.
         let gentle_g =
             GENTLE_G.min(0.04 * self.speed.powi(2) / (GRAVITY * self.balancer.car.wheelbase));
         let turn = self.at(LEFT, gentle_g)?;
@@ -122,9 +135,10 @@ impl<'a> Bench<'a> {
         };
         let rack = turn.inputs.rack - straight.inputs.rack;
         let side_slip = turn.evaluation.side_slip() - straight.evaluation.side_slip();
+        let demanded = [self.demanded_steer(&turn), 0.0];
         let axles = [0, 1].map(|axle| {
             (
-                Budget::new(balancer, axle, straight, &turn),
+                Budget::new(balancer, axle, straight, &turn, demanded[axle]),
                 LoadTransfer::new(balancer, axle, straight, &turn),
             )
         });
@@ -134,10 +148,7 @@ impl<'a> Bench<'a> {
             (Figure::RollGradient, change(&turn, Variable::Roll) / gentle_g),
             (Figure::SideSlipGradient, side_slip.to_degrees() / gentle_g),
             (Figure::RackGradient, 1e3 * rack.abs() / gentle_g),
-            (
-                Figure::YawGain,
-                turn.evaluation.body(Signal::YawRate) / (balancer.car.steer_gain * rack),
-            ),
+            (Figure::YawGain, turn.evaluation.body(Signal::YawRate) / demanded[0]),
             (Figure::FrontTransferShare, front / (front + rear)),
             (Figure::BrakingPitch, change(&braking, Variable::Pitch) / GENTLE_G),
             (Figure::TractionPitch, -change(&traction, Variable::Pitch) / GENTLE_G),

@@ -51,12 +51,14 @@ impl Budget {
         ]
     }
 
-    /// An axle's budget between straight running and a gentle left `turn`.
+    /// An axle's budget between straight running and a gentle left `turn`, for which the rack
+    /// has `demanded` a steer of it.
     pub(crate) fn new(
         balancer: &Balancer,
         axle: usize,
         straight: &Balance,
         turn: &Balance,
+        demanded: f64,
     ) -> Self {
         let car = balancer.car;
         let (before, after) = (&straight.evaluation.signals, &turn.evaluation.signals);
@@ -92,17 +94,13 @@ impl Budget {
         balancer.equations.evaluate(&states, &[straight.inputs, turn.inputs], &mut rigid);
         let kinematic = rigid[1].steer(axle) - rigid[0].steer(axle);
         let actual = turn.evaluation.steer(axle) - straight.evaluation.steer(axle);
-        let demanded = if axle == 0 {
-            car.steer_gain * (turn.inputs.rack - straight.inputs.rack)
-        } else {
-            0.0
-        };
 
         // The slip angle is the steer less the direction in which the axle moves.
         let direction = |balance: &Balance| {
             let body = |signal| balance.evaluation.body(signal);
             let arm = car.corners[2 * axle].center.x;
-            (body(Signal::LateralSpeed) + arm * body(Signal::YawRate)) / body(Signal::ForwardSpeed)
+            (body(Signal::LateralSpeed) + arm * body(Signal::YawRate))
+                .atan2(body(Signal::ForwardSpeed))
         };
         let slip = actual - (direction(turn) - direction(straight));
         let [tires, camber, aligning_torque] =

@@ -85,6 +85,8 @@ pub(crate) struct Car {
     pub steer_gain: f64,
     /// How far the rack is mapped, either way.
     pub rack_reach: f64,
+    /// Which axles' maps cover less than was wanted.
+    pub is_map_cut_short: [bool; 2],
     /// Which axles give way to loads.
     pub is_compliant: [bool; 2],
 }
@@ -142,6 +144,7 @@ impl Car {
             least_speed: (0.05 * slip_stiffness).clamp(1.0, 2.7),
             steer_gain: 1e3 * maps[0].steer_gain,
             rack_reach: maps[0].rack_mm / 1e3,
+            is_map_cut_short: maps.each_ref().map(|map| map.is_cut_short),
             is_compliant: maps.map(|map| map.compliances.is_some()),
         })
     }

@@ -82,7 +82,7 @@ fn check_wheel(vehicle: &Vehicle, axle: usize) -> Result<(), Invalid> {
     let rate = vehicle.vertical_rate(axle);
     Invalid::unless(rate > 0.0, "tire", "this tire needs a VERTICAL_STIFFNESS above zero")?;
 
-    let loaded_mm = 1e3 * (fit.unloaded_radius - load / rate);
+    let loaded_mm = vehicle.loaded_radius_mm(axle);
     let drawn_mm = vehicle.suspensions[axle].wheel_radius_mm();
     let advice = format!(
         "under this car the tire's radius is {loaded_mm:.0} mm, and the suspension is drawn for \
@@ -98,6 +98,33 @@ fn check_wheel(vehicle: &Vehicle, axle: usize) -> Result<(), Invalid> {
     );
     let is_plausible = (0.0..=2.0).contains(&about_diameter) && (0.005..=2.0).contains(&about_axle);
     Invalid::unless(is_plausible, "wheel_inertia_kg_m2", &advice)
+}
+
+impl Vehicle {
+    /// The radius of an axle's tires under the car's weight.
+    fn loaded_radius_mm(&self, axle: usize) -> f64 {
+        let [right, left] = self.design_weights(axle);
+        let deflection = 0.5 * (right + left) / self.vertical_rate(axle);
+        1e3 * (self.tires[axle].coefficients.unloaded_radius - deflection)
+    }
+
+    /// Says so if an axle's tires hold it well above or below the height for which it is drawn.
+    pub(crate) fn radius_warning(&self, axle: usize) -> Option<String> {
+        let loaded_mm = self.loaded_radius_mm(axle);
+        let drawn_mm = self.suspensions[axle].wheel_radius_mm();
+        let (rise_mm, way) = match loaded_mm - drawn_mm {
+            rise if rise > 0.0 => (rise, "higher"),
+            rise => (-rise, "lower"),
+        };
+        (rise_mm > 0.04 * drawn_mm).then(|| {
+            format!(
+                "the {} tires hold the car {rise_mm:.0} mm {way} than it is drawn, and the center of \
+                 gravity moves with it; if `cg_height_mm` was measured on these \
+                 tires, set that suspension's `wheel.radius_mm` to {loaded_mm:.0}",
+                AXLES[axle]
+            )
+        })
+    }
 }
 
 fn check_tests(tests: &Tests) -> Result<(), Invalid> {

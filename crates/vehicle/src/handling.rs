@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use input::Error;
 use ride::GRAVITY;
 use serde::Serialize;
-use suspension::file::{DesignCase, Triple};
+use suspension::file::DesignCase;
 
 use crate::bench::{self, Bench, ROW_G};
 use crate::budget::{Budget, LoadTransfer};
@@ -17,10 +17,10 @@ use crate::checks::SPEEDS_KM_PER_H;
 use crate::figures::Figures;
 use crate::history::History;
 use crate::limit::Approach;
+use crate::limit_loads::load_cases;
 use crate::linear::Mode;
 use crate::response::Response;
 use crate::rest;
-use crate::state::Signal;
 use crate::steady::{Balance, Condition, FORWARD, LEFT};
 use crate::vehicle::{AXLES, Vehicle};
 
@@ -57,6 +57,8 @@ pub struct Handling {
     pub response: Response,
     /// For the front and the rear suspension, the limits as cases for its `[loads]`.
     pub load_cases: [IndexMap<String, DesignCase>; 2],
+    /// The `spring.corner_weight_N` with which each suspension carries this car, if it has that key.
+    pub corner_weights_n: [Option<f64>; 2],
 }
 
 /// What is said of a car's handling.
@@ -189,6 +191,8 @@ impl Vehicle {
             yaw_moments: yaw_moments(&mut bench),
             response,
             load_cases: [0, 1].map(|axle| load_cases(&car, axle, &limits)),
+            corner_weights_n: (self.suspensions.each_ref())
+                .map(|axle| Some(axle.parameters().get("spring.corner_weight_N")?[0])),
         })
     }
 }
@@ -253,55 +257,6 @@ fn yaw_moments(bench: &mut Bench) -> Vec<MomentPoint> {
         yaw_moment_nm: balance.as_ref().map_or(f64::NAN, |it| yaw_inertia * it.yaw_acceleration()),
     };
     solved.into_iter().map(point).collect()
-}
-
-/// An axle's loads at every third of the `limits`, in the suspension file's axes. The unsprung
-/// masses' weight and inertia are taken off at the wheel centers.
-fn load_cases(car: &Car, axle: usize, limits: &[Balance]) -> IndexMap<String, DesignCase> {
-    const NAMES: [&str; 8] = [
-        "traction",
-        "traction_left_turn",
-        "left_turn",
-        "braking_left_turn",
-        "braking",
-        "braking_right_turn",
-        "right_turn",
-        "traction_right_turn",
-    ];
-    let case = |limit: &Balance| {
-        let (signals, body) = (&limit.evaluation.signals, |signal| limit.evaluation.body(signal));
-        let of_wheel = |wheel: usize| {
-            let corner = &car.corners[wheel];
-            let (sin, cos) = signals[Signal::SteerSine][wheel].asin().sin_cos();
-            let (fx, fy) =
-                (signals[Signal::ForwardForce][wheel], signals[Signal::LateralForce][wheel]);
-            // A half-shaft's torque does not pass through the links, so its force acts at the center.
-            let by_shaft = if limit.inputs.drive_torque > 0.0 && !corner.is_driven_from_upright {
-                fx
-            } else {
-                0.0
-            };
-            let inertia = [Signal::ForwardAcceleration, Signal::LateralAcceleration]
-                .map(|it| corner.mass * body(it));
-            let center =
-                [inertia[0] - by_shaft * cos, inertia[1] - by_shaft * sin, -corner.mass * GRAVITY];
-            DesignCase {
-                longitudinal_n: Some((fy * sin - (fx - by_shaft) * cos).round()),
-                lateral_n: Some((-fy * cos - (fx - by_shaft) * sin).round()),
-                vertical_n: Some(signals[Signal::Load][wheel].round()),
-                center_n: Some(Triple(center.map(f64::round))),
-                couple_nm: Some(Triple([0.0, 0.0, signals[Signal::AligningMoment][wheel].round()])),
-                ..DesignCase::default()
-            }
-        };
-        let rack_mm = (axle == 0).then(|| (1e4 * limit.inputs.rack).round() / 10.0);
-        DesignCase { rack_mm, left: Some(of_wheel(2 * axle).into()), ..of_wheel(2 * axle + 1) }
-    };
-    NAMES
-        .map(String::from)
-        .into_iter()
-        .zip(limits.iter().step_by(DIRECTIONS / 4).map(case))
-        .collect()
 }
 
 impl Tables for Handling {

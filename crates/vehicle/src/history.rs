@@ -125,12 +125,21 @@ impl History {
             let subject = format!("the {name} tire");
             warnings.extend(tire.warnings.iter().map(|it| it.replacen("the tire", &subject, 1)));
             warnings.extend(self.usage[2 * axle].warnings(tire, &subject));
+            warnings.extend(vehicle.radius_warning(axle));
             if let Some(travel) = self.travels[2 * axle].into_iter().find(|&it| !corner.reaches(it))
             {
                 let edge = corner.middle_travel + corner.travel_reach.copysign(travel);
+                let remedy = match (car.is_map_cut_short[axle], axle) {
+                    (false, _) => "give that axle stops, or lengthen its `parallel_travel_mm`",
+                    (true, 0) => {
+                        "further out, travel and steer together lock the linkage or move \
+                                  it too sharply, so check the rack's travel too"
+                    }
+                    (true, _) => "further out, the linkage locks or moves too sharply",
+                };
                 warnings.push(format!(
                     "a {name} wheel travels {:.0} mm, and past {:.0} mm its motion is extended in a \
-                     straight line; give that axle stops, or lengthen its `parallel_travel_mm`",
+                     straight line; {remedy}",
                     1e3 * travel,
                     1e3 * edge
                 ));
@@ -138,7 +147,8 @@ impl History {
         }
         if self.largest_rack > 1.001 * car.rack_reach {
             warnings.push(format!(
-                "the rack moves {:.0} mm, and past {:.0} mm the steer is extended in a straight line",
+                "the rack moves {:.0} mm, and past {:.0} mm the steer is extended in a straight \
+                 line; the states beyond that are approximate",
                 1e3 * self.largest_rack,
                 1e3 * car.rack_reach
             ));

@@ -33,6 +33,7 @@ mod handling;
 mod history;
 mod instant;
 mod limit;
+mod limit_loads;
 mod linear;
 mod maneuver;
 mod measure;

@@ -86,8 +86,19 @@ impl Test {
         seed: u64,
     ) -> Result<Maneuver, String> {
         let (speed, straight) = (bench.speed, 1e3 * bench.straight.inputs.rack);
-        let mut turning =
-            || Ok::<_, String>(1e3 * bench.at(LEFT, settings.lateral_acceleration_g)?.inputs.rack);
+        let mut turning = || {
+            let rack = 1e3 * bench.at(LEFT, settings.lateral_acceleration_g)?.inputs.rack;
+            // Above its critical speed a car needs opposite lock, and with that held it turns the other way.
+            match (rack - straight) * bench.balancer.car.steer_gain > 0.0 {
+                true => Ok(rack),
+                false => Err(format!(
+                    "at {:.0} km/h the car is unstable, and no fixed steer holds it at {:.2} g; \
+                     give it more understeer, or test it more slowly",
+                    3.6 * speed,
+                    settings.lateral_acceleration_g
+                )),
+            }
+        };
         let ramp = |from: f64, to: f64| Schedule(vec![[START, from], [START + RAMP, to]]);
         let lasting = |duration_s: f64| Maneuver {
             start_speed_km_per_h: 3.6 * speed,

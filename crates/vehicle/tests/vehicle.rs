@@ -294,3 +294,60 @@ fn bad_input_gets_its_cause() {
     let two_fronts = example("road-car").set("rear.suspension", "front.toml").unwrap_err();
     assert!(two_fronts.to_string().contains("second front axle"));
 }
+
+#[test]
+fn the_limits_load_cases_move_each_wheel_as_far_as_the_car_does() {
+    let vehicle = example("road-car");
+    let result = handling(&vehicle);
+    for (axle, wheels) in [["fr", "fl"], ["rr", "rl"]].into_iter().enumerate() {
+        let mut suspension = vehicle.suspensions()[axle].clone();
+        suspension.set("loads", &result.load_cases[axle]).unwrap();
+        let loads = suspension.design_loads().unwrap();
+        let in_turn: Vec<_> =
+            loads.figures.corners.iter().filter(|it| it.case == "left_turn").collect();
+        assert_eq!(in_turn.len(), 2);
+        for (corner, wheel) in in_turn.into_iter().zip(wheels) {
+            let in_car = result.steady.channel(&format!("{wheel}_travel_mm")).last().unwrap();
+            assert_near(corner.travel_mm, *in_car, 0.1);
+        }
+    }
+}
+
+#[test]
+fn understeer_does_not_turn_into_oversteer_at_large_steer_angles() {
+    let vehicle = example("road-car");
+    let at = |speed| {
+        let options = HandlingOptions { speed_km_per_h: Some(speed), radius_m: None };
+        vehicle.handling(options).unwrap().summary
+    };
+    assert!(at(25.0).figures.get(Figure::UndersteerNearLimit) > 1.0);
+    // A slow car steers further for each g, so its caster gives it more camber. Nothing else changes.
+    let [slow, fast] = [15.0, 80.0].map(at).map(|summary| {
+        summary.figures.get(Figure::Understeer) - summary.understeer_budget_deg_per_g[0].camber
+    });
+    assert!((slow - fast).abs() < 0.1, "{slow} against {fast}");
+}
+
+#[test]
+fn a_step_steer_above_the_critical_speed_is_refused() {
+    let mut vehicle = bicycle();
+    vehicle.set("rear.tire.cornering_stiffness_N_per_deg", 400.0).unwrap();
+    // The bicycle model's critical speed is the root of the wheelbase over the oversteer.
+    let oversteer = 1200.0 * (0.4 / 800_f64.to_degrees() - 0.6 / 1600_f64.to_degrees());
+    let critical = 3.6 * (2.5 / oversteer).sqrt();
+    let step = |share: f64| {
+        let speed_km_per_h = Some(share * critical);
+        vehicle.drive(&Run::Test { test: Test::StepSteer, speed_km_per_h, measured: None, seed: 0 })
+    };
+    assert!(step(0.9).is_ok());
+    assert!(step(1.1).unwrap_err().to_string().contains("unstable"));
+}
+
+#[test]
+fn a_tire_that_lifts_the_car_says_by_how_much() {
+    let mut vehicle = bicycle();
+    assert_eq!(handling(&vehicle).summary.warnings.iter().find(|it| it.contains("drawn")), None);
+    vehicle.set("rear.tire.unloaded_radius_mm", 320.0 + 240.0 * G / 200.0).unwrap();
+    let warnings = handling(&vehicle).summary.warnings.join("\n");
+    assert!(warnings.contains("the rear tires hold the car 20 mm higher"), "{warnings}");
+}
